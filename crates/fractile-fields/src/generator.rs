@@ -1,0 +1,102 @@
+//! The three ways to ask any generator.
+
+use crate::{Error, Grid, Point, Points};
+
+/// A pure function of position that answers a point, a batch or a grid, always with the same bits.
+///
+/// A grid is the fastest way to ask, because neighbouring samples share work. Where a position is
+/// not finite, or lies 2^62 cells from the origin, the answer is NaN or no region.
+///
+/// This trait cannot be implemented outside fractile.
+pub trait Generator: Kernel {
+    /// The sample at one position.
+    #[inline]
+    fn point(&self, point: impl Into<Point>) -> Self::Sample {
+        self.one(point.into())
+    }
+
+    /// Writes the sample at each of `points` to `out`.
+    ///
+    /// # Errors
+    /// If the slices differ in length.
+    fn batch(&self, points: Points<'_>, out: &mut [Self::Sample]) -> Result<(), Error> {
+        points.check(out.len())?;
+        self.scattered(points, out);
+        Ok(())
+    }
+
+    /// Writes the samples of `grid` to `out`, north row first.
+    ///
+    /// # Errors
+    /// If `out` does not hold exactly one item for each sample.
+    fn grid(&self, grid: &Grid, out: &mut [Self::Sample]) -> Result<(), Error> {
+        Error::check_length("the output", grid.len(), out.len())?;
+        Axes::for_each_block(grid, |axes, start| self.block(axes, &mut out[start..], grid.size[0]));
+        Ok(())
+    }
+}
+
+impl<K: Kernel> Generator for K {}
+
+/// What a generator implements. Lengths have been checked before these are called.
+pub trait Kernel: Send + Sync {
+    /// What the generator gives at each position.
+    type Sample: Copy + Default;
+
+    /// The sample at one position.
+    fn one(&self, point: Point) -> Self::Sample {
+        let mut out = [Self::Sample::default()];
+        self.scattered(Points::from(&point), &mut out);
+        out[0]
+    }
+
+    /// Fills `out`, which is as long as `points`.
+    fn scattered(&self, points: Points<'_>, out: &mut [Self::Sample]);
+
+    /// Writes the sample of each column and row to `out[row * stride + column]`, and nothing else.
+    fn block(&self, axes: Axes<'_>, out: &mut [Self::Sample], stride: usize);
+}
+
+/// Every crossing of some columns and some rows.
+///
+/// Neither axis is empty. They usually run evenly east and south, but a recipe's `.at` can make
+/// them anything: uneven, reversed, folded, repeated or NaN.
+#[derive(Clone, Copy, Debug)]
+pub struct Axes<'a> {
+    /// The x of each column.
+    pub x: &'a [f64],
+    /// The y of each row.
+    pub y: &'a [f64],
+    /// The z of every sample.
+    pub z: f64,
+    /// The time of every sample.
+    pub t: f64,
+    /// The step that automatic detail stops at.
+    pub pixel: f64,
+}
+
+impl Axes<'_> {
+    /// Large enough to spread a block's set-up thin, small enough for the axes to sit on the stack.
+    const SIDE: usize = 512;
+
+    /// Cuts `grid` into blocks, and visits each with the index of its first sample.
+    pub fn for_each_block(grid: &Grid, mut visit: impl FnMut(Axes<'_>, usize)) {
+        if grid.is_empty() {
+            return;
+        }
+        let [columns, rows, slices] = grid.size;
+        let (mut x, mut y) = ([0.0; Self::SIDE], [0.0; Self::SIDE]);
+        for top in (0..rows).step_by(Self::SIDE) {
+            let y = &mut y[..Self::SIDE.min(rows - top)];
+            y.iter_mut().enumerate().for_each(|(row, y)| *y = grid.y(top + row));
+            for left in (0..columns).step_by(Self::SIDE) {
+                let x = &mut x[..Self::SIDE.min(columns - left)];
+                x.iter_mut().enumerate().for_each(|(column, x)| *x = grid.x(left + column));
+                for slice in 0..slices {
+                    let axes = Axes { x, y, z: grid.z(slice), t: grid.time, pixel: grid.step };
+                    visit(axes, (slice * rows + top) * columns + left);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! The stateless hash behind all randomness. It is part of every world, so it can never change.
+//!
+//! A [`Key`] comes from the two seeds, the kind of generator and the layer. Each axis of a cell is
+//! hashed on its own, so that a grid does that work once for a whole row or column. The axis
+//! hashes are joined by xor and [`finish`]ed. Only 32-bit operations are used, as in a shader.
+
+use fearless_simd::Fallback;
+use fearless_simd::prelude::*;
+
+use crate::lattice::Cells;
+use crate::simd::{F64s, U32s, load_wide, scalar, store};
+
+/// Chooses one world, and one of the independent fields in it.
+///
+/// The two numbers are hashed, never added: `(1, 2)` and `(2, 1)` have nothing in common. A bare
+/// `u64` is a world seed with field seed 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Seed {
+    world: u64,
+    field: u64,
+}
+
+impl Seed {
+    /// `world` is the command line's `--seed`, and `field` is the `seed:` of a call in a recipe.
+    pub const fn new(world: u64, field: u64) -> Self {
+        Self { world, field }
+    }
+}
+
+impl From<u64> for Seed {
+    fn from(world: u64) -> Self {
+        Self::new(world, 0)
+    }
+}
+
+/// Keeps the randomness of different generators apart. The numbers are hashed: never reuse one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Number = 1,
+    Perlin = 2,
+    Simplex = 3,
+    Value = 4,
+    /// Lattice sites, shared by Voronoi cells and the partition, whose layer 0 they are.
+    Site = 5,
+}
+
+// The multipliers of Chris Wellons's lowbias32, and 2^32 over the golden ratio.
+const MIX_A: u32 = 0x7feb_352d;
+const MIX_B: u32 = 0x846c_a68b;
+const GOLDEN: u32 = 0x9e37_79b9;
+
+/// The secret of one layer or octave of one generator.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Key {
+    state: [u32; 4],
+    axes: [[u32; 2]; 3],
+}
+
+impl Key {
+    pub(crate) fn new(seed: Seed, kind: Kind, layer: u32) -> Self {
+        let halves = |whole: u64| [whole as u32, (whole >> 32) as u32];
+        let ([a, b], [c, d]) = (halves(seed.world), halves(seed.field));
+        let mut state = stir([a, b, c, d]);
+        state[0] ^= kind as u32;
+        state[1] ^= layer;
+        let state = stir(state);
+        Self { state, axes: [0, 1, 2].map(|axis| [squeeze(state, 2 * axis), squeeze(state, 2 * axis + 1)]) }
+    }
+
+    /// Further random words that belong to the layer as a whole, such as an octave's shift.
+    pub(crate) fn word(&self, index: u32) -> u32 {
+        squeeze(self.state, 6 + index)
+    }
+
+    /// The hash of cell indices along `axis` (0, 1 or 2), to be joined by xor and [`finish`]ed.
+    ///
+    /// The high word enters after a non-linear round, so no stretch of 2^32 cells is a shifted copy
+    /// of another; within one stretch no two cells collide.
+    #[inline(always)]
+    pub(crate) fn axis<S: Simd>(&self, axis: usize, cells: Cells<S>) -> U32s<S> {
+        let [first, second] = self.axes[axis];
+        let low = (cells.low ^ (cells.low >> 16) ^ first) * GOLDEN;
+        let high = (cells.high ^ (cells.high >> 16) ^ second) * MIX_A;
+        let hash = (low ^ (low >> 15) ^ high) * MIX_B;
+        hash ^ (hash >> 16)
+    }
+
+    /// [`Self::axis`] for one cell.
+    #[inline(always)]
+    pub(crate) fn axis_one(&self, axis: usize, cell: i64) -> u32 {
+        self.axis(axis, Cells::splat(scalar(), cell))[0]
+    }
+
+    /// The finished hash of one cell, in as many dimensions as it has.
+    #[inline(always)]
+    pub(crate) fn cell<const DIMS: usize>(&self, cell: [i64; DIMS]) -> u32 {
+        finish_one((0..DIMS).fold(0, |joined, axis| joined ^ self.axis_one(axis, cell[axis])))
+    }
+}
+
+/// Turns the xor of a cell's axis hashes into 32 random bits.
+///
+/// For more bits from the same cell, finish the joined hash again after an xor with a [`Key::word`].
+#[inline(always)]
+pub(crate) fn finish<S: Simd>(joined: U32s<S>) -> U32s<S> {
+    let hash = joined * MIX_A;
+    let hash = (hash ^ (hash >> 15)) * MIX_B;
+    hash ^ (hash >> 16)
+}
+
+/// [`finish`] for one cell.
+#[inline(always)]
+pub(crate) fn finish_one(joined: u32) -> u32 {
+    finish::<Fallback>(U32s::<Fallback>::splat(scalar(), joined))[0]
+}
+
+/// A hash as a number from 0 up to, but not including, 1.
+#[inline(always)]
+pub(crate) fn unit(hash: u32) -> f64 {
+    f64::from(hash) * UNIT
+}
+
+const UNIT: f64 = 1.0 / (1_u64 << 32) as f64;
+
+/// A permutation of 128 bits in which every bit depends on every other.
+fn stir(mut state: [u32; 4]) -> [u32; 4] {
+    for round in 0..12 {
+        let constant = GOLDEN.wrapping_mul(round as u32 + 1);
+        let mixed = state[round % 4].wrapping_add(state[(round + 3) % 4]).wrapping_add(constant);
+        state[round % 4] = finish_one(mixed ^ (mixed >> 16));
+    }
+    state
+}
+
+fn squeeze([a, b, c, d]: [u32; 4], index: u32) -> u32 {
+    stir([a, b, c, d ^ index])[3]
+}
+
+/// A recipe's `hash(number)`: an independent random value in 0..1 for each number.
+#[derive(Clone, Copy, Debug)]
+pub struct NumberHash {
+    key: Key,
+}
+
+impl NumberHash {
+    /// The hash that `seed` chooses.
+    pub fn new(seed: Seed) -> Self {
+        Self { key: Key::new(seed, Kind::Number, 0) }
+    }
+
+    /// Hashes each of `numbers` into `out`. Zero is one number whatever its sign; NaN stays NaN.
+    pub fn map(&self, numbers: &[f64], out: &mut [f64]) {
+        dispatch!(simd => self.map_lanes(simd, numbers, out));
+    }
+
+    #[inline(always)]
+    fn map_lanes<S: Simd>(&self, simd: S, numbers: &[f64], out: &mut [f64]) {
+        for (numbers, out) in numbers.chunks(U32s::<S>::LEN).zip(out.chunks_mut(U32s::<S>::LEN)) {
+            let numbers = load_wide(simd, numbers);
+            let bits = Cells::<S>::from_words([(numbers[0] + 0.0).bitcast(), (numbers[1] + 0.0).bitcast()]);
+            // Whole numbers differ only in their high word, so each word gets an axis to itself.
+            let swapped = Cells::<S> { low: bits.high, high: bits.low };
+            let (first, second) = finish::<S>(self.key.axis(0, bits) ^ self.key.axis(1, swapped)).widen();
+            for (half, out) in out.chunks_mut(F64s::<S>::LEN).enumerate() {
+                let random = [first, second][half].to_float::<F64s<S>>() * UNIT;
+                store(numbers[half].is_nan().select(F64s::<S>::splat(simd, f64::NAN), random), out);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

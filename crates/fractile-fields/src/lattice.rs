@@ -1,0 +1,241 @@
+//! What every lattice generator shares: cell sizes, periods, and positions as cell plus fraction.
+
+use fearless_simd::prelude::*;
+
+use crate::Error;
+use crate::simd::{F32s, F64s, Mask32s, U32s};
+
+/// A cell index must stay below this, 2^62, so that its neighbours have indices too.
+pub(crate) const CELL_LIMIT: f64 = (1_u64 << 62) as f64;
+
+/// Passes a cell size whose square, and the square of any finer layer's, is an ordinary f64.
+pub(crate) fn check_size(size: f64) -> Result<f64, Error> {
+    Error::check_range("size", size, 1e-100, 1e100)
+}
+
+/// How many octaves or layers a generator has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Detail {
+    /// This many, at every scale.
+    Fixed(u32),
+    /// Down to the first cell no larger than a pixel: a grid's step, or [`Point::pixel`](crate::Point::pixel).
+    /// Finer detail is added without rescaling the coarse levels. With no pixel, all there can be.
+    Auto,
+}
+
+impl From<u32> for Detail {
+    fn from(count: u32) -> Self {
+        Self::Fixed(count)
+    }
+}
+
+/// The distance after which a generator repeats, along each axis. 0 leaves an axis endless.
+///
+/// Cells wrap, so there is no cross-fade, and `f(p + period)` equals `f(p)` to the bit wherever
+/// that sum is exact. A period must be a whole multiple of the generator's size. It is made from
+/// one number for all axes, or from an array of two or three.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Period([f64; 3]);
+
+impl From<f64> for Period {
+    fn from(period: f64) -> Self {
+        Self([period; 3])
+    }
+}
+
+impl From<[f64; 2]> for Period {
+    fn from([x, y]: [f64; 2]) -> Self {
+        Self([x, y, 0.0])
+    }
+}
+
+impl From<[f64; 3]> for Period {
+    fn from(period: [f64; 3]) -> Self {
+        Self(period)
+    }
+}
+
+impl Period {
+    /// How each axis wraps on a lattice of cells `size` wide.
+    pub(crate) fn wraps(self, size: f64) -> Result<[Option<Wrap>; 3], Error> {
+        let [x, y, z] = self.0.map(|length| Wrap::new(length, size));
+        Ok([x?, y?, z?])
+    }
+}
+
+/// One periodic axis.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Wrap {
+    /// The period in world units.
+    pub(crate) length: f64,
+    /// The period in cells of the coarsest layer.
+    pub(crate) cells: i64,
+}
+
+impl Wrap {
+    /// 2^21 cells leave room for 40 halvings below [`CELL_LIMIT`].
+    const MAX_CELLS: f64 = (1 << 21) as f64;
+
+    fn new(length: f64, size: f64) -> Result<Option<Self>, Error> {
+        if length == 0.0 {
+            return Ok(None);
+        }
+        let cells = (length / size).round();
+        if !(length > 0.0 && cells <= Self::MAX_CELLS) {
+            let most = Self::MAX_CELLS;
+            return Err(Error::argument(
+                "period",
+                format!("must be from 0 to {most} times `size`, not {length:?}"),
+            ));
+        }
+        if cells < 1.0 || (length / size - cells).abs() > 1e-9 {
+            let nearest = cells.max(1.0) * size;
+            let problem =
+                format!("must be a whole multiple of `size` ({size}), such as {nearest}, not {length}");
+            return Err(Error::argument("period", problem));
+        }
+        Ok(Some(Self { length, cells: cells as i64 }))
+    }
+
+    /// `position` moved by whole periods into `0..=length`. The remainder of two floats is exact, so
+    /// positions a period apart meet here, before any rounding can tell them apart.
+    #[inline(always)]
+    pub(crate) fn reduce<S: Simd>(self, simd: S, position: F64s<S>) -> F64s<S> {
+        let mut rest = position;
+        if position.abs().simd_lt(self.length).any_false() {
+            rest = F64s::<S>::from_fn(simd, |lane| position[lane] % self.length);
+        }
+        rest.simd_lt(0.0).select(rest + self.length, rest + 0.0)
+    }
+}
+
+/// A 64-bit cell index in each 32-bit lane, as the two words that the hash takes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cells<S: Simd> {
+    pub(crate) low: U32s<S>,
+    pub(crate) high: U32s<S>,
+}
+
+impl<S: Simd> Cells<S> {
+    #[inline(always)]
+    pub(crate) fn splat(simd: S, cell: i64) -> Self {
+        Self { low: U32s::<S>::splat(simd, cell as u32), high: U32s::<S>::splat(simd, (cell >> 32) as u32) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn from_words([first, second]: [S::u64s; 2]) -> Self {
+        Self { low: first.narrow(second), high: (first >> 32).narrow(second >> 32) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn lane(self, lane: usize) -> i64 {
+        (i64::from(self.high[lane]) << 32) | i64::from(self.low[lane])
+    }
+
+    /// The sum of two indices in each lane.
+    #[inline(always)]
+    pub(crate) fn plus(self, other: Self) -> Self {
+        let (low, high) = (self.low + other.low, self.high + other.high);
+        Self { low, high: low.simd_lt(other.low).select(high + 1, high) }
+    }
+
+    /// The cells `by` further along the axis.
+    #[inline(always)]
+    pub(crate) fn offset(self, by: i64) -> Self {
+        self.plus(Self::splat(self.low.token(), by))
+    }
+
+    #[inline(always)]
+    pub(crate) fn select(mask: Mask32s<S>, chosen: Self, otherwise: Self) -> Self {
+        Self { low: mask.select(chosen.low, otherwise.low), high: mask.select(chosen.high, otherwise.high) }
+    }
+
+    /// The indices modulo `count`. Takes a turn for each period that a lane is out by, so it suits
+    /// the cell of a [reduced](Wrap::reduce) position and its near neighbours.
+    #[inline(always)]
+    pub(crate) fn wrapped(mut self, count: i64) -> Self {
+        loop {
+            let lowered = self.offset(-count);
+            let (below, above) = (self.is_negative(), !lowered.is_negative());
+            if (below | above).all_false() {
+                return self;
+            }
+            self = Self::select(below, self.offset(count), Self::select(above, lowered, self));
+        }
+    }
+
+    #[inline(always)]
+    fn is_negative(self) -> Mask32s<S> {
+        self.high.cast_signed().simd_lt(0)
+    }
+}
+
+/// Positions along one axis, as a cell and the way through it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Split<S: Simd> {
+    /// 0 where the position is not finite or its index reaches [`CELL_LIMIT`].
+    pub(crate) cells: Cells<S>,
+    /// In 0..=1, where 1 comes from rounding to f32. NaN where there is no cell.
+    pub(crate) fraction: F32s<S>,
+}
+
+impl<S: Simd> Split<S> {
+    /// Splits positions that are measured in cells.
+    #[inline(always)]
+    pub(crate) fn new(simd: S, positions: [F64s<S>; 2]) -> Self {
+        let (first, second) = (split_half(simd, positions[0]), split_half(simd, positions[1]));
+        Self { cells: Cells::from_words([first.0, second.0]), fraction: first.1.narrow(second.1) }
+    }
+}
+
+#[inline(always)]
+fn split_half<S: Simd>(simd: S, position: F64s<S>) -> (S::u64s, F64s<S>) {
+    let (floor, inside) = (position.floor(), position.abs().simd_lt(CELL_LIMIT));
+    let cell = inside.select(floor, F64s::<S>::splat(simd, 0.0)).to_int::<S::i64s>();
+    (cell.cast_unsigned(), inside.select(position - floor, F64s::<S>::splat(simd, f64::NAN)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::simd::scalar;
+
+    type Lanes = F64s<fearless_simd::Fallback>;
+
+    fn split(position: f64) -> (i64, f32) {
+        let split = Split::new(scalar(), [Lanes::splat(scalar(), position); 2]);
+        (split.cells.lane(0), split.fraction[0])
+    }
+
+    #[test]
+    fn a_split_keeps_the_fraction_far_from_the_origin() {
+        assert_eq!(split(-0.25), (-1, 0.75));
+        assert_eq!(split(-1e12 + 0.015625), (-1_000_000_000_000, 0.015625));
+        assert_eq!(split(CELL_LIMIT - 512.0), ((1 << 62) - 512, 0.0));
+        for beyond in [CELL_LIMIT, -CELL_LIMIT, f64::INFINITY, f64::NAN] {
+            assert!(split(beyond).1.is_nan());
+        }
+    }
+
+    #[test]
+    fn cell_arithmetic_carries_between_words() {
+        for cell in [-1, 0, (1 << 32) - 1, 1 << 32, -(1 << 32)] {
+            for by in [-3, 1, 1 << 40] {
+                assert_eq!(Cells::splat(scalar(), cell).offset(by).lane(0), cell + by);
+            }
+        }
+        for (cell, count) in [(-3, 1), (-3, 2), (7, 3), (1 << 40, 1 << 40), (-1, 1 << 40)] {
+            assert_eq!(Cells::splat(scalar(), cell).wrapped(count).lane(0), cell.rem_euclid(count));
+        }
+    }
+
+    #[test]
+    fn a_period_is_a_whole_number_of_cells() {
+        assert_eq!(Wrap::new(100.0, 100.0 / 3.0).unwrap().unwrap().cells, 3);
+        assert!(Wrap::new(100.0, 30.0).unwrap_err().to_string().contains("such as 90"));
+        for bad in [-32.0, 1e-12, f64::NAN, f64::INFINITY] {
+            assert!(Wrap::new(bad, 32.0).is_err());
+        }
+    }
+}

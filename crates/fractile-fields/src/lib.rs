@@ -1,0 +1,32 @@
+//! The maths of fractile, as typed generators that a game can use alone.
+//!
+//! A [`Generator`] is a pure function of a [`Seed`] and a position. It answers one [`Point`], a
+//! batch of [`Points`] or a [`Grid`], and gives the same bits whichever way it is asked, on every
+//! processor. There is no I/O, parsing or threading here; generators are `Send + Sync`, so give
+//! each thread its own tiles.
+
+#[macro_use]
+mod simd;
+
+mod error;
+mod generator;
+mod grid;
+mod hash;
+mod lattice;
+mod points;
+
+pub use error::Error;
+pub use generator::Generator;
+pub use grid::Grid;
+pub use hash::Seed;
+pub use lattice::{Detail, Period};
+pub use points::{Point, Points};
+pub use simd::SimdLevel;
+
+/// What the `fractile` crate's evaluator needs. No part of the public API: it changes without notice.
+#[doc(hidden)]
+pub mod engine {
+    pub use crate::generator::{Axes, Kernel};
+    pub use crate::hash::NumberHash;
+    pub use crate::points::Values;
+}

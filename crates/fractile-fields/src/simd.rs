@@ -1,0 +1,155 @@
+//! Run-time choice of an instruction set, and moving slices in and out of its lanes.
+//!
+//! A kernel is an `#[inline(always)]` function generic over `S: Simd`, entered through
+//! [`dispatch!`]. It must not call `mul_add` or `approximate_recip`, nor `min` or `max` where a NaN
+//! or a pair of zeros can reach them: those differ between instruction sets. A closure that
+//! touches lanes needs `#[inline(always)]` too, or it is compiled without them.
+//!
+//! For one value, run the same kernel on [`scalar`] and read lane 0: the compiler drops the others.
+
+use std::fmt;
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Fallback, Level};
+
+pub(crate) type F32s<S> = <S as Simd>::f32s;
+pub(crate) type F64s<S> = <S as Simd>::f64s;
+pub(crate) type U32s<S> = <S as Simd>::u32s;
+pub(crate) type Mask32s<S> = <S as Simd>::mask32s;
+
+/// The most 32-bit lanes that any instruction set has.
+pub(crate) const MAX_LANES: usize = 16;
+
+/// An instruction set that this processor can run. All give the same bits; only speed differs.
+///
+/// The fastest is used unless another is [activated](Self::activate).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SimdLevel {
+    rank: usize,
+}
+
+impl SimdLevel {
+    /// Every level of this processor, from plain scalar code to the fastest.
+    pub fn available() -> impl Iterator<Item = Self> {
+        (0..BACKENDS.len()).map(|rank| Self { rank })
+    }
+
+    /// The level in use.
+    pub fn active() -> Self {
+        Self { rank: BACKENDS.len() - 1 - STEPS_BELOW_FASTEST.load(Ordering::Relaxed) }
+    }
+
+    /// Uses this level from now on, in every thread. For tests and benchmarks.
+    pub fn activate(self) {
+        STEPS_BELOW_FASTEST.store(BACKENDS.len() - 1 - self.rank, Ordering::Relaxed);
+    }
+}
+
+impl fmt::Display for SimdLevel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(BACKENDS[self.rank].0)
+    }
+}
+
+/// The instruction sets that kernels are compiled for. Bare SSE2 has no `floor` or 32-bit multiply,
+/// so it would gain little over scalar code for a fifth copy of every kernel.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Backend {
+    Scalar(Fallback),
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    Sse4(fearless_simd::Sse4_2),
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    Avx2(fearless_simd::Avx2),
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    Avx512(fearless_simd::Avx512),
+    #[cfg(target_arch = "aarch64")]
+    Neon(fearless_simd::Neon),
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    Wasm(fearless_simd::WasmSimd128),
+}
+
+static STEPS_BELOW_FASTEST: AtomicUsize = AtomicUsize::new(0);
+
+static BACKENDS: LazyLock<Vec<(&'static str, Backend)>> = LazyLock::new(|| {
+    let candidates = [
+        ("scalar", Some(Backend::Scalar(scalar()))),
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        ("sse4.2", Level::new().as_sse4_2().map(Backend::Sse4)),
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        ("avx2", Level::new().as_avx2().map(Backend::Avx2)),
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        ("avx512", Level::new().as_avx512().map(Backend::Avx512)),
+        #[cfg(target_arch = "aarch64")]
+        ("neon", Level::new().as_neon().map(Backend::Neon)),
+        #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+        ("simd128", Level::new().as_wasm_simd128().map(Backend::Wasm)),
+    ];
+    candidates.into_iter().filter_map(|(name, backend)| Some((name, backend?))).collect()
+});
+
+#[inline]
+pub(crate) fn backend() -> Backend {
+    BACKENDS[SimdLevel::active().rank].1
+}
+
+/// The instruction set of plain scalar code.
+#[inline(always)]
+pub(crate) fn scalar() -> Fallback {
+    Fallback::new()
+}
+
+/// Compiles `$body` for each instruction set, bound to `$simd`, and runs the active one.
+macro_rules! dispatch {
+    ($simd:ident => $body:expr) => {
+        match $crate::simd::backend() {
+            $crate::simd::Backend::Scalar($simd) => dispatch!(@enter $simd, $body),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            $crate::simd::Backend::Sse4($simd) => dispatch!(@enter $simd, $body),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            $crate::simd::Backend::Avx2($simd) => dispatch!(@enter $simd, $body),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            $crate::simd::Backend::Avx512($simd) => dispatch!(@enter $simd, $body),
+            #[cfg(target_arch = "aarch64")]
+            $crate::simd::Backend::Neon($simd) => dispatch!(@enter $simd, $body),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            $crate::simd::Backend::Wasm($simd) => dispatch!(@enter $simd, $body),
+        }
+    };
+    (@enter $simd:ident, $body:expr) => {
+        fearless_simd::Simd::vectorize($simd, #[inline(always)] || $body)
+    };
+}
+
+/// The first lanes' worth of `values`. Where the slice ends sooner, its last item fills the rest.
+#[inline(always)]
+pub(crate) fn load<S: Simd, V: SimdBase<S>>(simd: S, values: &[V::Element]) -> V {
+    match values.get(..V::LEN) {
+        Some(whole) => V::from_slice(simd, whole),
+        None => V::from_slice(simd, &padded(values)[..V::LEN]),
+    }
+}
+
+#[cold]
+fn padded<T: Copy + Default>(values: &[T]) -> [T; MAX_LANES] {
+    let mut lanes = [values.last().copied().unwrap_or_default(); MAX_LANES];
+    lanes[..values.len()].copy_from_slice(values);
+    lanes
+}
+
+/// Writes as many lanes as fit to the start of `out`.
+#[inline(always)]
+pub(crate) fn store<S: Simd, V: SimdBase<S>>(lanes: V, out: &mut [V::Element]) {
+    match out.get_mut(..V::LEN) {
+        Some(whole) => lanes.store_slice(whole),
+        None => out.copy_from_slice(&lanes.to_array().as_ref()[..out.len()]),
+    }
+}
+
+/// As many f64 values as there are 32-bit lanes, in two vectors. Short slices are padded as by [`load`].
+#[inline(always)]
+pub(crate) fn load_wide<S: Simd>(simd: S, values: &[f64]) -> [F64s<S>; 2] {
+    let second = F64s::<S>::LEN.min(values.len().saturating_sub(1));
+    [load(simd, values), load(simd, &values[second..])]
+}
