@@ -13,6 +13,7 @@ mod generator;
 mod grid;
 mod hash;
 mod lattice;
+mod math;
 mod points;
 
 pub use error::Error;
@@ -28,5 +29,6 @@ pub use simd::SimdLevel;
 pub mod engine {
     pub use crate::generator::{Axes, Kernel};
     pub use crate::hash::NumberHash;
+    pub use crate::math::{Binary, Unary, choose};
     pub use crate::points::Values;
 }
