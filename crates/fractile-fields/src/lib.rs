@@ -15,6 +15,7 @@ mod hash;
 mod lattice;
 mod math;
 mod points;
+mod regions;
 
 pub use error::Error;
 pub use generator::Generator;
@@ -22,6 +23,7 @@ pub use grid::Grid;
 pub use hash::Seed;
 pub use lattice::{Detail, Period};
 pub use points::{Point, Points};
+pub use regions::{Adaptive, NO_REGION, Partition, PartitionBuilder, Site};
 pub use simd::SimdLevel;
 
 /// What the `fractile` crate's evaluator needs. No part of the public API: it changes without notice.
@@ -31,4 +33,5 @@ pub mod engine {
     pub use crate::hash::NumberHash;
     pub use crate::math::{Binary, Unary, choose};
     pub use crate::points::Values;
+    pub use crate::regions::{RegionKernel, RegionPlanes, Samples};
 }

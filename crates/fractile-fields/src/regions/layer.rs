@@ -1,0 +1,185 @@
+//! An endless lattice with one hashed site in each cell.
+
+use fearless_simd::prelude::*;
+
+use super::ruler::{ONE, Ruler};
+use super::site::{Cell, Site};
+use crate::hash::{Key, Kind, finish, finish_one, unit};
+use crate::lattice::{CELL_LIMIT, Cells};
+use crate::simd::{F32s, F64s, U32s, scalar};
+use crate::{Error, Seed};
+
+/// The most cells that one listing of sites may cover.
+const MAX_LISTED_CELLS: f64 = 1e9;
+
+/// How far a site may be from the middle of its cell. It stays short of the wall, so that the
+/// bounds on a search hold with room for rounding.
+const HALF: f32 = (ONE / 2 - 128) as f32;
+
+/// The cosine and sine of the angle that drifting sites have turned through.
+pub(crate) type Turn<S> = [F32s<S>; 2];
+
+/// Where sites are in their cells.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Placement {
+    pub(crate) dims: usize,
+    pub(crate) jitter: f32,
+    pub(crate) drift: f32,
+}
+
+impl Placement {
+    /// Anywhere in a square, and still.
+    pub(crate) const PLAIN: Self = Self { dims: 2, jitter: 1.0, drift: 0.0 };
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Layer {
+    pub(crate) number: u32,
+    pub(crate) rulers: [Ruler; 3],
+    pub(crate) placement: Placement,
+    key: Key,
+    height_word: u32,
+    orbit_word: u32,
+    random_word: u32,
+}
+
+impl Layer {
+    /// Layer `number`, given the rulers of layer 0.
+    pub(crate) fn new(seed: Seed, kind: Kind, number: u32, rulers: [Ruler; 3], placement: Placement) -> Self {
+        let key = Key::new(seed, kind, number);
+        let rulers = rulers.map(|ruler| ruler.finer(number));
+        let [height_word, orbit_word, random_word] = [0, 1, 2].map(|index| key.word(index));
+        Self { number, rulers, placement, key, height_word, orbit_word, random_word }
+    }
+
+    /// One axis's share of a cell's hash. The cells must be wrapped already.
+    #[inline(always)]
+    pub(crate) fn axis_hash<S: Simd>(&self, axis: usize, cells: Cells<S>) -> U32s<S> {
+        self.key.axis(axis, cells)
+    }
+
+    /// The fixed-point place in its cell of the site whose axis hashes xor to `joined`.
+    ///
+    /// `placement` is the layer's own; a caller that knows it passes a constant.
+    #[inline(always)]
+    pub(crate) fn place<S: Simd>(
+        &self,
+        placement: Placement,
+        joined: U32s<S>,
+        turn: Turn<S>,
+    ) -> [U32s<S>; 3] {
+        let [x, y] = fractions::<S>(finish::<S>(joined));
+        let z =
+            if placement.dims == 3 { fractions::<S>(finish::<S>(joined ^ self.height_word))[0] } else { x };
+        let Placement { jitter, drift, .. } = placement;
+        if jitter == 1.0 && drift == 0.0 {
+            return [x, y, z];
+        }
+        let spread = jitter * (1.0 - drift);
+        let (mut x, mut y) = (centered::<S>(x) * spread, centered::<S>(y) * spread);
+        if drift != 0.0 {
+            let hash = finish::<S>(joined ^ self.orbit_word);
+            let [east, north] = fractions::<S>(hash);
+            let (east, north) = (centered::<S>(east), centered::<S>(north));
+            let scale = F32s::<S>::splat(joined.token(), drift * HALF) / (east * east + north * north).sqrt();
+            let (cos, sin) = (turn[0], (hash & 1).simd_eq(0).select(turn[1], -turn[1]));
+            x += (east * cos - north * sin) * scale;
+            y += (east * sin + north * cos) * scale;
+        }
+        [uncentered::<S>(x), uncentered::<S>(y), uncentered::<S>(centered::<S>(z) * jitter)]
+    }
+
+    /// How far sites have turned at each of these times. Not finite where the time is not.
+    #[inline(always)]
+    pub(crate) fn turn<S: Simd>(&self, simd: S, _times: [F64s<S>; 2]) -> Turn<S> {
+        [F32s::<S>::splat(simd, 1.0), F32s::<S>::splat(simd, 0.0)]
+    }
+
+    #[inline(always)]
+    fn joined(&self, cell: Cell) -> u32 {
+        let share = |axis: usize| self.key.axis_one(axis, self.rulers[axis].wrapped(cell[axis]));
+        share(0) ^ share(1) ^ if self.placement.dims == 3 { share(2) } else { 0 }
+    }
+
+    /// [`Self::place`] for one cell.
+    pub(crate) fn place_one(&self, cell: Cell, t: f64) -> [u32; 3] {
+        let simd = scalar();
+        let turn = self.turn(simd, [SimdBase::splat(simd, t); 2]);
+        let joined = SimdBase::splat(simd, self.joined(cell));
+        self.place::<fearless_simd::Fallback>(self.placement, joined, turn).map(|lanes| lanes[0])
+    }
+
+    pub(crate) fn position(&self, cell: Cell, t: f64) -> [f64; 3] {
+        let place = self.place_one(cell, t);
+        let along = |axis: usize| self.rulers[axis].position(cell[axis], place[axis]);
+        [along(0), along(1), if self.placement.dims == 3 { along(2) } else { 0.0 }]
+    }
+
+    /// The low bits of the wrapped cell: 26 for each of two axes, or 17 for each of three.
+    #[inline]
+    pub(crate) fn id(&self, cell: Cell) -> i64 {
+        let low = |axis: usize, bits: u32| self.rulers[axis].wrapped(cell[axis]) & ((1 << bits) - 1);
+        match self.placement.dims {
+            2 => low(0, 26) | low(1, 26) << 26,
+            _ => low(0, 17) | low(1, 17) << 17 | low(2, 17) << 34,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn random(&self, cell: Cell) -> f64 {
+        unit(finish_one(self.joined(cell) ^ self.random_word))
+    }
+
+    pub(crate) fn site(&self, cell: Cell, t: f64) -> Site {
+        let [x, y, z] = self.position(cell, t);
+        Site { id: self.id(cell), x, y, z, random: self.random(cell), layer: self.number, cell: Some(cell) }
+    }
+
+    /// The sites with `x0 <= x < x1` and `y0 <= y < y1`, row by row from the south-west. In three
+    /// dimensions, those of the cells just above z = 0.
+    pub(crate) fn sites(&self, bounds: [f64; 4], t: f64) -> Result<impl Iterator<Item = Site>, Error> {
+        let [x0, y0, x1, y1] = check_bounds(bounds)?;
+        let [east, north, _] = self.rulers;
+        let cells = [x0 / east.size, y0 / north.size, x1 / east.size, y1 / north.size];
+        if cells.iter().any(|cell| cell.abs() >= CELL_LIMIT) {
+            return Err(Error::argument("bounds", "reach past the last cell, 2^62 cells from the origin"));
+        }
+        let count = (cells[2] - cells[0] + 1.0) * (cells[3] - cells[1] + 1.0);
+        if count > MAX_LISTED_CELLS {
+            let problem =
+                format!("cover {count:.1e} cells, and at most {MAX_LISTED_CELLS:.0e} can be listed");
+            return Err(Error::argument("bounds", problem));
+        }
+        let columns = east.rough_cell(x0) - 1..=east.rough_cell(x1) + 1;
+        let rows = north.rough_cell(y0) - 1..=north.rough_cell(y1) + 1;
+        let sites =
+            rows.flat_map(move |row| columns.clone().map(move |column| self.site([column, row, 0], t)));
+        Ok(sites.filter(move |site| (x0..x1).contains(&site.x) && (y0..y1).contains(&site.y)))
+    }
+}
+
+/// Passes a box whose corners are finite and in order.
+pub(crate) fn check_bounds(bounds: [f64; 4]) -> Result<[f64; 4], Error> {
+    let [x0, y0, x1, y1] = bounds;
+    if bounds.iter().all(|side| side.is_finite()) && x0 <= x1 && y0 <= y1 {
+        return Ok(bounds);
+    }
+    let problem = format!("must be finite x0, y0, x1, y1 with x0 <= x1 and y0 <= y1, not {bounds:?}");
+    Err(Error::argument("bounds", problem))
+}
+
+/// The two halves of a hash, each as the middle of one of 65,536 steps across a cell.
+#[inline(always)]
+fn fractions<S: Simd>(hash: U32s<S>) -> [U32s<S>; 2] {
+    [((hash << 8) & 0x00ff_ff00) | 128, ((hash >> 8) & 0x00ff_ff00) | 128]
+}
+
+#[inline(always)]
+fn centered<S: Simd>(fraction: U32s<S>) -> F32s<S> {
+    (fraction - ONE / 2).cast_signed().to_float()
+}
+
+#[inline(always)]
+fn uncentered<S: Simd>(offset: F32s<S>) -> U32s<S> {
+    offset.to_int::<S::i32s>().cast_unsigned() + ONE / 2
+}

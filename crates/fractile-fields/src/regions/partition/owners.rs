@@ -1,0 +1,178 @@
+//! The region of each sample of a tile, whether a grid or scattered points.
+//!
+//! Windows of labels are refined over the tile's bounding box for as long as they have no more
+//! cells than it has samples. Most samples then lie where the cells around them agree. The rest
+//! climb from the finest layer as far as the last window.
+
+use std::cell::RefCell;
+
+use super::climb::PARTY;
+use super::window::{APRON, Area, MIXED, Window, Workshop, list_mixed};
+use crate::points::Values;
+use crate::regions::canvas::{Canvas, Label, Labels, Legend, NOWHERE, Palette, Tile};
+use crate::regions::kernel::Samples;
+use crate::regions::layer::Layer;
+use crate::regions::ruler::{NO_CELL, Readings, extent};
+use crate::regions::site::Cell;
+use crate::simd::MAX_LANES;
+
+/// The side of a tile: its windows fit the first two levels of cache, and its apron is thin.
+pub(super) const TILE: usize = 128;
+
+/// The layers from a partition's level down to its depth.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stack<'a> {
+    pub(super) layers: &'a [Layer],
+    pub(super) level: usize,
+    pub(super) depth: usize,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Scratch {
+    pub(super) workshop: Workshop,
+    pub(super) window: Window,
+    spare: Window,
+    readings: [Readings; 2],
+    /// What the labels stand for.
+    pub(super) cells: Vec<Cell>,
+    labels: Vec<Label>,
+    undecided: Vec<u32>,
+    columns: Vec<u32>,
+    palette: Palette,
+}
+
+thread_local! {
+    pub(super) static SCRATCH: RefCell<Scratch> = RefCell::default();
+}
+
+impl Stack<'_> {
+    pub(super) fn paint(self, tile: &Tile<'_>, canvas: &mut Canvas<'_>, scratch: &mut Scratch) {
+        let labels = match self.descend_over(tile, scratch) {
+            Some(layer) => match scratch.window.sole_label() {
+                Some(label) => Labels::All(label),
+                None => {
+                    self.look_up(tile, layer, scratch);
+                    Labels::Each(&scratch.labels[..tile.len()])
+                }
+            },
+            None => {
+                scratch.cells.clear();
+                scratch.undecided.clear();
+                scratch.undecided.extend(0..tile.len() as u32);
+                let Scratch { workshop, undecided, cells, .. } = scratch;
+                self.climb(tile, undecided, self.level, workshop, |_, cell| {
+                    cells.push(cell.unwrap_or(NOWHERE))
+                });
+                Labels::Own
+            }
+        };
+        let legend =
+            Legend { layer: &self.layers[self.level], cells: &scratch.cells, times: Values::Same(0.0) };
+        canvas.paint(tile, labels, legend, &mut scratch.palette);
+    }
+
+    /// [`Self::descend`] over the tile's bounding box, if every sample has a cell.
+    fn descend_over(self, tile: &Tile<'_>, scratch: &mut Scratch) -> Option<usize> {
+        let most = tile.len() * 3 / 2;
+        Area::around([0; 2], [0; 2], most)?;
+        let [x, y] = [0, 1].map(|axis| {
+            let readings = &mut scratch.readings[axis];
+            self.layers[self.depth].rulers[axis].read_all(tile.axes()[axis], readings);
+            dispatch!(_simd => extent(&readings.cells))
+        });
+        if x[0] == NO_CELL || y[0] == NO_CELL {
+            return None;
+        }
+        self.descend([x[0], y[0]], [x[1], y[1]], most, scratch)
+    }
+
+    /// Refines `scratch.window` around the finest cells from `low` to `high`, until it has one label,
+    /// or would have more than `most` cells, or is in the finest layer. Returns its layer.
+    pub(super) fn descend(
+        self,
+        low: [i64; 2],
+        high: [i64; 2],
+        most: usize,
+        scratch: &mut Scratch,
+    ) -> Option<usize> {
+        let area = |layer: usize| {
+            let [low, high] = [low, high].map(|corner| corner.map(|cell| cell >> (self.depth - layer)));
+            Area::around(low, high, most)
+        };
+        let Scratch { workshop, window, spare, cells, .. } = scratch;
+        let mut layer = self.level;
+        window.start(area(layer)?);
+        cells.clear();
+        cells.extend(window.area.cells());
+        while layer < self.depth && window.sole_label().is_none() {
+            let Some(area) = area(layer + 1) else { break };
+            workshop.refine([&self.layers[layer], &self.layers[layer + 1]], window, area, spare);
+            std::mem::swap(window, spare);
+            layer += 1;
+        }
+        Some(layer)
+    }
+
+    /// Sets `scratch.labels`, given a window in `layer`.
+    fn look_up(self, tile: &Tile<'_>, layer: usize, scratch: &mut Scratch) {
+        let Scratch { workshop, window, readings: [x, y], labels, undecided, columns, .. } = scratch;
+        // In the finest layer only the nearest site matters, and that is within two cells.
+        let radius = if layer == self.depth { 2 } else { APRON };
+        workshop.agree(window, 2 * radius + 1);
+        let (area, agreed, shift) = (window.area, &workshop.agreed[..], self.depth - layer);
+        let offset = |cell: i64, axis: usize| ((cell >> shift) - area.corner[axis]) as usize - radius;
+        labels.resize(tile.len() + MAX_LANES, 0);
+        labels[tile.len()..].fill(0);
+        if let Samples::Points(_) = tile.at {
+            for (label, (&x, &y)) in labels.iter_mut().zip(x.cells.iter().zip(&y.cells)) {
+                *label = agreed[offset(y, 1) * area.width + offset(x, 0)];
+            }
+        } else {
+            columns.clear();
+            columns.extend(x.cells.iter().map(|&x| offset(x, 0) as u32));
+            let width = columns.len();
+            let in_step = columns.iter().zip(columns[0]..).all(|(&column, next)| column == next);
+            for (row, &cell) in y.cells.iter().enumerate() {
+                let (agreed, start) = (&agreed[offset(cell, 1) * area.width..], row * width);
+                if in_step {
+                    labels[start..start + width].copy_from_slice(&agreed[columns[0] as usize..][..width]);
+                } else if row > 0 && y.cells[row - 1] >> shift == cell >> shift {
+                    labels.copy_within(start - width..start, start);
+                } else {
+                    let row = labels[start..].iter_mut().zip(&*columns);
+                    row.for_each(|(label, &column)| *label = agreed[column as usize]);
+                }
+            }
+        }
+        undecided.resize(undecided.len().max(labels.len()), 0);
+        let count = dispatch!(simd => list_mixed(simd, labels, tile.len(), undecided));
+        self.climb(tile, &undecided[..count], layer, workshop, |sample, cell| {
+            labels[sample] = cell.map_or(MIXED, |cell| window.labels[area.index(cell)]);
+        });
+    }
+
+    /// Finds the ancestor in layer `top` of each of these samples of a tile, in order.
+    fn climb(
+        self,
+        tile: &Tile<'_>,
+        samples: &[u32],
+        top: usize,
+        workshop: &mut Workshop,
+        mut found: impl FnMut(usize, Option<Cell>),
+    ) {
+        let ([all_x, all_y], climbers) = (tile.axes(), &mut workshop.climbers);
+        let (mut x, mut y) = ([0.0; PARTY], [0.0; PARTY]);
+        let width = if let Samples::Axes(_) = tile.at { Some(all_x.len() as u32) } else { None };
+        for party in samples.chunks(PARTY) {
+            for (climber, &sample) in party.iter().enumerate() {
+                let (column, row) = width.map_or((sample, sample), |width| (sample % width, sample / width));
+                (x[climber], y[climber]) = (all_x[column as usize], all_y[row as usize]);
+            }
+            climbers.start_at(&self.layers[self.depth], [&x[..party.len()], &y[..party.len()]]);
+            self.layers[top..=self.depth].iter().rev().for_each(|layer| climbers.step(layer));
+            for (climber, &sample) in party.iter().enumerate() {
+                found(sample as usize, climbers.cell(climber));
+            }
+        }
+    }
+}

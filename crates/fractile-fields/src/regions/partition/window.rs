@@ -1,0 +1,180 @@
+//! The regions of every site in a rectangle of cells, worked out from coarse layers to fine.
+//!
+//! Along each axis, the parents of children `2q - 1` and `2q` are among cells `q - 2 ..= q + 1`:
+//!
+//! ```text
+//! layer above   |  q-2  |  q-1  |   q   |  q+1  |
+//! this layer                |2q-1|2q |
+//! ```
+//!
+//! Where those 4x4 cells agree, the children take their label without a search, so the work follows
+//! the borders. Repeating the rule, whatever lies in a cell descends from the 7x7 cells around it.
+
+use fearless_simd::prelude::*;
+
+use super::climb::{Climbers, PARTY};
+use crate::regions::canvas::Label;
+use crate::regions::layer::Layer;
+use crate::regions::ruler::lane_numbers;
+use crate::regions::site::Cell;
+use crate::simd::{MAX_LANES, U32s};
+
+/// The ancestors of whatever lies in a cell are within this many cells of it.
+pub(super) const APRON: usize = 3;
+
+/// In place of a label: more than one region.
+pub(super) const MIXED: Label = Label::MAX;
+
+/// Lets whole vectors run past the end of a window.
+const SLACK: usize = 2 * MAX_LANES;
+
+/// A rectangle of cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Area {
+    pub(super) corner: [i64; 2],
+    pub(super) width: usize,
+    pub(super) height: usize,
+}
+
+impl Area {
+    /// The cells from `low` to `high` inclusive and an apron, unless there are more than `most`.
+    pub(super) fn around(low: [i64; 2], high: [i64; 2], most: usize) -> Option<Self> {
+        let side =
+            |axis: usize| usize::try_from(high[axis].abs_diff(low[axis])).ok()?.checked_add(1 + 2 * APRON);
+        let (width, height) = (side(0)?, side(1)?);
+        (width.checked_mul(height)? <= most).then(|| Self {
+            corner: low.map(|low| low - APRON as i64),
+            width,
+            height,
+        })
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.width * self.height
+    }
+
+    #[inline(always)]
+    pub(super) fn index(&self, [x, y, _]: Cell) -> usize {
+        (y - self.corner[1]) as usize * self.width + (x - self.corner[0]) as usize
+    }
+
+    pub(super) fn cells(self) -> impl Iterator<Item = Cell> {
+        let [x, y] = self.corner;
+        (y..y + self.height as i64).flat_map(move |y| (x..x + self.width as i64).map(move |x| [x, y, 0]))
+    }
+}
+
+/// The label of the site in each cell of an area, row by row from the south-west.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Window {
+    pub(super) area: Area,
+    pub(super) labels: Vec<Label>,
+}
+
+/// Room to work in.
+#[derive(Debug, Default)]
+pub(super) struct Workshop {
+    pub(super) climbers: Climbers,
+    /// The result of [`Self::agree`].
+    pub(super) agreed: Vec<Label>,
+    undecided: Vec<u32>,
+}
+
+impl Window {
+    /// Makes each site a region of its own, labelled by its index.
+    pub(super) fn start(&mut self, area: Area) {
+        self.area = area;
+        self.labels.clear();
+        self.labels.extend(0..area.len() as Label);
+    }
+
+    /// The label that every site has, if there is one.
+    pub(super) fn sole_label(&self) -> Option<Label> {
+        let first = self.labels[0];
+        let differs = |run: &[Label]| run.iter().fold(0, |bits, label| bits | (label ^ first)) != 0;
+        (!self.labels[..self.area.len()].chunks(64).any(differs)).then_some(first)
+    }
+}
+
+impl Workshop {
+    /// Sets `agreed`, for each cell, to the label of the square of `side` cells (4 to 8) that has
+    /// that cell as its south-west corner, or to [`MIXED`].
+    pub(super) fn agree(&mut self, window: &Window, side: usize) {
+        let (len, width) = (window.area.len(), window.area.width);
+        self.agreed.clear();
+        self.agreed.extend_from_slice(&window.labels[..len]);
+        self.agreed.resize(len + SLACK, MIXED);
+        let shifts = [width, 2 * width, (side - 4) * width, 1, 2, side - 4];
+        dispatch!(simd => merge_shifted(simd, &mut self.agreed, len, shifts));
+    }
+
+    /// Labels `area` of the second of `layers` in `child`, given a window of the first that holds
+    /// all of its parents.
+    pub(super) fn refine(&mut self, layers: [&Layer; 2], parent: &Window, area: Area, child: &mut Window) {
+        self.agree(parent, 4);
+        child.area = area;
+        child.labels.resize(area.len() + SLACK, MIXED);
+        self.undecided.resize(self.undecided.len().max(area.len() + SLACK), 0);
+        let count = dispatch!(simd => self.inherit(simd, parent.area, child));
+        for party in self.undecided[..count].chunks(PARTY) {
+            self.climbers.start_at_sites(layers[1], area.corner, area.width, party);
+            self.climbers.step(layers[0]);
+            for (climber, &index) in party.iter().enumerate() {
+                if let Some(cell) = self.climbers.cell(climber) {
+                    child.labels[index as usize] = parent.labels[parent.area.index(cell)];
+                }
+            }
+        }
+    }
+
+    /// Hands the agreed labels down, and lists the children that got none. Returns their number.
+    #[inline(always)]
+    fn inherit<S: Simd>(&mut self, simd: S, above: Area, child: &mut Window) -> usize {
+        let (lanes, area) = (U32s::<S>::LEN, child.area);
+        let first_parent = |child: i64| ((child + 1) >> 1) - 2;
+        let starts_even = usize::from(area.corner[0] & 1 == 0);
+        for row in 0..area.height {
+            let from =
+                above.index([first_parent(area.corner[0]), first_parent(area.corner[1] + row as i64), 0]);
+            for column in (0..area.width).step_by(2 * lanes) {
+                let parents = &self.agreed[from + column / 2..];
+                let these = U32s::<S>::from_slice(simd, &parents[..lanes]);
+                let next = U32s::<S>::from_slice(simd, &parents[starts_even..][..lanes]);
+                let out = &mut child.labels[row * area.width + column..][..2 * lanes];
+                these.zip_low(next).store_slice(&mut out[..lanes]);
+                these.zip_high(next).store_slice(&mut out[lanes..]);
+            }
+        }
+        child.labels[area.len()..].fill(0);
+        list_mixed(simd, &child.labels, area.len(), &mut self.undecided)
+    }
+}
+
+/// Writes the indices of the first `len` labels that are [`MIXED`] to `out`, and counts them. Both
+/// slices have room for a whole vector more, which is not mixed.
+#[inline(always)]
+pub(super) fn list_mixed<S: Simd>(simd: S, labels: &[Label], len: usize, out: &mut [u32]) -> usize {
+    let (lanes, mut count) = (U32s::<S>::LEN, 0);
+    for at in (0..len).step_by(lanes) {
+        let mixed = U32s::<S>::from_slice(simd, &labels[at..at + lanes]).simd_eq(MIXED);
+        if mixed.any_true() {
+            (lane_numbers(simd) + at as u32).compress(mixed).store_slice(&mut out[count..count + lanes]);
+            count += mixed.to_bitmask().count_ones() as usize;
+        }
+    }
+    count
+}
+
+/// For each shift in turn, keeps a label only if the one that far along is the same.
+#[inline(always)]
+fn merge_shifted<S: Simd>(simd: S, labels: &mut [Label], mut len: usize, shifts: [usize; 6]) {
+    let (lanes, mixed) = (U32s::<S>::LEN, U32s::<S>::splat(simd, MIXED));
+    for shift in shifts.into_iter().filter(|&shift| shift > 0) {
+        len -= shift;
+        for at in (0..len).step_by(lanes) {
+            let here = U32s::<S>::from_slice(simd, &labels[at..at + lanes]);
+            let there = U32s::<S>::from_slice(simd, &labels[at + shift..at + shift + lanes]);
+            here.simd_eq(there).select(here, mixed).store_slice(&mut labels[at..at + lanes]);
+        }
+    }
+}

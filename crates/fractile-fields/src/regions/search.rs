@@ -1,0 +1,161 @@
+//! The nearest lattice sites to scattered positions, one position in each lane.
+
+use fearless_simd::prelude::*;
+
+use super::layer::{Layer, Placement, Turn};
+use super::metric::Metric;
+use super::ruler::{FRACTION_BITS, ONE};
+use crate::lattice::Cells;
+use crate::simd::{F32s, U32s};
+
+/// No search goes farther than this many cells from a position's own.
+pub(crate) const MAX_RADIUS: i32 = 4;
+
+/// Positions, as cells that are within a few of the first period and fixed-point fractions.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Spot<S: Simd> {
+    pub(crate) cells: [Cells<S>; 3],
+    pub(crate) fractions: [U32s<S>; 3],
+    pub(crate) turn: Turn<S>,
+}
+
+/// What a search is for. Where this is a constant, the work that it rules out is compiled away.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Search {
+    pub(crate) placement: Placement,
+    pub(crate) metric: Metric,
+    /// Whether the second nearest site matters.
+    pub(crate) second: bool,
+}
+
+/// One site for each lane.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Candidate<S: Simd> {
+    /// The xor of its cell's axis hashes.
+    pub(crate) joined: U32s<S>,
+    /// The way to its cell, for [`step_along`].
+    pub(crate) steps: U32s<S>,
+    /// The way from the position to it, in fixed point.
+    pub(crate) offset: [S::i32s; 3],
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Nearest<S: Simd> {
+    /// The [rank](Metric) of the nearest site, in fixed-point units.
+    pub(crate) first: F32s<S>,
+    /// The rank of the second nearest, if it was asked for.
+    pub(crate) second: F32s<S>,
+    pub(crate) joined: U32s<S>,
+    pub(crate) steps: U32s<S>,
+}
+
+/// How many cells along `axis` a site is from the position that found it.
+#[inline(always)]
+pub(crate) fn step_along<S: Simd>(steps: U32s<S>, axis: u32) -> S::i32s {
+    ((steps >> (8 * axis)) & 0xff).cast_signed() - MAX_RADIUS
+}
+
+impl Search {
+    /// The search that every layer of a partition uses.
+    pub(crate) const PLAIN: Self =
+        Self { placement: Placement::PLAIN, metric: Metric::Euclidean, second: false };
+
+    /// The two nearest sites are always within this many cells. A position's own cell and the
+    /// closest one beside it each hold a site less than 2 away, or 3 for Manhattan distance in 3D.
+    #[inline(always)]
+    pub(crate) fn sure_radius(self) -> i32 {
+        if self.metric == Metric::Manhattan && self.placement.dims == 3 { 3 } else { 2 }
+    }
+
+    /// Of sites with the same rank, the one in the lowest, then southmost, then westmost cell wins.
+    #[inline(always)]
+    pub(crate) fn nearest<S: Simd>(self, simd: S, layer: &Layer, spot: &Spot<S>) -> Nearest<S> {
+        let near = self.within(simd, layer, spot, 1);
+        let farthest = if self.second { near.second } else { near.first };
+        if farthest.simd_lt(self.metric.term(self.clearance(spot, 1))).all_true() {
+            return near;
+        }
+        self.within(simd, layer, spot, std::hint::black_box(self.sure_radius()))
+    }
+
+    /// The distance to the nearest cell that is more than `radius` cells away.
+    #[inline(always)]
+    pub(crate) fn clearance<S: Simd>(self, spot: &Spot<S>, radius: i32) -> F32s<S> {
+        let mut wall = spot.fractions[0];
+        for &fraction in &spot.fractions[..self.placement.dims] {
+            wall = wall.min(fraction).min(fraction ^ (ONE - 1));
+        }
+        (wall + radius as u32 * ONE).cast_signed().to_float()
+    }
+
+    #[inline(always)]
+    fn within<S: Simd>(self, simd: S, layer: &Layer, spot: &Spot<S>, radius: i32) -> Nearest<S> {
+        let (far, none) = (F32s::<S>::splat(simd, f32::INFINITY), U32s::<S>::splat(simd, 0));
+        let mut best = Nearest::<S> { first: far, second: far, joined: none, steps: none };
+        self.for_each_site(
+            simd,
+            layer,
+            spot,
+            radius,
+            #[inline(always)]
+            |site| {
+                let rank = self.rank::<S>(site.offset);
+                let nearer = rank.simd_lt(best.first);
+                if self.second {
+                    best.second = best.second.min(best.first.max(rank));
+                }
+                best.first = best.first.min(rank);
+                best.joined = nearer.select(site.joined, best.joined);
+                best.steps = nearer.select(site.steps, best.steps);
+            },
+        );
+        best
+    }
+
+    #[inline(always)]
+    fn rank<S: Simd>(self, [x, y, z]: [S::i32s; 3]) -> F32s<S> {
+        let metric = self.metric;
+        let mut rest = metric.term(y.to_float::<F32s<S>>());
+        if self.placement.dims == 3 {
+            rest = metric.join(rest, metric.term(z.to_float::<F32s<S>>()));
+        }
+        metric.join(metric.term(x.to_float::<F32s<S>>()), rest)
+    }
+
+    /// Visits the sites of the cells within `radius`, in the order that breaks ties.
+    #[inline(always)]
+    pub(crate) fn for_each_site<S: Simd>(
+        self,
+        simd: S,
+        layer: &Layer,
+        spot: &Spot<S>,
+        radius: i32,
+        mut visit: impl FnMut(Candidate<S>),
+    ) {
+        let (none, solid) = (U32s::<S>::splat(simd, 0), self.placement.dims == 3);
+        let mut hashes = [[none; 2 * MAX_RADIUS as usize + 1]; 3];
+        let count = 2 * radius as usize + 1;
+        for (axis, hashes) in hashes[..self.placement.dims].iter_mut().enumerate() {
+            for (index, hash) in hashes[..count].iter_mut().enumerate() {
+                let cells = spot.cells[axis].offset(index as i64 - i64::from(radius));
+                *hash = layer.axis_hash(axis, layer.rulers[axis].wrapped_lanes(cells));
+            }
+        }
+        for slice in 0..if solid { count } else { 1 } {
+            for row in 0..count {
+                for column in 0..count {
+                    let joined = hashes[0][column] ^ hashes[1][row] ^ hashes[2][slice];
+                    let place = layer.place::<S>(self.placement, joined, spot.turn);
+                    let (mut steps, mut offset) = (0, [none.cast_signed(); 3]);
+                    for (axis, index) in [column, row, slice].into_iter().enumerate() {
+                        let step = if axis < 2 || solid { index as i32 - radius } else { 0 };
+                        steps |= ((step + MAX_RADIUS) as u32) << (8 * axis);
+                        offset[axis] =
+                            (place[axis] - spot.fractions[axis]).cast_signed() + (step << FRACTION_BITS);
+                    }
+                    visit(Candidate { joined, steps: U32s::<S>::splat(simd, steps), offset });
+                }
+            }
+        }
+    }
+}
