@@ -14,14 +14,18 @@ mod grid;
 mod hash;
 mod lattice;
 mod math;
+mod noise;
 mod points;
 mod regions;
+#[cfg(test)]
+mod same_bits;
 
 pub use error::Error;
 pub use generator::Generator;
 pub use grid::Grid;
 pub use hash::Seed;
 pub use lattice::{Detail, Period};
+pub use noise::{Noise, NoiseBuilder, NoiseGradient, Style};
 pub use points::{Point, Points};
 pub use regions::{Adaptive, NO_REGION, Partition, PartitionBuilder, Site};
 pub use simd::SimdLevel;

@@ -4,8 +4,8 @@ use rand::rngs::SmallRng;
 use rand::{Rng, SeedableRng};
 
 use super::{Binary, Unary, choose};
-use crate::SimdLevel;
 use crate::points::Values::{Each, Same};
+use crate::same_bits::at_every_level;
 
 type Oracle = fn(f64) -> f64;
 type PairOracle = fn(f64, f64) -> f64;
@@ -99,18 +99,15 @@ fn ulps(a: f64, b: f64) -> u64 {
 }
 
 /// What `map` gives, after checking that every instruction set agrees.
-fn at_every_level(name: &str, count: usize, map: impl Fn(&mut [f64])) -> Vec<f64> {
-    let mut results = SimdLevel::available().map(|level| {
-        level.activate();
+fn agreed(name: &str, count: usize, map: impl Fn(&mut [f64])) -> Vec<f64> {
+    let mut first = None;
+    at_every_level(|level| {
         let mut out = vec![0.0; count];
         map(&mut out);
-        (level, out)
+        let first = first.get_or_insert_with(|| out.clone());
+        assert!(first.iter().zip(out).all(|(&a, b)| ulps(a, b) == 0), "{name} differs on {level}");
     });
-    let (_, first) = results.next().unwrap();
-    for (level, other) in results {
-        assert!(first.iter().zip(other).all(|(&a, b)| ulps(a, b) == 0), "{name} differs on {level}");
-    }
-    first
+    first.unwrap()
 }
 
 #[test]
@@ -119,8 +116,7 @@ fn functions_of_one_number_match_libm() {
     let mut inputs = special_values();
     inputs.extend((0..200_001).map(|_| random_number(&mut rng)));
     for (function, oracle, bound) in UNARY {
-        let results =
-            at_every_level(&format!("{function:?}"), inputs.len(), |out| function.map(&inputs, out));
+        let results = agreed(&format!("{function:?}"), inputs.len(), |out| function.map(&inputs, out));
         for (index, (&a, &found)) in inputs.iter().zip(&results).enumerate() {
             assert!(ulps(found, oracle(a)) <= bound, "{function:?}({a:e}) is {found:e}, not {:e}", oracle(a));
             assert!(index > 1000 || ulps(function.apply(a), found) == 0, "{function:?}({a:e}) alone");
@@ -140,8 +136,7 @@ fn functions_of_two_numbers_match_libm() {
     pairs.extend((0..20_000).map(|_| rng.random_range(-1e12..1e12_f64)).map(|a| (a.round() * 0.1, 0.1)));
     let (a, b): (Vec<_>, Vec<_>) = pairs.iter().copied().unzip();
     for (function, oracle, bound) in BINARY {
-        let results =
-            at_every_level(&format!("{function:?}"), a.len(), |out| function.map(Each(&a), Each(&b), out));
+        let results = agreed(&format!("{function:?}"), a.len(), |out| function.map(Each(&a), Each(&b), out));
         for (index, (&(a, b), &found)) in pairs.iter().zip(&results).enumerate() {
             let expected = oracle(a, b);
             assert!(
@@ -221,6 +216,6 @@ fn bounded_functions_stay_in_bounds() {
 fn anything_but_zero_chooses_the_first() {
     let condition = [0.0, -0.0, 1.0, -3.0, f64::NAN, 5e-324].repeat(3);
     let otherwise: Vec<f64> = (0..18).map(f64::from).collect();
-    let chosen = at_every_level("choose", 18, |out| choose(&condition, Same(-1.0), Each(&otherwise), out));
+    let chosen = agreed("choose", 18, |out| choose(&condition, Same(-1.0), Each(&otherwise), out));
     assert_eq!(chosen[12..], [12.0, 13.0, -1.0, -1.0, -1.0, -1.0]);
 }

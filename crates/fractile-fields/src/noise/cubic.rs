@@ -1,0 +1,253 @@
+//! Perlin and value noise, which blend the corners of squares or cubes.
+//!
+//! Blending along x and z first leaves a [`Side`] to the south and one to the north, and between them
+//! a [`Span`] that depends on y alone. A grid keeps that for as long as it stays in a row of cells.
+
+use fearless_simd::prelude::*;
+
+use super::basis::{Basis, Octave};
+use super::lookup::random_slope;
+use super::place::{Locator, Place};
+use super::tile::{MAX_ROWS, Tile};
+use crate::hash::{Kind, finish};
+use crate::simd::{F32s, F64s, U32s, load_wide};
+
+/// Corners have a random slope if `SLOPED`, and otherwise a random height.
+pub(super) struct Cubic<const DIMS: usize, const SLOPED: bool>;
+pub(super) type Perlin<const DIMS: usize> = Cubic<DIMS, true>;
+pub(super) type Value<const DIMS: usize> = Cubic<DIMS, false>;
+
+/// What the two sides of a cell along one axis count for.
+#[derive(Clone, Copy)]
+struct Blend<S: Simd> {
+    hashes: [U32s<S>; 2],
+    weights: [F32s<S>; 2],
+    /// The weights times the signed distances from the sides.
+    moments: [F32s<S>; 2],
+}
+
+impl<S: Simd> Blend<S> {
+    #[inline(always)]
+    fn new(simd: S, Place { fraction, hashes }: Place<S>, amplitude: f32) -> Self {
+        let high = fade::<S>(fraction) * amplitude;
+        let low = F32s::<S>::splat(simd, amplitude) - high;
+        Self { hashes, weights: [low, high], moments: [low * fraction, high * (fraction - 1.0)] }
+    }
+}
+
+/// The blend of the corners that share a y: `height + rise * (distance north of them)`.
+#[derive(Clone, Copy)]
+struct Side<S: Simd> {
+    height: F32s<S>,
+    rise: F32s<S>,
+}
+
+/// The noise across one cell: `south(y) + fade(y) * change(y)`.
+#[derive(Clone, Copy)]
+struct Span<S: Simd> {
+    south: Side<S>,
+    change: Side<S>,
+}
+
+/// The places of a tile's rows.
+struct Rows {
+    fractions: [f32; MAX_ROWS],
+    fades: [f32; MAX_ROWS],
+    hashes: [[u32; MAX_ROWS]; 2],
+}
+
+#[inline(always)]
+fn fade<S: Simd>(t: F32s<S>) -> F32s<S> {
+    t * t * t * (t * (t * 6.0 - 15.0) + 10.0)
+}
+
+#[inline(always)]
+fn random_height<S: Simd>(joined: U32s<S>) -> F32s<S> {
+    finish::<S>(joined).cast_signed().to_float::<F32s<S>>() * (1.0 / 2147483648.0)
+}
+
+#[inline(always)]
+fn mix<S: Simd>(weights: [F32s<S>; 2], low: F32s<S>, high: F32s<S>) -> F32s<S> {
+    weights[0] * low + weights[1] * high
+}
+
+impl<const DIMS: usize, const SLOPED: bool> Cubic<DIMS, SLOPED> {
+    /// Two corners blended along x: their height, and their slopes along y and z.
+    #[inline(always)]
+    fn edge<S: Simd>(simd: S, x: &Blend<S>, joined: U32s<S>) -> [F32s<S>; 3] {
+        let (west, east) = (x.hashes[0] ^ joined, x.hashes[1] ^ joined);
+        if !SLOPED {
+            let flat = F32s::<S>::splat(simd, 0.0);
+            return [mix::<S>(x.weights, random_height::<S>(west), random_height::<S>(east)), flat, flat];
+        }
+        let (west, east) = (random_slope(simd, DIMS, west), random_slope(simd, DIMS, east));
+        [
+            mix::<S>(x.moments, west[0], east[0]),
+            mix::<S>(x.weights, west[1], east[1]),
+            mix::<S>(x.weights, west[2], east[2]),
+        ]
+    }
+
+    #[inline(always)]
+    fn side<S: Simd>(simd: S, x: &Blend<S>, y_hash: U32s<S>, z: &Blend<S>) -> Side<S> {
+        if DIMS == 2 {
+            let [height, rise, _] = Self::edge(simd, x, y_hash);
+            return Side { height, rise };
+        }
+        let (below, above) =
+            (Self::edge(simd, x, y_hash ^ z.hashes[0]), Self::edge(simd, x, y_hash ^ z.hashes[1]));
+        let height = mix::<S>(z.weights, below[0], above[0]);
+        Side {
+            height: if SLOPED { height + mix::<S>(z.moments, below[2], above[2]) } else { height },
+            rise: mix::<S>(z.weights, below[1], above[1]),
+        }
+    }
+
+    #[inline(always)]
+    fn span<S: Simd>(south: Side<S>, north: Side<S>) -> Span<S> {
+        let north_height = if SLOPED { north.height - north.rise } else { north.height };
+        Span { south, change: Side { height: north_height - south.height, rise: north.rise - south.rise } }
+    }
+
+    #[inline(always)]
+    fn across<S: Simd>(Span { south, change }: Span<S>, fraction: F32s<S>, fade: F32s<S>) -> F32s<S> {
+        if SLOPED {
+            (south.height + south.rise * fraction) + fade * (change.height + change.rise * fraction)
+        } else {
+            south.height + fade * change.height
+        }
+    }
+
+    /// Runs down `VECTORS` vectors of columns, keeping their spans in registers.
+    #[inline(always)]
+    fn add_to_strip<S: Simd, const VECTORS: usize>(
+        simd: S,
+        tile: &mut Tile<'_>,
+        octave: &Octave,
+        first_vector: usize,
+        rows: &Rows,
+        z: &Blend<S>,
+    ) {
+        let locator = Locator::new(simd, octave, tile.reach);
+        let mut x = [*z; VECTORS];
+        for (index, x) in x.iter_mut().enumerate() {
+            *x = Blend::new(
+                simd,
+                locator.square_place(0, tile.x(simd, first_vector + index)),
+                octave.amplitude,
+            );
+        }
+        let flat = Side { height: z.weights[0], rise: z.weights[0] };
+        let mut spans = [Span { south: flat, change: flat }; VECTORS];
+        let (mut row, row_count) = (0, tile.y.len().min(MAX_ROWS));
+        let mut held_south = None;
+        let mut strip = tile.strip::<S>(first_vector, VECTORS);
+        while row < row_count {
+            // Rows usually run south, so that the last cell's south side is this one's north.
+            let [south, north] = [rows.hashes[0][row], rows.hashes[1][row]];
+            if held_south != Some(north) {
+                for index in 0..VECTORS {
+                    spans[index].south = Self::side(simd, &x[index], U32s::<S>::splat(simd, north), z);
+                }
+            }
+            for index in 0..VECTORS {
+                let side = Self::side(simd, &x[index], U32s::<S>::splat(simd, south), z);
+                spans[index] = Self::span(side, spans[index].south);
+            }
+            held_south = Some(south);
+
+            while row < row_count && rows.hashes[0][row] == south && rows.hashes[1][row] == north {
+                let fraction = F32s::<S>::splat(simd, rows.fractions[row]);
+                let fade = F32s::<S>::splat(simd, rows.fades[row]);
+                let mut values = [fade; VECTORS];
+                for index in 0..VECTORS {
+                    values[index] = Self::across(spans[index], fraction, fade);
+                }
+                strip.add::<S, VECTORS>(simd, octave, row, values);
+                row += 1;
+            }
+        }
+    }
+}
+
+impl<const DIMS: usize, const SLOPED: bool> Basis for Cubic<DIMS, SLOPED> {
+    const KIND: Kind = if SLOPED { Kind::Perlin } else { Kind::Value };
+    const DIMS: usize = DIMS;
+    const SKEW: f64 = 0.0;
+    const PEAK: f64 = match (SLOPED, DIMS) {
+        (false, _) => 1.0,
+        (true, 2) => 0.695353,
+        (true, _) => 1.036354,
+    };
+
+    #[inline(always)]
+    fn value<S: Simd>(simd: S, [x, y, z]: &[Place<S>; 3], amplitude: f32) -> F32s<S> {
+        let (x, z) = (Blend::new(simd, *x, amplitude), Blend::new(simd, *z, 1.0));
+        let span = Self::span(Self::side(simd, &x, y.hashes[0], &z), Self::side(simd, &x, y.hashes[1], &z));
+        Self::across(span, y.fraction, fade::<S>(y.fraction))
+    }
+
+    /// The product rule on the sum over corners of `weight * (height + slope · offset)`.
+    #[inline(always)]
+    fn gradient<S: Simd>(simd: S, places: &[Place<S>; 3]) -> [F32s<S>; 3] {
+        let (zero, one) = (F32s::<S>::splat(simd, 0.0), F32s::<S>::splat(simd, 1.0));
+        let mut gradient = [zero; 3];
+        for corner in 0..1 << DIMS {
+            let (mut weights, mut rates, mut offsets) = ([one; 3], [zero; 3], [zero; 3]);
+            let mut joined = U32s::<S>::splat(simd, 0);
+            for axis in 0..DIMS {
+                let (side, t) = (corner >> axis & 1, places[axis].fraction);
+                let (fade, rate) = (fade::<S>(t), (t * (t - 1.0)) * (t * (t - 1.0)) * 30.0);
+                (weights[axis], rates[axis], offsets[axis]) =
+                    if side == 0 { (one - fade, -rate, t) } else { (fade, rate, t - 1.0) };
+                joined ^= places[axis].hashes[side];
+            }
+            let (height, slope) = if SLOPED {
+                let slope = random_slope(simd, DIMS, joined);
+                (slope[0] * offsets[0] + slope[1] * offsets[1] + slope[2] * offsets[2], slope)
+            } else {
+                (random_height::<S>(joined), [zero; 3])
+            };
+            for axis in 0..DIMS {
+                let others = weights[(axis + 1) % 3] * weights[(axis + 2) % 3];
+                gradient[axis] += others * (weights[axis] * slope[axis] + rates[axis] * height);
+            }
+        }
+        gradient
+    }
+
+    #[inline(always)]
+    fn add_to_tile<S: Simd>(simd: S, tile: &mut Tile<'_>, octave: &Octave) {
+        let (locator, lanes) = (Locator::new(simd, octave, tile.reach), F32s::<S>::LEN);
+        let mut rows =
+            Rows { fractions: [0.0; MAX_ROWS], fades: [0.0; MAX_ROWS], hashes: [[0; MAX_ROWS]; 2] };
+        for row in (0..tile.y.len()).step_by(lanes) {
+            let Place { fraction, hashes } = locator.square_place(1, load_wide(simd, &tile.y[row..]));
+            fraction.store_slice(&mut rows.fractions[row..][..lanes]);
+            fade::<S>(fraction).store_slice(&mut rows.fades[row..][..lanes]);
+            hashes[0].store_slice(&mut rows.hashes[0][row..][..lanes]);
+            hashes[1].store_slice(&mut rows.hashes[1][row..][..lanes]);
+        }
+        let z = if DIMS == 3 {
+            locator.square_place(2, [F64s::<S>::splat(simd, tile.z); 2])
+        } else {
+            Place::unused(simd)
+        };
+        let z = Blend::new(simd, z, 1.0);
+
+        // A span takes four registers, of which AVX-512 has 32 and most others 16.
+        let group = if lanes == 16 { 4 } else { 2 };
+        let mut vector = 0;
+        while vector < tile.x.len().div_ceil(lanes) {
+            let whole_group = (vector + group) * lanes <= tile.x.len();
+            if !whole_group {
+                Self::add_to_strip::<S, 1>(simd, tile, octave, vector, &rows, &z);
+            } else if const { F32s::<S>::LEN == 16 } {
+                Self::add_to_strip::<S, 4>(simd, tile, octave, vector, &rows, &z);
+            } else {
+                Self::add_to_strip::<S, 2>(simd, tile, octave, vector, &rows, &z);
+            }
+            vector += if whole_group { group } else { 1 };
+        }
+    }
+}

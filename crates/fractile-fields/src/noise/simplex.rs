@@ -1,0 +1,120 @@
+//! Simplex noise: a skewed lattice cuts space into triangles or tetrahedra, and each corner of the
+//! one that holds a point adds a bump that has died away at the opposite side.
+
+use fearless_simd::prelude::*;
+
+use super::basis::{Basis, Octave};
+use super::lookup::random_slope;
+use super::place::{Locator, Place};
+use super::tile::Tile;
+use crate::hash::Kind;
+use crate::simd::{F32s, F64s};
+
+pub(super) struct Simplex<const DIMS: usize>;
+
+/// One corner, as seen from the samples.
+struct Corner<S: Simd> {
+    offset: [F32s<S>; 3],
+    slope: [F32s<S>; 3],
+    /// `0.5 - |offset|²`, or 0 if that is less. Any more than 0.5 would reach past the simplex.
+    nearness: F32s<S>,
+    /// `slope · offset`.
+    height: F32s<S>,
+}
+
+impl<S: Simd> Corner<S> {
+    #[inline(always)]
+    fn value(&self) -> F32s<S> {
+        let square = self.nearness * self.nearness;
+        square * square * self.height
+    }
+}
+
+impl<const DIMS: usize> Simplex<DIMS> {
+    /// Undoes the skew: `(1 - 1 / sqrt(DIMS + 1)) / DIMS`.
+    const UNSKEW: f32 = if DIMS == 2 { 0.21132487 } else { 1.0 / 6.0 };
+
+    /// The way from a cell's low corner to its high one takes one step along each axis, the
+    /// greatest fraction first; in a tie, x before y before z. This is the corner after `steps`.
+    #[inline(always)]
+    fn corner<S: Simd>(simd: S, places: &[Place<S>; 3], steps: usize) -> Corner<S> {
+        let [x, y, z] = [places[0].fraction, places[1].fraction, places[2].fraction];
+        let (xy, xz, yz) = (x.simd_ge(y), x.simd_ge(z), y.simd_ge(z));
+        let stepped = match (DIMS, steps) {
+            (2, _) => [xy, !xy, xy],
+            (_, 1) => [xy & xz, !xy & yz, !(xz | yz)],
+            _ => [xy | xz, !xy | yz, !(xz & yz)],
+        };
+        let unskew = if DIMS == 2 { x + y } else { x + y + z } * Self::UNSKEW;
+        let back = Self::UNSKEW * steps as f32;
+        let (low, high) = (F32s::<S>::splat(simd, -back), F32s::<S>::splat(simd, 1.0 - back));
+
+        let zero = F32s::<S>::splat(simd, 0.0);
+        let (mut offset, mut joined) = ([zero; 3], S::u32s::splat(simd, 0));
+        for axis in 0..DIMS {
+            let Place { fraction, hashes } = places[axis];
+            let (corner, hash) = match steps {
+                0 => (zero, hashes[0]),
+                _ if steps == DIMS => (high, hashes[1]),
+                _ => (stepped[axis].select(high, low), stepped[axis].select(hashes[1], hashes[0])),
+            };
+            offset[axis] = (fraction - unskew) - corner;
+            joined ^= hash;
+        }
+        let slope = random_slope(simd, DIMS, joined);
+        let nearness = F32s::<S>::splat(simd, 0.5) - Self::dot::<S>(offset, offset);
+        let nearness = nearness.simd_gt(0.0).select(nearness, zero);
+        Corner { offset, slope, nearness, height: Self::dot::<S>(slope, offset) }
+    }
+
+    #[inline(always)]
+    fn dot<S: Simd>(a: [F32s<S>; 3], b: [F32s<S>; 3]) -> F32s<S> {
+        let flat = a[0] * b[0] + a[1] * b[1];
+        if DIMS == 2 { flat } else { flat + a[2] * b[2] }
+    }
+}
+
+impl<const DIMS: usize> Basis for Simplex<DIMS> {
+    const KIND: Kind = Kind::Simplex;
+    const DIMS: usize = DIMS;
+    /// `(sqrt(DIMS + 1) - 1) / DIMS`.
+    const SKEW: f64 = if DIMS == 2 { 0.36602540378443865 } else { 1.0 / 3.0 };
+    const PEAK: f64 = if DIMS == 2 { 0.01005875 } else { 0.01300716 };
+
+    #[inline(always)]
+    fn value<S: Simd>(simd: S, places: &[Place<S>; 3], amplitude: f32) -> F32s<S> {
+        let mut sum = Self::corner(simd, places, 0).value() + Self::corner(simd, places, 1).value();
+        sum += Self::corner(simd, places, 2).value();
+        if const { DIMS == 3 } {
+            sum += Self::corner(simd, places, 3).value();
+        }
+        sum * amplitude
+    }
+
+    #[inline(always)]
+    fn gradient<S: Simd>(simd: S, places: &[Place<S>; 3]) -> [F32s<S>; 3] {
+        let mut gradient = [F32s::<S>::splat(simd, 0.0); 3];
+        for steps in 0..DIMS + 1 {
+            let Corner { offset, slope, nearness, height } = Self::corner(simd, places, steps);
+            for axis in 0..DIMS {
+                gradient[axis] +=
+                    nearness * nearness * nearness * (nearness * slope[axis] - height * 8.0 * offset[axis]);
+            }
+        }
+        gradient
+    }
+
+    #[inline(always)]
+    fn add_to_tile<S: Simd>(simd: S, tile: &mut Tile<'_>, octave: &Octave) {
+        let mut locator = Locator::new(simd, octave, tile.reach);
+        let (rows, z) = (tile.y, [F64s::<S>::splat(simd, tile.z); 2]);
+        for vector in 0..tile.x.len().div_ceil(F32s::<S>::LEN) {
+            let x = tile.x(simd, vector);
+            let mut strip = tile.strip::<S>(vector, 1);
+            for (row, &y) in rows.iter().enumerate() {
+                let places = locator.places::<Self>(&[x, [F64s::<S>::splat(simd, y); 2], z]);
+                strip.add::<S, 1>(simd, octave, row, [Self::value(simd, &places, octave.amplitude)]);
+            }
+        }
+    }
+}
