@@ -3,11 +3,11 @@
 use fearless_simd::prelude::*;
 
 use super::Style;
-use super::place::{Place, origin};
+use super::place::{Place, shift};
 use super::tile::Tile;
 use crate::hash::{Key, Kind};
-use crate::lattice::Wrap;
-use crate::simd::F32s;
+use crate::lattice::{Cells, Wrap};
+use crate::simd::{F32s, U32s};
 
 /// One layer of a noise.
 #[derive(Clone, Copy, Debug)]
@@ -19,8 +19,8 @@ pub(super) struct Octave {
     pub(super) refinement: f32,
     /// Cells to a unit, along each axis. They differ only in that a period holds a whole number.
     pub(super) frequencies: [f64; 3],
-    /// The random shift along each axis, ready to be added to a position.
-    pub(super) origins: [f64; 3],
+    /// The random shift along each axis.
+    pub(super) shifts: [u32; 3],
     /// The cells in each axis's period.
     pub(super) periods: [Option<i64>; 3],
     /// The part of -1..1 that this octave may use.
@@ -43,11 +43,28 @@ impl Octave {
             size: size / refinement,
             refinement: refinement as f32,
             frequencies: wraps.map(|wrap| wrap.map_or(refinement / size, frequency)),
-            origins: [0, 1, 2].map(|axis| origin(key.word(axis))),
+            shifts: [0, 1, 2].map(|axis| shift(key.word(axis))),
             periods: wraps.map(|wrap| wrap.map(|wrap| wrap.cells * refinement as i64)),
             share,
             amplitude,
         }
+    }
+
+    /// The cells along the lattice's `axis` that a unit of x, y and z adds.
+    #[inline(always)]
+    pub(super) fn weights<B: Basis>(&self, axis: usize) -> [f64; 3] {
+        let mut weights = [self.frequencies[axis] * B::SKEW; 3];
+        weights[axis] = self.frequencies[axis] * (1.0 + B::SKEW);
+        weights
+    }
+
+    /// The axis hashes of cells, wrapped if there is a period.
+    #[inline(always)]
+    pub(super) fn hashes<S: Simd>(&self, axis: usize, mut cells: Cells<S>) -> U32s<S> {
+        if let Some(period) = self.periods[axis] {
+            cells = cells.wrapped(period);
+        }
+        self.key.axis(axis, cells)
     }
 
     /// What this octave adds where its basis, times its amplitude, is `value`.
@@ -78,6 +95,7 @@ pub(super) trait Basis {
     /// The gradient of the noise, per cell.
     fn gradient<S: Simd>(simd: S, places: &[Place<S>; 3]) -> [F32s<S>; 3];
 
-    /// Adds the bits of [`Self::value`] for one octave to a tile.
-    fn add_to_tile<S: Simd>(simd: S, tile: &mut Tile<'_>, octave: &Octave);
+    /// Adds the bits of [`Self::value`] for one octave to a tile, and says whether its places
+    /// were all near.
+    fn add_to_tile<S: Simd>(simd: S, tile: &mut Tile<'_>, octave: &Octave) -> bool;
 }

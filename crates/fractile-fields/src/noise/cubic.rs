@@ -5,12 +5,13 @@
 
 use fearless_simd::prelude::*;
 
+use super::Style;
 use super::basis::{Basis, Octave};
 use super::lookup::random_slope;
-use super::place::{Locator, Place};
-use super::tile::{MAX_ROWS, Tile};
+use super::place::{Place, Places, locate};
+use super::tile::{Sink, Tile, pour};
 use crate::hash::{Kind, finish};
-use crate::simd::{F32s, F64s, U32s, load_wide};
+use crate::simd::{F32s, MAX_LANES, U32s};
 
 /// Corners have a random slope if `SLOPED`, and otherwise a random height.
 pub(super) struct Cubic<const DIMS: usize, const SLOPED: bool>;
@@ -50,10 +51,31 @@ struct Span<S: Simd> {
 }
 
 /// The places of a tile's rows.
-struct Rows {
-    fractions: [f32; MAX_ROWS],
-    fades: [f32; MAX_ROWS],
-    hashes: [[u32; MAX_ROWS]; 2],
+struct Rows<'a> {
+    places: &'a Places,
+    fades: &'a [f32],
+    /// Where each run of rows that share a cell ends.
+    ends: &'a [u32],
+}
+
+impl<'a> Rows<'a> {
+    #[inline(always)]
+    fn new<S: Simd>(simd: S, places: &'a Places, count: usize, room: &'a mut Places) -> Self {
+        let (lanes, Places { fractions: fades, words: [ends, _] }) = (F32s::<S>::LEN, room);
+        let mut runs = 0;
+        for start in (0..count).step_by(lanes) {
+            let (here, next) = (places.vector(simd, start), places.vector(simd, start + 1));
+            fade::<S>(here.fraction).store_slice(&mut fades[start..][..lanes]);
+            let same = here.hashes[0].simd_eq(next.hashes[0]) & here.hashes[1].simd_eq(next.hashes[1]);
+            let mut changes = (!same).to_bitmask() & ((1 << lanes.min(count - start - 1)) - 1);
+            while changes != 0 {
+                ends[runs] = start as u32 + changes.trailing_zeros() + 1;
+                (runs, changes) = (runs + 1, changes & (changes - 1));
+            }
+        }
+        ends[runs] = count as u32;
+        Self { places, fades, ends: &ends[..=runs] }
+    }
 }
 
 #[inline(always)]
@@ -122,30 +144,25 @@ impl<const DIMS: usize, const SLOPED: bool> Cubic<DIMS, SLOPED> {
     #[inline(always)]
     fn add_to_strip<S: Simd, const VECTORS: usize>(
         simd: S,
-        tile: &mut Tile<'_>,
         octave: &Octave,
-        first_vector: usize,
-        rows: &Rows,
+        (columns, left): (&Places, usize),
+        rows: &Rows<'_>,
         z: &Blend<S>,
+        sink: &mut Sink<'_>,
     ) {
-        let locator = Locator::new(simd, octave, tile.reach);
+        let lanes = F32s::<S>::LEN;
         let mut x = [*z; VECTORS];
         for (index, x) in x.iter_mut().enumerate() {
-            *x = Blend::new(
-                simd,
-                locator.square_place(0, tile.x(simd, first_vector + index)),
-                octave.amplitude,
-            );
+            *x = Blend::new(simd, columns.vector(simd, left + index * lanes), octave.amplitude);
         }
-        let flat = Side { height: z.weights[0], rise: z.weights[0] };
-        let mut spans = [Span { south: flat, change: flat }; VECTORS];
-        let (mut row, row_count) = (0, tile.y.len().min(MAX_ROWS));
-        let mut held_south = None;
-        let mut strip = tile.strip::<S>(first_vector, VECTORS);
-        while row < row_count {
+        let unset = Side { height: z.weights[0], rise: z.weights[0] };
+        let mut spans = [Span { south: unset, change: unset }; VECTORS];
+        let (mut top, mut last_south) = (0, None);
+        let Sink { samples: &mut ref mut samples, stride, style, .. } = *sink;
+        for &end in rows.ends {
             // Rows usually run south, so that the last cell's south side is this one's north.
-            let [south, north] = [rows.hashes[0][row], rows.hashes[1][row]];
-            if held_south != Some(north) {
+            let [south, north] = [rows.places.words[0][top], rows.places.words[1][top]];
+            if last_south != Some(north) {
                 for index in 0..VECTORS {
                     spans[index].south = Self::side(simd, &x[index], U32s::<S>::splat(simd, north), z);
                 }
@@ -154,18 +171,34 @@ impl<const DIMS: usize, const SLOPED: bool> Cubic<DIMS, SLOPED> {
                 let side = Self::side(simd, &x[index], U32s::<S>::splat(simd, south), z);
                 spans[index] = Self::span(side, spans[index].south);
             }
-            held_south = Some(south);
 
-            while row < row_count && rows.hashes[0][row] == south && rows.hashes[1][row] == north {
-                let fraction = F32s::<S>::splat(simd, rows.fractions[row]);
-                let fade = F32s::<S>::splat(simd, rows.fades[row]);
-                let mut values = [fade; VECTORS];
-                for index in 0..VECTORS {
-                    values[index] = Self::across(spans[index], fraction, fade);
-                }
-                strip.add::<S, VECTORS>(simd, octave, row, values);
-                row += 1;
+            let run = top..end as usize;
+            let places = run.clone().zip(rows.places.fractions[run.clone()].iter().zip(&rows.fades[run]));
+            // The usual styles get loops of their own, which are little more than their arithmetic.
+            macro_rules! pour_rows {
+                ($style:expr) => {
+                    for (row, (&fraction, &fade)) in places {
+                        let to = &mut samples[row * stride + left..][..VECTORS * lanes];
+                        let (fraction, fade) =
+                            (F32s::<S>::splat(simd, fraction), F32s::<S>::splat(simd, fade));
+                        for index in 0..VECTORS {
+                            pour(
+                                simd,
+                                octave,
+                                $style,
+                                Self::across(spans[index], fraction, fade),
+                                &mut to[index * lanes..],
+                            );
+                        }
+                    }
+                };
             }
+            match style {
+                None => pour_rows!(None),
+                Some(Style::Plain) => pour_rows!(Some(Style::Plain)),
+                Some(folded) => pour_rows!(Some(folded)),
+            }
+            (top, last_south) = (end as usize, Some(south));
         }
     }
 }
@@ -217,37 +250,25 @@ impl<const DIMS: usize, const SLOPED: bool> Basis for Cubic<DIMS, SLOPED> {
     }
 
     #[inline(always)]
-    fn add_to_tile<S: Simd>(simd: S, tile: &mut Tile<'_>, octave: &Octave) {
-        let (locator, lanes) = (Locator::new(simd, octave, tile.reach), F32s::<S>::LEN);
-        let mut rows =
-            Rows { fractions: [0.0; MAX_ROWS], fades: [0.0; MAX_ROWS], hashes: [[0; MAX_ROWS]; 2] };
-        for row in (0..tile.y.len()).step_by(lanes) {
-            let Place { fraction, hashes } = locator.square_place(1, load_wide(simd, &tile.y[row..]));
-            fraction.store_slice(&mut rows.fractions[row..][..lanes]);
-            fade::<S>(fraction).store_slice(&mut rows.fades[row..][..lanes]);
-            hashes[0].store_slice(&mut rows.hashes[0][row..][..lanes]);
-            hashes[1].store_slice(&mut rows.hashes[1][row..][..lanes]);
+    fn add_to_tile<S: Simd>(simd: S, tile: &mut Tile<'_>, octave: &Octave) -> bool {
+        let [x, y, z, room, ..] = &mut *tile.places;
+        let mut all_near = locate(simd, octave, 0, [(tile.x, octave.frequencies[0])], x);
+        all_near &= locate(simd, octave, 1, [(tile.y, octave.frequencies[1])], y);
+        if DIMS == 3 {
+            all_near &= locate(simd, octave, 2, [(&tile.z[..MAX_LANES], octave.frequencies[2])], z);
         }
-        let z = if DIMS == 3 {
-            locator.square_place(2, [F64s::<S>::splat(simd, tile.z); 2])
-        } else {
-            Place::unused(simd)
-        };
-        let z = Blend::new(simd, z, 1.0);
+        let (rows, z) = (Rows::new(simd, y, tile.rows, room), Blend::new(simd, z.splat(simd, 0), 1.0));
 
         // A span takes four registers, of which AVX-512 has 32 and most others 16.
-        let group = if lanes == 16 { 4 } else { 2 };
-        let mut vector = 0;
-        while vector < tile.x.len().div_ceil(lanes) {
-            let whole_group = (vector + group) * lanes <= tile.x.len();
-            if !whole_group {
-                Self::add_to_strip::<S, 1>(simd, tile, octave, vector, &rows, &z);
+        for (left, vectors) in tile.sink.strips::<S>(if F32s::<S>::LEN == 16 { 4 } else { 2 }) {
+            if vectors == 1 {
+                Self::add_to_strip::<S, 1>(simd, octave, (x, left), &rows, &z, &mut tile.sink);
             } else if const { F32s::<S>::LEN == 16 } {
-                Self::add_to_strip::<S, 4>(simd, tile, octave, vector, &rows, &z);
+                Self::add_to_strip::<S, 4>(simd, octave, (x, left), &rows, &z, &mut tile.sink);
             } else {
-                Self::add_to_strip::<S, 2>(simd, tile, octave, vector, &rows, &z);
+                Self::add_to_strip::<S, 2>(simd, octave, (x, left), &rows, &z, &mut tile.sink);
             }
-            vector += if whole_group { group } else { 1 };
         }
+        all_near
     }
 }

@@ -3,9 +3,10 @@
 use fearless_simd::prelude::*;
 
 use super::basis::Basis;
-use super::batch::{RUN, Run};
+use super::batch::{Run, vectors};
 use super::cubic::{Perlin, Value};
-use super::place::Locator;
+use super::place::RUN;
+use super::scratch::Scratch;
 use super::simplex::Simplex;
 use super::{Family, Noise, Style};
 use crate::Points;
@@ -53,7 +54,7 @@ impl Noise {
         let (mut sums, mut rates) = ([[0.0; RUN]; 3], [0.0; RUN]);
         for start in (0..points.len()).step_by(RUN) {
             let run = points.slice(start..points.len().min(start + RUN));
-            with_basis!(self, B => sum_octaves::<B>(self, run, &mut sums));
+            Scratch::with(|scratch| with_basis!(self, B => sum_octaves::<B>(self, run, &mut sums, scratch)));
             for (axis, axis_sums) in sums.iter().enumerate() {
                 let (frequency, rates) = (self.octaves[0].frequencies[axis], &mut rates[..run.len()]);
                 for ((rate, &sum), along_x) in rates.iter_mut().zip(axis_sums).zip(&sums[0]) {
@@ -86,8 +87,13 @@ impl Kernel for NoiseGradient<'_> {
 }
 
 /// The gradient of up to [`RUN`] points, per cell of the first octave.
-fn sum_octaves<B: Basis>(noise: &Noise, points: Points<'_>, sums: &mut [[f32; RUN]; 3]) {
-    dispatch!(simd => sum_octaves_lanes::<_, B>(simd, noise, points, sums));
+fn sum_octaves<B: Basis>(
+    noise: &Noise,
+    points: Points<'_>,
+    sums: &mut [[f32; RUN]; 3],
+    scratch: &mut Scratch,
+) {
+    dispatch!(simd => sum_octaves_lanes::<_, B>(simd, noise, points, sums, scratch));
 }
 
 #[inline(always)]
@@ -96,14 +102,14 @@ fn sum_octaves_lanes<S: Simd, B: Basis>(
     noise: &Noise,
     points: Points<'_>,
     sums: &mut [[f32; RUN]; 3],
+    scratch: &mut Scratch,
 ) {
-    let (lanes, mut room) = (F32s::<S>::LEN, None);
-    let run = Run::new::<B>(noise, points, &mut room);
+    let (lanes, run) = (F32s::<S>::LEN, Run::new(noise, points, &mut scratch.rooms));
     sums.iter_mut().for_each(|sums| sums[..points.len().next_multiple_of(lanes)].fill(0.0));
     for octave in noise.octaves_for(points.pixel) {
-        let mut locator = Locator::new(simd, octave, run.reach);
+        run.locate::<S, B>(simd, octave, &mut scratch.places);
         for start in (0..points.len()).step_by(lanes) {
-            let places = locator.places::<B>(&run.position::<S, B>(simd, start));
+            let places = vectors(simd, &scratch.places, start);
             let mut factor = F32s::<S>::splat(simd, octave.amplitude * octave.refinement);
             if noise.style != Style::Plain {
                 let value = B::value(simd, &places, octave.amplitude);

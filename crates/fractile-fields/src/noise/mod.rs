@@ -24,7 +24,9 @@ mod cubic;
 mod gradient;
 mod lookup;
 mod place;
+mod scratch;
 mod simplex;
+mod skewed;
 mod tile;
 
 pub use builder::NoiseBuilder;
@@ -32,6 +34,7 @@ pub use gradient::NoiseGradient;
 
 use self::basis::Octave;
 use self::cubic::{Perlin, Value};
+use self::scratch::Scratch;
 use self::simplex::Simplex;
 use crate::generator::{Axes, Kernel};
 use crate::lattice::Wrap;
@@ -139,15 +142,23 @@ impl Kernel for Noise {
     type Sample = f32;
 
     fn one(&self, point: Point) -> f32 {
-        with_basis!(self, B => batch::one::<B>(self, point))
+        with_basis!(self, B => batch::one::<B>(self, point)).unwrap_or(f32::NAN)
     }
 
     fn scattered(&self, points: Points<'_>, out: &mut [f32]) {
-        with_basis!(self, B => batch::scattered::<B>(self, points, out));
+        Scratch::with(|scratch| with_basis!(self, B => batch::scattered::<B>(self, points, out, scratch)));
     }
 
     fn block(&self, axes: Axes<'_>, out: &mut [f32], stride: usize) {
-        with_basis!(self, B => tile::block::<B>(self, axes, out, stride));
+        Scratch::with(|scratch| with_basis!(self, B => tile::block::<B>(self, axes, out, stride, scratch)));
+    }
+}
+
+/// Makes every NaN the one NaN.
+fn canonical(samples: &mut [f32]) {
+    for sample in samples {
+        let is_nan = sample.abs().to_bits() > f32::INFINITY.to_bits();
+        *sample = f32::from_bits(if is_nan { f32::NAN.to_bits() } else { sample.to_bits() });
     }
 }
 

@@ -1,32 +1,39 @@
 //! From positions to places on an octave's lattice.
 //!
-//! A lattice coordinate is the octave's shift plus one term for each axis that it depends on, each
-//! sum being rounded to 2^-23 of a cell. Near the origin that takes one addition a term: in a sum
-//! with [`FIXED_POINT`], the low 23 bits are the fraction and those above are the cell. Far away,
-//! the terms' whole cells are set aside first, which changes no rounding.
+//! A lattice coordinate is the octave's shift plus a term for each axis that it depends on. Each
+//! term is rounded to 2^-23 of a cell, ties to even, so their sum is exact and a grid may form it
+//! in any order. Adding [`FIXED_POINT`] does that rounding, and leaves the fraction in the low 23
+//! bits with the cell above it. A term too large for that has its whole cells set aside first.
+//!
+//! The stages here are not inlined: every basis shares them, and short loops run faster.
 
+use fearless_simd::Fallback;
 use fearless_simd::prelude::*;
 
-use super::basis::{Basis, Octave};
+use super::basis::Octave;
 use super::lookup::{can_permute, permute};
 use crate::lattice::{CELL_LIMIT, Cells};
-use crate::simd::{F32s, F64s, U32s};
+use crate::simd::{F32s, F64s, U32s, scalar};
 
-/// As many f64 values as there are 32-bit lanes.
-pub(super) type Wide<S> = [F64s<S>; 2];
+/// The most samples that are placed at once.
+pub(super) const RUN: usize = 512;
 
 const FRACTION_BITS: u32 = 23;
+const FRACTION: u32 = (1 << FRACTION_BITS) - 1;
 const FIXED_POINT: f64 = 1.5 * (1 << (52 - FRACTION_BITS)) as f64;
 
-/// Positions within this many cells of the origin keep the sum's exponent, even when skewed.
-const NEAR: f64 = (1 << 26) as f64;
+/// Terms below this keep the exponent of [`FIXED_POINT`].
+const NEAR: f64 = (1 << 27) as f64;
 
-/// [`FIXED_POINT`] plus a shift of up to a cell.
-pub(super) fn origin(random: u32) -> f64 {
-    f64::from_bits(FIXED_POINT.to_bits() + u64::from(random >> (32 - FRACTION_BITS)))
+/// A shift of up to a cell, in fixed point.
+pub(super) fn shift(random: u32) -> u32 {
+    random >> (32 - FRACTION_BITS)
 }
 
-/// Where some samples lie along one axis of the lattice.
+/// Coordinates, in whole vectors, and the cells that each unit of them adds.
+pub(super) type Term<'a> = (&'a [f64], f64);
+
+/// Where a vector of samples lies along one axis of the lattice.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Place<S: Simd> {
     /// The way through the cell, from 0 up to 1. NaN where there is no cell.
@@ -35,194 +42,246 @@ pub(super) struct Place<S: Simd> {
     pub(super) hashes: [U32s<S>; 2],
 }
 
+impl Place<Fallback> {
+    /// The place of one sample, in every lane.
+    #[inline(always)]
+    pub(super) fn of_point(octave: &Octave, axis: usize, terms: &[f64]) -> Option<Self> {
+        let (mut whole, mut fixed) = (0_i64, i64::from(octave.shifts[axis]));
+        for &(mut term) in terms {
+            if !(-NEAR..NEAR).contains(&term) {
+                let cells = (term.abs() < CELL_LIMIT).then_some(term as i64)?;
+                (whole, term) = (whole.wrapping_add(cells), term - cells as f64);
+            }
+            fixed += (term + FIXED_POINT).to_bits() as i64 - FIXED_POINT.to_bits() as i64;
+        }
+        let cell = whole.wrapping_add(fixed >> FRACTION_BITS);
+        let mut sides = [cell, cell.wrapping_add(1)];
+        if let Some(period) = octave.periods[axis] {
+            sides = sides.map(|side| side.rem_euclid(period));
+        }
+        let hash = |side: usize| octave.key.axis(axis, Cells::splat(scalar(), sides[side]));
+        let fraction = fraction::<Fallback>(U32s::<Fallback>::splat(scalar(), fixed as u32));
+        Some(Self { fraction, hashes: [hash(0), hash(1)] })
+    }
+}
+
+/// The places of a run of samples along one axis.
+#[repr(C, align(64))]
+pub(super) struct Places {
+    pub(super) fractions: [f32; RUN],
+    /// The low and high words of the cells once they are [`cut`], and then their [`hash`]es.
+    pub(super) words: [[u32; RUN]; 2],
+}
+
+/// The cells that a run lies in.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Extent {
+    pub(super) first: i64,
+    /// How far the last is past the first.
+    pub(super) span: u64,
+    /// If not, some sample may have no cell.
+    pub(super) is_near: bool,
+}
+
+impl Places {
+    pub(super) const EMPTY: Self = Self { fractions: [0.0; RUN], words: [[0; RUN]; 2] };
+
+    /// The vector of samples that begins at `start`.
+    #[inline(always)]
+    pub(super) fn vector<S: Simd>(&self, simd: S, start: usize) -> Place<S> {
+        let lanes = start..start + F32s::<S>::LEN;
+        let low = U32s::<S>::from_slice(simd, &self.words[0][lanes.clone()]);
+        let high = U32s::<S>::from_slice(simd, &self.words[1][lanes.clone()]);
+        Place { fraction: F32s::<S>::from_slice(simd, &self.fractions[lanes]), hashes: [low, high] }
+    }
+
+    /// One sample, in every lane.
+    #[inline(always)]
+    pub(super) fn splat<S: Simd>(&self, simd: S, index: usize) -> Place<S> {
+        let hashes =
+            [U32s::<S>::splat(simd, self.words[0][index]), U32s::<S>::splat(simd, self.words[1][index])];
+        Place { fraction: F32s::<S>::splat(simd, self.fractions[index]), hashes }
+    }
+
+    #[inline(always)]
+    fn set_words<S: Simd>(&mut self, start: usize, [first, second]: [U32s<S>; 2]) {
+        first.store_slice(&mut self.words[0][start..][..U32s::<S>::LEN]);
+        second.store_slice(&mut self.words[1][start..][..U32s::<S>::LEN]);
+    }
+
+    #[inline(always)]
+    fn set<S: Simd>(&mut self, start: usize, cells: Cells<S>, fraction: F32s<S>) {
+        self.set_words::<S>(start, [cells.low, cells.high]);
+        fraction.store_slice(&mut self.fractions[start..][..F32s::<S>::LEN]);
+    }
+}
+
 impl<S: Simd> Place<S> {
+    /// The cells of places that have been [`cut`] but not hashed.
     #[inline(always)]
-    pub(super) fn unused(simd: S) -> Self {
-        Self { fraction: F32s::<S>::splat(simd, 0.0), hashes: [U32s::<S>::splat(simd, 0); 2] }
+    pub(super) fn cells(&self) -> Cells<S> {
+        Cells { low: self.hashes[0], high: self.hashes[1] }
     }
 }
 
-/// The greatest size of any coordinate of some samples, or NaN if any is.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Reach(u64);
-
-impl Reach {
-    /// Without their sign, floats sort as their bits do, and NaN comes last.
-    #[inline(always)]
-    pub(super) fn including(self, coordinates: &[f64]) -> Self {
-        Self(coordinates.iter().fold(self.0, |reach, coordinate| reach.max(coordinate.abs().to_bits())))
-    }
-
-    /// If so, every sample has a cell.
-    #[inline(always)]
-    pub(super) fn is_near(self, octave: &Octave) -> bool {
-        f64::from_bits(self.0) < octave.size * NEAR
-    }
-}
-
-/// Finds places on one octave's lattice.
-pub(super) struct Locator<'a, S: Simd> {
-    simd: S,
-    octave: &'a Octave,
-    /// Whether cells are near and do not wrap.
-    simple: bool,
-    windows: [Window<S>; 3],
-}
-
-/// The axis hashes of a run of cells, one in each lane. Neighbouring samples mostly stay in it.
-#[derive(Clone, Copy)]
-struct Window<S: Simd> {
-    first: U32s<S>,
-    hashes: U32s<S>,
-}
-
-impl<'a, S: Simd> Locator<'a, S> {
-    #[inline(always)]
-    pub(super) fn new(simd: S, octave: &'a Octave, reach: Reach) -> Self {
-        let out_of_reach = U32s::<S>::splat(simd, 1 << 31);
-        let simple = reach.is_near(octave) && matches!(octave.periods, [None, None, None]);
-        Self { simd, octave, simple, windows: [Window { first: out_of_reach, hashes: out_of_reach }; 3] }
-    }
-
-    /// The places of positions along every axis of a basis's lattice.
-    #[inline(always)]
-    pub(super) fn places<B: Basis>(&mut self, position: &[Wide<S>; 3]) -> [Place<S>; 3] {
-        [
-            self.place::<B>(0, position),
-            self.place::<B>(1, position),
-            if B::DIMS == 3 { self.place::<B>(2, position) } else { Place::unused(self.simd) },
-        ]
-    }
-
-    /// The place along one axis of an endless or periodic square lattice, for an occasional call.
-    #[inline(always)]
-    pub(super) fn square_place(&self, axis: usize, coordinate: Wide<S>) -> Place<S> {
-        let terms = [times::<S>(coordinate, self.octave.frequencies[axis])];
-        if !self.simple {
-            return place_anywhere(self.simd, self.octave, axis, terms);
-        }
-        let (cell, fraction) = split(self.simd, self.octave.origins[axis], terms);
-        Place { fraction, hashes: [self.hash(axis, cell), self.hash(axis, cell + 1)] }
-    }
-
-    #[inline(always)]
-    fn place<B: Basis>(&mut self, axis: usize, position: &[Wide<S>; 3]) -> Place<S> {
-        let frequency = self.octave.frequencies[axis];
-        if const { B::SKEW == 0.0 } {
-            return self.place_of_sum(axis, [times::<S>(position[axis], frequency)]);
-        }
-        let mut weights = [self.octave.frequencies[0] * B::SKEW; 3];
-        weights[axis] = self.octave.frequencies[0] * (1.0 + B::SKEW);
-        let (x, y) = (times::<S>(position[0], weights[0]), times::<S>(position[1], weights[1]));
-        // y comes last, so that a column of a grid adds up the rest once.
-        if B::DIMS == 2 {
-            self.place_of_sum(axis, [x, y])
-        } else {
-            self.place_of_sum(axis, [x, times::<S>(position[2], weights[2]), y])
-        }
-    }
-
-    #[inline(always)]
-    fn place_of_sum<const N: usize>(&mut self, axis: usize, terms: [Wide<S>; N]) -> Place<S> {
-        if !self.simple {
-            return place_anywhere(self.simd, self.octave, axis, terms);
-        }
-        let (cell, fraction) = split(self.simd, self.octave.origins[axis], terms);
-        if const { can_permute::<S>() } && self.move_window_over(axis, cell) {
-            let Window { first, hashes } = self.windows[axis];
-            let lane = cell - first;
-            let hashes = [permute(self.simd, hashes, lane), permute(self.simd, hashes, lane + 1)];
-            return Place { fraction, hashes };
-        }
-        Place { fraction, hashes: [self.hash(axis, cell), self.hash(axis, cell + 1)] }
-    }
-
-    /// Makes the window hold both sides of every cell, if they are close enough together.
-    #[inline(always)]
-    fn move_window_over(&mut self, axis: usize, cell: U32s<S>) -> bool {
-        let lanes = U32s::<S>::LEN;
-        if (cell - self.windows[axis].first).simd_ge(lanes as u32 - 1).all_false() {
-            return true;
-        }
-        let first = U32s::<S>::splat(self.simd, cell[lanes / 2]) - (lanes as u32 / 2 - 1);
-        let fits = (cell - first).simd_ge(lanes as u32 - 1).all_false();
-        if fits {
-            let cells = first
-                + U32s::<S>::from_fn(
-                    self.simd,
-                    #[inline(always)]
-                    |lane| lane as u32,
-                );
-            self.windows[axis] = Window { first, hashes: self.hash(axis, cells) };
-        }
-        fits
-    }
-
-    #[inline(always)]
-    fn hash(&self, axis: usize, cell: U32s<S>) -> U32s<S> {
-        self.octave.key.axis(axis, sign_extended::<S>(cell))
-    }
-}
-
+/// Finds the places of a sum of terms along `axis`, and says whether they are all near.
 #[inline(always)]
-fn times<S: Simd>([first, second]: Wide<S>, factor: f64) -> Wide<S> {
-    [first * factor, second * factor]
-}
-
-#[inline(always)]
-fn sign_extended<S: Simd>(low: U32s<S>) -> Cells<S> {
-    Cells { low, high: (low.cast_signed() >> 31).cast_unsigned() }
-}
-
-/// The cell, as a 32-bit signed number, and the fraction of a sum of [`NEAR`] terms.
-#[inline(always)]
-fn split<S: Simd, const N: usize>(simd: S, origin: f64, terms: [Wide<S>; N]) -> (U32s<S>, F32s<S>) {
-    let mut sum = [F64s::<S>::splat(simd, origin); 2];
-    for term in &terms {
-        sum = [sum[0] + term[0], sum[1] + term[1]];
-    }
-    let (first, second) = (sum[0].to_bits(), sum[1].to_bits());
-    let cell = (first >> FRACTION_BITS).narrow(second >> FRACTION_BITS);
-    let one_plus_fraction: F32s<S> =
-        (first.narrow(second) & ((1 << FRACTION_BITS) - 1) | 1.0_f32.to_bits()).bitcast();
-    (cell - (FIXED_POINT.to_bits() >> FRACTION_BITS) as u32, one_plus_fraction - 1.0)
-}
-
-/// The place of any sum, far, periodic or NaN. It is kept out of line, to leave the usual loops small.
-#[cold]
-#[inline(never)]
-fn place_anywhere<S: Simd, const N: usize>(
+pub(super) fn locate<S: Simd, const N: usize>(
     simd: S,
     octave: &Octave,
     axis: usize,
-    mut terms: [Wide<S>; N],
-) -> Place<S> {
+    terms: [Term<'_>; N],
+    out: &mut Places,
+) -> bool {
+    let extent = cut(simd, octave.shifts[axis], terms, out);
+    hash(simd, octave, axis, extent, terms[0].0.len(), out);
+    extent.is_near
+}
+
+/// Splits a sum of terms into cells and fractions.
+#[inline(never)]
+pub(super) fn cut<S: Simd, const N: usize>(
+    simd: S,
+    shift: u32,
+    terms: [Term<'_>; N],
+    out: &mut Places,
+) -> Extent {
+    simd.vectorize(
+        #[inline(always)]
+        || match cut_near(simd, shift, terms, out) {
+            Some(extent) => extent,
+            None => cut_anywhere(simd, shift, &terms, out),
+        },
+    )
+}
+
+#[inline(always)]
+fn cut_near<S: Simd, const N: usize>(
+    simd: S,
+    shift: u32,
+    terms: [Term<'_>; N],
+    out: &mut Places,
+) -> Option<Extent> {
+    let (count, half_lanes) = (terms[0].0.len().min(RUN), F64s::<S>::LEN);
+    if terms[0].0[0].abs() * terms[0].1 > NEAR {
+        return None;
+    }
+    let start_of_sum =
+        S::u64s::splat(simd, u64::from(shift).wrapping_sub(FIXED_POINT.to_bits().wrapping_mul(N as u64)));
+    let mut changed_bits = S::u64s::splat(simd, 0);
+    let (mut first, mut last) = (S::i32s::splat(simd, i32::MAX), S::i32s::splat(simd, i32::MIN));
+    for vector in 0..count / (2 * half_lanes) {
+        let (start, mut sums) = (vector * 2 * half_lanes, [start_of_sum; 2]);
+        for (coordinates, weight) in terms {
+            let coordinates = &coordinates[..count][start..][..2 * half_lanes];
+            for half in 0..2 {
+                let coordinate = F64s::<S>::from_slice(simd, &coordinates[half * half_lanes..][..half_lanes]);
+                let fixed = (coordinate * weight + FIXED_POINT).to_bits();
+                changed_bits |= fixed ^ FIXED_POINT.to_bits();
+                sums[half] += fixed;
+            }
+        }
+        let cell = low_words::<S>(sums[0] >> FRACTION_BITS, sums[1] >> FRACTION_BITS).cast_signed();
+        (first, last) = (first.min(cell), last.max(cell));
+        let cells = Cells::<S> { low: cell.cast_unsigned(), high: (cell >> 31).cast_unsigned() };
+        out.set(start, cells, fraction::<S>(low_words::<S>(sums[0], sums[1])));
+    }
+    let (first, last) = (i64::from(first.reduce_min()), i64::from(last.reduce_max()));
+    let is_near = (changed_bits >> 52).simd_eq(0).all_true();
+    is_near.then_some(Extent { first, span: last.abs_diff(first), is_near })
+}
+
+#[inline(never)]
+fn cut_anywhere<S: Simd>(simd: S, shift: u32, terms: &[Term<'_>], out: &mut Places) -> Extent {
     simd.vectorize(
         #[inline(always)]
         || {
-            let mut wholes = [S::u64s::splat(simd, 0); 2];
-            let mut sizes = [F64s::<S>::splat(simd, 0.0); 2];
-            for term in &mut terms {
+            let (half_lanes, zero) = (F64s::<S>::LEN, F64s::<S>::splat(simd, 0.0));
+            let (mut first, mut last) = (S::i64s::splat(simd, i64::MAX), S::i64s::splat(simd, i64::MIN));
+            for start in (0..terms[0].0.len()).step_by(2 * half_lanes) {
+                let (mut cells, mut sums) =
+                    ([S::i64s::splat(simd, 0); 2], [S::i64s::splat(simd, shift.into()); 2]);
+                let mut has_cell = [S::mask64s::splat(simd, true); 2];
                 for half in 0..2 {
-                    sizes[half] += term[half].abs();
-                    let bounded =
-                        term[half].abs().simd_lt(CELL_LIMIT).select(term[half], F64s::<S>::splat(simd, 0.0));
-                    let whole = bounded.trunc();
-                    wholes[half] += whole.to_int::<S::i64s>().cast_unsigned();
-                    term[half] = bounded - whole;
+                    for &(coordinates, weight) in terms {
+                        let term = F64s::<S>::from_slice(
+                            simd,
+                            &coordinates[start + half * half_lanes..][..half_lanes],
+                        ) * weight;
+                        has_cell[half] &= term.abs().simd_lt(CELL_LIMIT);
+                        let term = has_cell[half].select(term, zero);
+                        cells[half] += term.trunc().to_int::<S::i64s>();
+                        sums[half] += ((term - term.trunc() + FIXED_POINT).to_bits() - FIXED_POINT.to_bits())
+                            .cast_signed();
+                    }
+                    cells[half] += sums[half] >> FRACTION_BITS;
+                    (first, last) = (first.min(cells[half]), last.max(cells[half]));
                 }
+                let fraction =
+                    fraction::<S>(low_words::<S>(sums[0].cast_unsigned(), sums[1].cast_unsigned()));
+                let fraction =
+                    has_cell[0].narrow(has_cell[1]).select(fraction, F32s::<S>::splat(simd, f32::NAN));
+                out.set(
+                    start,
+                    Cells::<S>::from_words([cells[0].cast_unsigned(), cells[1].cast_unsigned()]),
+                    fraction,
+                );
             }
-            let has_cell = sizes[0].simd_lt(CELL_LIMIT).narrow(sizes[1].simd_lt(CELL_LIMIT));
-            let (cell, fraction) = split(simd, octave.origins[axis], terms);
-            let mut low = Cells::<S>::from_words(wholes).plus(sign_extended(cell));
-            let mut high = low.offset(1);
-            if let Some(period) = octave.periods[axis] {
-                (low, high) = (low.wrapped(period), high.wrapped(period));
-            }
-            Place {
-                fraction: has_cell.select(fraction, F32s::<S>::splat(simd, f32::NAN)),
-                hashes: [octave.key.axis(axis, low), octave.key.axis(axis, high)],
-            }
+            let (first, last) = (first.reduce_min(), last.reduce_max());
+            Extent { first, span: last.abs_diff(first), is_near: false }
         },
     )
+}
+
+/// Replaces the first `count` cells by the hashes of their sides.
+#[inline(never)]
+fn hash<S: Simd>(simd: S, octave: &Octave, axis: usize, extent: Extent, count: usize, places: &mut Places) {
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            let lanes = U32s::<S>::LEN;
+            let starts = (0..count.min(RUN) / lanes).map(|vector| vector * lanes);
+            if can_permute::<S>() && extent.span < lanes as u64 - 1 {
+                // Neighbouring samples share a few cells, so hash each of those once.
+                let table = octave.hashes(axis, cells_from(simd, extent.first));
+                for start in starts {
+                    let lane = places.vector(simd, start).cells().low - extent.first as u32;
+                    places
+                        .set_words::<S>(start, [permute(simd, table, lane), permute(simd, table, lane + 1)]);
+                }
+            } else {
+                let octave = *octave;
+                for start in starts {
+                    let cells = places.vector(simd, start).cells();
+                    places.set_words::<S>(
+                        start,
+                        [octave.hashes(axis, cells), octave.hashes(axis, cells.offset(1))],
+                    );
+                }
+            }
+        },
+    );
+}
+
+/// `first` and the cells after it, one in each lane.
+#[inline(always)]
+pub(super) fn cells_from<S: Simd>(simd: S, first: i64) -> Cells<S> {
+    const COUNTING: [u32; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+    let low = U32s::<S>::from_slice(simd, &COUNTING[..U32s::<S>::LEN]);
+    Cells { low, high: U32s::<S>::splat(simd, 0) }.offset(first)
+}
+
+#[inline(always)]
+fn fraction<S: Simd>(fixed: U32s<S>) -> F32s<S> {
+    ((fixed & FRACTION) | 1.0_f32.to_bits()).bitcast::<F32s<S>>() - 1.0
+}
+
+/// The same as `narrow`, which takes AVX-512 three instructions for this one.
+#[inline(always)]
+fn low_words<S: Simd>(first: S::u64s, second: S::u64s) -> U32s<S> {
+    if cfg!(target_endian = "little") {
+        first.bitcast::<U32s<S>>().unzip_low(second.bitcast::<U32s<S>>())
+    } else {
+        first.narrow(second)
+    }
 }

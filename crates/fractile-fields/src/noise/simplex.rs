@@ -5,10 +5,11 @@ use fearless_simd::prelude::*;
 
 use super::basis::{Basis, Octave};
 use super::lookup::random_slope;
-use super::place::{Locator, Place};
+use super::place::Place;
+use super::skewed;
 use super::tile::Tile;
 use crate::hash::Kind;
-use crate::simd::{F32s, F64s};
+use crate::simd::F32s;
 
 pub(super) struct Simplex<const DIMS: usize>;
 
@@ -105,16 +106,7 @@ impl<const DIMS: usize> Basis for Simplex<DIMS> {
     }
 
     #[inline(always)]
-    fn add_to_tile<S: Simd>(simd: S, tile: &mut Tile<'_>, octave: &Octave) {
-        let mut locator = Locator::new(simd, octave, tile.reach);
-        let (rows, z) = (tile.y, [F64s::<S>::splat(simd, tile.z); 2]);
-        for vector in 0..tile.x.len().div_ceil(F32s::<S>::LEN) {
-            let x = tile.x(simd, vector);
-            let mut strip = tile.strip::<S>(vector, 1);
-            for (row, &y) in rows.iter().enumerate() {
-                let places = locator.places::<Self>(&[x, [F64s::<S>::splat(simd, y); 2], z]);
-                strip.add::<S, 1>(simd, octave, row, [Self::value(simd, &places, octave.amplitude)]);
-            }
-        }
+    fn add_to_tile<S: Simd>(simd: S, tile: &mut Tile<'_>, octave: &Octave) -> bool {
+        skewed::add_to_tile::<S, Self>(simd, tile, octave)
     }
 }

@@ -1,172 +1,142 @@
 //! Noise on a grid: one tile at a time, and in it one octave at a time.
-//!
-//! The running sum stays on the stack, in the fastest cache. Only the last octave writes the output.
 
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
 use super::basis::{Basis, Octave};
-use super::batch::{canonical, reduced};
-use super::place::{Reach, Wide};
-use super::{Noise, Style};
+use super::place::{Places, RUN};
+use super::scratch::{Scratch, prepared};
+use super::{Noise, Style, canonical};
 use crate::generator::Axes;
-use crate::simd::{F32s, MAX_LANES, load_wide, store};
+use crate::points::Values;
+use crate::simd::{F32s, MAX_LANES};
 
+/// The sum of a tile's octaves stays in the fastest cache.
 const SIDE: usize = 64;
 
 /// The last tile of a row or column may be this large, which spares the evaluator's blocks of 66 a
 /// second tile.
-pub(super) const MAX_ROWS: usize = SIDE + MAX_LANES;
+pub(super) const MAX_SIDE: usize = SIDE + MAX_LANES;
 
-#[repr(align(64))]
-struct Sums([f32; MAX_ROWS * MAX_ROWS]);
-
-/// The samples being worked on, and where the current octave goes.
+/// The samples being worked on. The coordinates are [`prepared`].
 pub(super) struct Tile<'a> {
     pub(super) x: &'a [f64],
     pub(super) y: &'a [f64],
-    pub(super) z: f64,
-    pub(super) reach: Reach,
-    style: Style,
-    is_first: bool,
-    is_last: bool,
-    sums: &'a mut [f32],
-    out: &'a mut [f32],
-    stride: usize,
+    /// As long as `y` in 3D.
+    pub(super) z: &'a [f64],
+    pub(super) rows: usize,
+    pub(super) places: &'a mut [Places; 6],
+    pub(super) sink: Sink<'a>,
 }
 
-/// Some whole vectors of a tile's columns, from top to bottom.
-pub(super) struct Strip<'a> {
-    style: Style,
-    is_first: bool,
-    is_last: bool,
-    sums: &'a mut [f32],
-    out: &'a mut [f32],
-    stride: usize,
+/// Where an octave goes.
+pub(super) struct Sink<'a> {
+    pub(super) samples: &'a mut [f32],
+    pub(super) stride: usize,
     columns: usize,
+    /// How the octave is added to what is there. With none, it is stored as it is.
+    pub(super) style: Option<Style>,
 }
 
-impl Tile<'_> {
-    /// The x of one vector of columns.
-    #[inline(always)]
-    pub(super) fn x<S: Simd>(&self, simd: S, vector: usize) -> Wide<S> {
-        load_wide(simd, &self.x[self.first_column::<S>(vector)..])
-    }
-
-    #[inline(always)]
-    pub(super) fn strip<S: Simd>(&mut self, first_vector: usize, vectors: usize) -> Strip<'_> {
-        let (lanes, left) = (F32s::<S>::LEN, self.first_column::<S>(first_vector));
-        let Self { style, is_first, is_last, stride, .. } = *self;
-        let sums = self.sums.get_mut(first_vector * lanes * self.y.len()..).unwrap_or_default();
-        Strip {
-            style,
-            is_first,
-            is_last,
-            sums,
-            out: &mut self.out[left..],
-            stride,
-            columns: self.x.len().min(vectors * lanes),
-        }
-    }
-
+impl Sink<'_> {
+    /// The first column of each strip, and its width: `vectors`, or 1 where that many do not fit.
     /// A last vector that would stick out overlaps the one before instead.
     #[inline(always)]
-    fn first_column<S: Simd>(&self, vector: usize) -> usize {
-        (vector * F32s::<S>::LEN).min(self.x.len().saturating_sub(F32s::<S>::LEN))
+    pub(super) fn strips<S: Simd>(&self, vectors: usize) -> impl Iterator<Item = (usize, usize)> + use<S> {
+        let (lanes, columns) = (F32s::<S>::LEN, self.columns);
+        let groups = columns / (vectors * lanes);
+        let singles = (groups * vectors..columns.div_ceil(lanes))
+            .map(move |vector| ((vector * lanes).min(columns - lanes), 1));
+        (0..groups).map(move |group| (group * vectors * lanes, vectors)).chain(singles)
     }
 }
 
-impl Strip<'_> {
-    /// Adds one row of `octave`'s basis.
-    #[inline(always)]
-    pub(super) fn add<S: Simd, const VECTORS: usize>(
-        &mut self,
-        simd: S,
-        octave: &Octave,
-        row: usize,
-        mut values: [F32s<S>; VECTORS],
-    ) {
-        let (lanes, width) = (F32s::<S>::LEN, VECTORS * F32s::<S>::LEN);
-        if self.style != Style::Plain {
-            for value in &mut values {
-                *value = octave.styled::<S>(self.style, *value);
-            }
-        }
-        if !self.is_first {
-            let sums = &self.sums[row * width..][..width];
-            for (index, value) in values.iter_mut().enumerate() {
-                *value += F32s::<S>::from_slice(simd, &sums[index * lanes..][..lanes]);
-            }
-        }
-        if VECTORS == 1 && self.is_last && self.columns < lanes {
-            return store(values[0], &mut self.out[row * self.stride..][..self.columns]);
-        }
-        let to = if self.is_last {
-            &mut self.out[row * self.stride..][..width]
-        } else {
-            &mut self.sums[row * width..][..width]
-        };
-        for (index, value) in values.iter().enumerate() {
-            value.store_slice(&mut to[index * lanes..][..lanes]);
-        }
-    }
-}
-
-pub(super) fn block<B: Basis>(noise: &Noise, axes: Axes<'_>, out: &mut [f32], stride: usize) {
-    dispatch!(simd => block_lanes::<_, B>(simd, noise, axes, out, stride));
-}
-
+/// Stores or adds one vector of `octave`'s basis, as [`Sink::style`] says.
 #[inline(always)]
-fn block_lanes<S: Simd, B: Basis>(simd: S, noise: &Noise, axes: Axes<'_>, out: &mut [f32], stride: usize) {
-    let octaves = noise.octaves_for(axes.pixel);
-    let mut storage;
-    let sums: &mut [f32] = if octaves.len() > 1 {
-        storage = Sums([0.0; _]);
-        &mut storage.0
-    } else {
-        &mut []
-    };
-    let (mut x_room, mut y_room, mut z_room) = ([0.0; MAX_ROWS], [0.0; MAX_ROWS], [0.0]);
-    let z = if B::DIMS == 3 {
-        reduced(noise.wraps[2], std::slice::from_ref(&axes.z), &mut z_room)[0]
-    } else {
-        0.0
-    };
-    let reach = Reach::default().including(axes.x).including(axes.y).including(&[z]);
-    for rows in stretches(axes.y.len()) {
-        let y = reduced(noise.wraps[1], &axes.y[rows.clone()], &mut y_room);
-        for columns in stretches(axes.x.len()) {
-            let x = reduced(noise.wraps[0], &axes.x[columns.clone()], &mut x_room);
+pub(super) fn pour<S: Simd>(simd: S, octave: &Octave, style: Option<Style>, value: F32s<S>, to: &mut [f32]) {
+    let to = &mut to[..F32s::<S>::LEN];
+    match style {
+        None => value.store_slice(to),
+        Some(style) => (octave.styled::<S>(style, value) + F32s::<S>::from_slice(simd, to)).store_slice(to),
+    }
+}
+
+pub(super) fn block<B: Basis>(
+    noise: &Noise,
+    axes: Axes<'_>,
+    out: &mut [f32],
+    stride: usize,
+    scratch: &mut Scratch,
+) {
+    block_with(
+        noise,
+        axes,
+        out,
+        stride,
+        scratch,
+        |tile, octave| dispatch!(simd => B::add_to_tile(simd, tile, octave)),
+    );
+}
+
+fn block_with(
+    noise: &Noise,
+    axes: Axes<'_>,
+    out: &mut [f32],
+    stride: usize,
+    Scratch { sums, rooms: [x_room, y_room, z_room], places }: &mut Scratch,
+    add_to_tile: fn(&mut Tile<'_>, &Octave) -> bool,
+) {
+    let (octaves, is_plain) = (noise.octaves_for(axes.pixel), noise.style == Style::Plain);
+    // A lone octave has no sum to keep, so it goes straight to the output, in tiles as wide as can be.
+    let is_lone = octaves.len() == 1 && is_plain && axes.x.len() >= MAX_LANES;
+    let width = if is_lone { RUN - MAX_LANES } else { SIDE };
+    for rows in stretches(axes.y.len(), if is_lone { 2 * SIDE } else { SIDE }) {
+        let y = prepared(Values::Each(&axes.y[rows.clone()]), rows.len(), noise.wraps[1], y_room);
+        let z = if noise.dims == 3 {
+            prepared(Values::Same(axes.z), rows.len(), noise.wraps[2], z_room)
+        } else {
+            &[]
+        };
+        for columns in stretches(axes.x.len(), width) {
+            let x = prepared(Values::Each(&axes.x[columns.clone()]), columns.len(), noise.wraps[0], x_room);
             let out = &mut out[rows.start * stride + columns.start..];
-            let mut tile = Tile {
-                x,
-                y,
-                z,
-                reach,
-                style: noise.style,
-                is_first: true,
-                is_last: false,
-                sums,
-                out,
-                stride,
+            let sink = if is_lone {
+                Sink { samples: &mut *out, stride, columns: columns.len(), style: None }
+            } else {
+                Sink {
+                    samples: &mut sums[..x.len() * rows.len()],
+                    stride: x.len(),
+                    columns: x.len(),
+                    style: None,
+                }
             };
-            for (index, octave) in octaves.iter().enumerate() {
-                (tile.is_first, tile.is_last) = (index == 0, index + 1 == octaves.len());
-                B::add_to_tile(simd, &mut tile, octave);
+            let mut tile = Tile { x, y, z, rows: rows.len(), places, sink };
+            if !is_plain {
+                tile.sink.samples.fill(-0.0);
+                tile.sink.style = Some(noise.style);
             }
-            if !reach.is_near(&octaves[octaves.len() - 1]) {
-                for row in 0..y.len() {
-                    canonical(&mut out[row * stride..][..x.len()]);
+            let mut all_near = true;
+            for octave in octaves {
+                all_near &= add_to_tile(&mut tile, octave);
+                tile.sink.style = Some(noise.style);
+            }
+            for row in 0..if is_lone && all_near { 0 } else { rows.len() } {
+                let out = &mut out[row * stride..][..columns.len()];
+                if !is_lone {
+                    out.copy_from_slice(&sums[row * x.len()..][..columns.len()]);
+                }
+                if !all_near {
+                    canonical(out);
                 }
             }
         }
     }
 }
 
-/// Cuts an axis of `count` samples into the sides of tiles.
-#[inline(always)]
-fn stretches(count: usize) -> impl Iterator<Item = Range<usize>> {
-    let tiles = count.saturating_sub(MAX_ROWS - SIDE).div_ceil(SIDE).max(1);
-    (0..tiles).map(move |tile| tile * SIDE..if tile + 1 == tiles { count } else { (tile + 1) * SIDE })
+/// Cuts an axis of `count` samples into tiles. The last is never thinner than a vector, unless it
+/// is the only one.
+fn stretches(count: usize, side: usize) -> impl Iterator<Item = Range<usize>> {
+    let tiles = count.saturating_sub(MAX_LANES).div_ceil(side).max(1);
+    (0..tiles).map(move |tile| tile * side..if tile + 1 == tiles { count } else { (tile + 1) * side })
 }
