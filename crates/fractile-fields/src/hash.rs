@@ -42,6 +42,9 @@ pub(crate) enum Kind {
     Value = 4,
     /// Lattice sites, shared by Voronoi cells and the partition, whose layer 0 they are.
     Site = 5,
+    Scatter = 20,
+    /// The points that a blend sums its weights over.
+    Blend = 21,
 }
 
 // The multipliers of Chris Wellons's lowbias32, and 2^32 over the golden ratio.

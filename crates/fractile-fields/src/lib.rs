@@ -27,7 +27,10 @@ pub use hash::Seed;
 pub use lattice::{Detail, Period};
 pub use noise::{Noise, NoiseBuilder, NoiseGradient, Style};
 pub use points::{Point, Points};
-pub use regions::{Adaptive, NO_REGION, Partition, PartitionBuilder, Site};
+pub use regions::{
+    Adaptive, Blend, BlendLayer, BlendLayers, Distance, Metric, NO_REGION, Owners, Partition,
+    PartitionBuilder, Site, SiteList, Voronoi, VoronoiBuilder,
+};
 pub use simd::SimdLevel;
 
 /// What the `fractile` crate's evaluator needs. No part of the public API: it changes without notice.

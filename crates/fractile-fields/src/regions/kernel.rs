@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use super::blend::BlendLayers;
 use super::site::Site;
 use crate::generator::Axes;
 use crate::{Error, Points};
@@ -46,4 +47,14 @@ pub trait RegionKernel: Send + Sync {
         t: f64,
         visit: &mut dyn FnMut(Site, Option<i64>) -> ControlFlow<()>,
     ) -> Result<(), Error>;
+
+    /// Passes a width that [`Self::blend`] can use.
+    ///
+    /// # Errors
+    /// If it is not positive, or is greater than a period.
+    fn check_blend_width(&self, width: f64) -> Result<(), Error>;
+
+    /// Finds the regions within `width` of each sample, and their weights. A width that
+    /// [`Self::check_blend_width`] refuses gives each sample's own region.
+    fn blend(&self, at: Samples<'_>, width: f64, out: &mut BlendLayers);
 }

@@ -3,9 +3,10 @@
 use fearless_simd::prelude::*;
 
 use super::ruler::{ONE, Ruler};
-use super::site::{Cell, Site};
+use super::site::Cell;
 use crate::hash::{Key, Kind, finish, finish_one, unit};
 use crate::lattice::{CELL_LIMIT, Cells};
+use crate::math::sin_cos;
 use crate::simd::{F32s, F64s, U32s, scalar};
 use crate::{Error, Seed};
 
@@ -89,10 +90,19 @@ impl Layer {
         [uncentered::<S>(x), uncentered::<S>(y), uncentered::<S>(centered::<S>(z) * jitter)]
     }
 
-    /// How far sites have turned at each of these times. Not finite where the time is not.
+    /// How far sites have turned at each of these times.
     #[inline(always)]
-    pub(crate) fn turn<S: Simd>(&self, simd: S, _times: [F64s<S>; 2]) -> Turn<S> {
-        [F32s::<S>::splat(simd, 1.0), F32s::<S>::splat(simd, 0.0)]
+    pub(crate) fn turn<S: Simd>(&self, simd: S, times: [F64s<S>; 2]) -> Turn<S> {
+        let (first, second) = (turn_half(simd, times[0]), turn_half(simd, times[1]));
+        [first.1.narrow(second.1), first.0.narrow(second.0)]
+    }
+
+    /// [`Self::turn`] at one time.
+    pub(crate) fn turn_one(&self, t: f64) -> [f32; 2] {
+        if self.placement.drift == 0.0 {
+            return [1.0, 0.0];
+        }
+        self.turn(scalar(), [SimdBase::splat(scalar(), t); 2]).map(|lanes| lanes[0])
     }
 
     #[inline(always)]
@@ -104,7 +114,7 @@ impl Layer {
     /// [`Self::place`] for one cell.
     pub(crate) fn place_one(&self, cell: Cell, t: f64) -> [u32; 3] {
         let simd = scalar();
-        let turn = self.turn(simd, [SimdBase::splat(simd, t); 2]);
+        let turn = self.turn_one(t).map(|part| SimdBase::splat(simd, part));
         let joined = SimdBase::splat(simd, self.joined(cell));
         self.place::<fearless_simd::Fallback>(self.placement, joined, turn).map(|lanes| lanes[0])
     }
@@ -130,14 +140,9 @@ impl Layer {
         unit(finish_one(self.joined(cell) ^ self.random_word))
     }
 
-    pub(crate) fn site(&self, cell: Cell, t: f64) -> Site {
-        let [x, y, z] = self.position(cell, t);
-        Site { id: self.id(cell), x, y, z, random: self.random(cell), layer: self.number, cell: Some(cell) }
-    }
-
-    /// The sites with `x0 <= x < x1` and `y0 <= y < y1`, row by row from the south-west. In three
-    /// dimensions, those of the cells just above z = 0.
-    pub(crate) fn sites(&self, bounds: [f64; 4], t: f64) -> Result<impl Iterator<Item = Site>, Error> {
+    /// The cells whose sites have `x0 <= x < x1` and `y0 <= y < y1`, row by row from the south-west.
+    /// In three dimensions, those of the cells just above z = 0.
+    pub(crate) fn cells_in(&self, bounds: [f64; 4], t: f64) -> Result<impl Iterator<Item = Cell>, Error> {
         let [x0, y0, x1, y1] = check_bounds(bounds)?;
         let [east, north, _] = self.rulers;
         let cells = [x0 / east.size, y0 / north.size, x1 / east.size, y1 / north.size];
@@ -152,10 +157,24 @@ impl Layer {
         }
         let columns = east.rough_cell(x0) - 1..=east.rough_cell(x1) + 1;
         let rows = north.rough_cell(y0) - 1..=north.rough_cell(y1) + 1;
-        let sites =
-            rows.flat_map(move |row| columns.clone().map(move |column| self.site([column, row, 0], t)));
-        Ok(sites.filter(move |site| (x0..x1).contains(&site.x) && (y0..y1).contains(&site.y)))
+        let cells = rows.flat_map(move |row| columns.clone().map(move |column| [column, row, 0]));
+        Ok(cells.filter(move |&cell| {
+            let [x, y, _] = self.position(cell, t);
+            holds(bounds, [x, y])
+        }))
     }
+}
+
+/// Whether `x0 <= x < x1` and `y0 <= y < y1`.
+pub(crate) fn holds([x0, y0, x1, y1]: [f64; 4], [x, y]: [f64; 2]) -> bool {
+    (x0..x1).contains(&x) && (y0..y1).contains(&y)
+}
+
+/// The sine and cosine of whole turns. A time that is not finite counts as 0.
+#[inline(always)]
+fn turn_half<S: Simd>(simd: S, t: F64s<S>) -> (F64s<S>, F64s<S>) {
+    let part = t.is_finite().select(t - t.floor(), F64s::<S>::splat(simd, 0.0));
+    sin_cos(simd, part * std::f64::consts::TAU)
 }
 
 /// Passes a box whose corners are finite and in order.

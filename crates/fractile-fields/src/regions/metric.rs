@@ -19,6 +19,22 @@ pub enum Metric {
 /// `join(term(dx), join(term(dy), term(dz)))`. Rounding keeps that monotonic in each difference, so
 /// the rank of a box's nearest point is an exact lower bound for all that is in the box.
 impl Metric {
+    /// The rank of one difference in the plane.
+    #[inline(always)]
+    pub(crate) fn rank(self, dx: f64, dy: f64) -> f64 {
+        match self {
+            Self::Euclidean => dx * dx + dy * dy,
+            Self::Manhattan => dx.abs() + dy.abs(),
+            Self::Chebyshev => dx.abs().max(dy.abs()),
+        }
+    }
+
+    /// [`Self::distance`] for one rank.
+    #[inline(always)]
+    pub(crate) fn distance_one(self, rank: f64) -> f64 {
+        if self == Self::Euclidean { rank.sqrt() } else { rank }
+    }
+
     #[inline(always)]
     pub(crate) fn term<S: Simd, V: SimdFloat<S>>(self, difference: V) -> V {
         if self == Self::Euclidean { difference * difference } else { difference.abs() }

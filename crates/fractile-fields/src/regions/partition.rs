@@ -1,22 +1,33 @@
 //! Regions with fractal borders: the fractal jittered Voronoi partition.
 
+mod border;
 mod climb;
+mod edge;
+mod listed;
 mod owners;
+mod stack;
 mod window;
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use self::owners::{SCRATCH, Stack, TILE};
-use super::canvas::{Canvas, Tile};
-use super::kernel::{RegionKernel, RegionPlanes, Samples};
+use self::owners::{SCRATCH, TILE};
+use self::stack::Stack;
+use self::window::Workshop;
+use super::blend::Blend;
+use super::canvas::{Canvas, cell_of};
+use super::kernel::{RegionPlanes, Samples};
 use super::layer::{Layer, Placement};
+use super::list::{SiteList, Tree};
+use super::metric::Metric;
+use super::naming::Naming;
 use super::ruler::{NO_CELL, Readings, Ruler};
-use super::site::Site;
-use crate::generator::{Axes, Kernel};
+use super::site::{NOWHERE, Site, row_of};
+use super::tile::Tile;
+use super::views::{Distance, Member, Owners, Regions, SiteVisitor, region_generator};
+use super::voronoi;
 use crate::hash::Kind;
 use crate::lattice::check_size;
-use crate::{Detail, Error, Period, Point, Points, Seed};
+use crate::{Detail, Error, Period, Point, Seed};
 
 /// Countries with fractal borders, and provinces that nest exactly inside them.
 ///
@@ -47,7 +58,10 @@ use crate::{Detail, Error, Period, Point, Points, Seed};
 pub struct Partition {
     /// Every layer that there can be.
     layers: Arc<[Layer]>,
+    list: Option<SiteList>,
+    seed: Seed,
     size: f64,
+    reach: f64,
     depth: Detail,
     level: u32,
 }
@@ -56,7 +70,9 @@ pub struct Partition {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct PartitionBuilder {
+    list: Option<SiteList>,
     size: f64,
+    reach: Option<f64>,
     seed: Seed,
     depth: Detail,
     period: Period,
@@ -91,23 +107,35 @@ impl PartitionBuilder {
         Self { period: period.into(), ..self }
     }
 
+    /// The width of a cell of layer 0. Over a list, it is the scale of the borders' largest bends.
+    pub fn size(self, size: f64) -> Self {
+        Self { size, ..self }
+    }
+
+    /// The greatest value of [`Partition::edge`], at most 32 times the size. The default is an
+    /// eighth of the size.
+    pub fn reach(self, reach: f64) -> Self {
+        Self { reach: Some(reach), ..self }
+    }
+
     /// The partition.
     ///
     /// # Errors
-    /// If a setting is out of range, or the period is not a whole multiple of the size.
+    /// If a setting is out of range, or there is a period and it is not a whole multiple of the
+    /// size or the sites are listed.
     pub fn build(self) -> Result<Partition, Error> {
         let size = check_size(self.size)?;
         if let Detail::Fixed(depth) = self.depth {
             check_layer("depth", depth, 0, Partition::MAX_DEPTH)?;
         }
+        if self.list.is_some() && self.period != Period::default() {
+            return Err(Error::argument("period", "cannot be used with a list of sites"));
+        }
+        let reach = Error::check_range("reach", self.reach.unwrap_or(size / 8.0), 0.0, 32.0 * size)?;
         let rulers = self.period.wraps(size)?.map(|wrap| Ruler::new(size, wrap));
         let layer = |number| Layer::new(self.seed, Kind::Site, number, rulers, Placement::PLAIN);
-        Ok(Partition {
-            layers: (0..=Partition::MAX_DEPTH).map(layer).collect(),
-            size,
-            depth: self.depth,
-            level: 0,
-        })
+        let layers = (0..=Partition::MAX_DEPTH).map(layer).collect();
+        Ok(Partition { layers, list: self.list, seed: self.seed, size, reach, depth: self.depth, level: 0 })
     }
 }
 
@@ -121,7 +149,27 @@ impl Partition {
 
     /// Starts a partition whose regions are about `size` across.
     pub fn builder(size: f64) -> PartitionBuilder {
-        PartitionBuilder { size, seed: Seed::default(), depth: Detail::Fixed(8), period: Period::default() }
+        let (seed, period) = (Seed::default(), Period::default());
+        PartitionBuilder { list: None, size, reach: None, seed, depth: Detail::Fixed(8), period }
+    }
+
+    /// Starts a partition whose layer 0 is these sites, and whose ids are their rows.
+    ///
+    /// They count as sites of every finer layer too, and win ties there, so each lies in its own
+    /// region however close two are. A new seed gives new borders around the same capitals. The
+    /// default size is twice the mean spacing, `2 * sqrt(area / count)`, of the list's bounds.
+    pub fn of_sites(list: SiteList) -> PartitionBuilder {
+        PartitionBuilder { list: Some(list.clone()), ..Self::builder(2.0 * list.spacing()) }
+    }
+
+    /// The width of a cell of layer 0.
+    pub fn size(&self) -> f64 {
+        self.size
+    }
+
+    /// The greatest value of [`Self::edge`].
+    pub fn reach(&self) -> f64 {
+        self.reach
     }
 
     /// The same world, divided among the sites of layer `level`. Each region of a level lies wholly
@@ -136,10 +184,28 @@ impl Partition {
 
     /// The site that owns a point, or `None` where there is no region.
     pub fn site(&self, point: impl Into<Point>) -> Option<Site> {
-        let mut site = [None];
-        let canvas = Canvas { sites: Some(&mut site), ..Canvas::default() };
-        self.draw(Samples::Points(Points::from(&point.into())), canvas);
-        site[0]
+        self.owner(point.into())
+    }
+
+    /// A generator of [`Self::site`].
+    pub fn owners(&self) -> Owners {
+        Owners::new(self)
+    }
+
+    /// The distance to the nearest border of this level, or the reach if that is less.
+    ///
+    /// The border is made of the edges of the finest layer's Voronoi cells that part two regions.
+    /// The distance is continuous, and never changes faster than the point moves.
+    pub fn edge(&self) -> Distance {
+        Distance::new(self, Member::Edge)
+    }
+
+    /// Smooth weights for the regions within `width` of each point.
+    ///
+    /// # Errors
+    /// If `width` is not positive, or is greater than the period.
+    pub fn blended(&self, width: f64) -> Result<Blend, Error> {
+        Blend::new(self, width)
     }
 
     /// The owner of a point at depth `max_depth`, whatever depth the partition was built with.
@@ -157,41 +223,48 @@ impl Partition {
             self.layers[depth].rulers[axis].read_all(&[position], &mut readings);
             readings.cells[0]
         });
-        if cell.contains(&NO_CELL) {
-            return Ok(None);
-        }
-        let early = SCRATCH.with_borrow_mut(|scratch| {
-            let layer = self.stack(depth).descend(cell, cell, usize::MAX, scratch)?;
-            let cell = scratch.cells[scratch.window.sole_label()? as usize];
-            Some(Adaptive {
-                site: self.layers[self.level as usize].site(cell, 0.0),
-                certain: true,
-                depth: layer as u32,
+        let settle = |stack: Stack<'_>| {
+            SCRATCH.with_borrow_mut(|scratch| {
+                let layer = stack.descend(cell, cell, usize::MAX, scratch)?;
+                let cell = cell_of(scratch.window.sole_label()?, &scratch.cells);
+                let site = stack.naming(stack.level).site(cell, point.t);
+                Some(Adaptive { site, certain: true, depth: layer as u32 })
             })
+        };
+        let early = self.at_time(point.t, depth, |stack| {
+            if cell.contains(&NO_CELL) || depth < stack.first_layer() { None } else { settle(stack) }
         });
         let fixed = || Self { depth: Detail::Fixed(max_depth), ..self.clone() }.site(point);
         Ok(early.or_else(|| Some(Adaptive { site: fixed()?, certain: false, depth: max_depth })))
     }
 
     /// The sites of `layer` with `x0 <= x < x1` and `y0 <= y < y1`, where `bounds` is
-    /// `[x0, y0, x1, y1]`. They are made as they are asked for, row by row from the south-west.
+    /// `[x0, y0, x1, y1]`. They are made as they are asked for, row by row from the south-west,
+    /// after any listed sites, which are where they are at time 0.
     ///
     /// # Errors
     /// If `layer` is above 40, or the box is inside out, not finite, or covers over a billion cells.
     pub fn sites(&self, layer: u32, bounds: [f64; 4]) -> Result<impl Iterator<Item = Site>, Error> {
-        self.layers[check_layer("layer", layer, 0, Self::MAX_DEPTH)?].sites(bounds, 0.0)
+        self.naming_in(check_layer("layer", layer, 0, Self::MAX_DEPTH)?).sites(bounds, 0.0)
     }
 
-    /// The nearest site of the layer above, or `None` for a site of layer 0.
+    /// The nearest site of the layer above, or `None` for a site of layer 0. A listed site is its own
+    /// parent.
     pub fn parent(&self, site: &Site) -> Option<Site> {
-        let [above, layer] = self.layers.get(site.layer.checked_sub(1)? as usize..)?.first_chunk()?;
-        let [x, y, _] = site.cell?;
-        SCRATCH.with_borrow_mut(|scratch| {
-            let climbers = &mut scratch.workshop.climbers;
-            climbers.start_at_sites(layer, [x, y], 1, &[0]);
-            climbers.step(above);
-            Some(above.site(climbers.cell(0)?, 0.0))
-        })
+        let (layer, mut cell) = (site.layer as usize, site.cell);
+        let above = self.naming_in(layer.checked_sub(1)?);
+        match row_of(cell) {
+            Some(row) => self.list.as_ref().filter(|list| (row as usize) < list.len()).map(|_| ())?,
+            None => self.at_time(site.t, layer, |stack| {
+                SCRATCH.with_borrow_mut(|scratch| {
+                    let Workshop { climbers, escort, .. } = &mut scratch.workshop;
+                    climbers.start_at_sites(&self.layers[layer], [cell[0], cell[1]], 1, &[0]);
+                    stack.find_parents(layer, 1, climbers, escort, |_, parent| cell = parent);
+                    Some(())
+                })
+            })?,
+        }
+        (cell != NOWHERE).then(|| above.site(cell, site.t))
     }
 
     /// The site of layer 0 that a site descends from.
@@ -207,48 +280,70 @@ impl Partition {
         }
     }
 
-    fn stack(&self, depth: usize) -> Stack<'_> {
-        Stack { layers: &self.layers, level: self.level as usize, depth }
+    fn naming_in(&self, layer: usize) -> Naming<'_> {
+        Naming { layer: &self.layers[layer], list: self.list.as_ref() }
     }
 
-    fn draw(&self, at: Samples<'_>, mut canvas: Canvas<'_>) {
-        let whole = Tile::whole(at, canvas.stride);
-        let stack = self.stack(self.depth_at(whole.pixel()));
+    fn stack<'a>(&'a self, depth: usize, tree: Option<&'a Tree>, t: f64) -> Stack<'a> {
+        Stack { layers: &self.layers, list: self.list.as_ref(), tree, t, level: self.level as usize, depth }
+    }
+
+    /// Calls `work` unless listed sites are nowhere at time `t`.
+    fn at_time<T>(&self, t: f64, depth: usize, work: impl FnOnce(Stack<'_>) -> Option<T>) -> Option<T> {
+        match &self.list {
+            Some(list) => work(self.stack(depth, Some(&*list.tree(t)?), t)),
+            None => work(self.stack(depth, None, t)),
+        }
+    }
+
+    fn draw_stack(&self, stack: Stack<'_>, tile: Tile<'_>, canvas: &mut Canvas<'_>) {
         if canvas.wants_owners() {
             SCRATCH.with_borrow_mut(|scratch| {
-                whole.pieces(TILE).for_each(|tile| stack.paint(&tile, &mut canvas, scratch))
+                tile.pieces(TILE).for_each(|tile| stack.paint(&tile, canvas, scratch))
             });
         }
-        let RegionPlanes { f1, f2, edge, .. } = canvas.planes;
-        [f1, f2, edge].into_iter().flatten().for_each(|plane| plane.fill(f64::NAN));
+        if let Some(plane) = &mut canvas.planes.edge {
+            edge::measure(&self.layers, stack, self.reach, tile, plane);
+        }
     }
 }
 
-impl Kernel for Partition {
-    type Sample = i64;
-
-    fn scattered(&self, points: Points<'_>, out: &mut [i64]) {
-        self.draw(Samples::Points(points), Canvas::of_ids(out, 0));
+impl Regions for Partition {
+    fn draw(&self, at: Samples<'_>, mut canvas: Canvas<'_>) {
+        let whole = Tile::whole(at, canvas.stride);
+        if whole.len() == 0 {
+            return;
+        }
+        let RegionPlanes { f1, f2, .. } = &mut canvas.planes;
+        [f1.take(), f2.take()].into_iter().flatten().for_each(|plane| whole.frame().fill(plane, f64::NAN));
+        let depth = self.depth_at(whole.pixel());
+        if depth == self.level as usize && (depth == 0 || self.list.is_none()) {
+            // With no layer to climb from, the regions are one layer's Voronoi cells.
+            voronoi::draw(self.naming(), Metric::Euclidean, whole, &mut canvas);
+            let rows = canvas.planes.edge.into_iter().flat_map(|plane| whole.frame().rows_of(plane));
+            rows.flatten().filter(|edge| **edge > self.reach).for_each(|edge| *edge = self.reach);
+        } else if let Some(list) = &self.list {
+            list.for_each_moment(whole, &mut canvas, |tile, tree, t, canvas| {
+                self.draw_stack(self.stack(depth, Some(tree), t), tile, canvas);
+            });
+        } else {
+            self.draw_stack(self.stack(depth, None, 0.0), whole, &mut canvas);
+        }
     }
 
-    fn block(&self, axes: Axes<'_>, out: &mut [i64], stride: usize) {
-        self.draw(Samples::Axes(axes), Canvas::of_ids(out, stride));
-    }
-}
-
-impl RegionKernel for Partition {
-    fn members(&self, at: Samples<'_>, out: RegionPlanes<'_>) {
-        self.draw(at, Canvas::of_planes(out, at));
+    fn naming(&self) -> Naming<'_> {
+        self.naming_in(self.level as usize)
     }
 
-    fn each_site(
-        &self,
-        bounds: [f64; 4],
-        _t: f64,
-        visit: &mut dyn FnMut(Site, Option<i64>) -> ControlFlow<()>,
-    ) -> Result<(), Error> {
-        let mut sites = self.sites(self.level, bounds)?;
+    fn seed(&self) -> Seed {
+        self.seed
+    }
+
+    fn visit_sites(&self, bounds: [f64; 4], t: f64, visit: &mut SiteVisitor<'_>) -> Result<(), Error> {
+        let mut sites = self.naming().sites(bounds, t)?;
         let _ = sites.try_for_each(|site| visit(site, self.parent(&site).map(|parent| parent.id)));
         Ok(())
     }
 }
+
+region_generator!(Partition);

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use crate::lattice::Cells;
 use crate::regions::layer::{Layer, Placement};
-use crate::regions::ruler::{FRACTION_BITS, NO_CELL, quotient, store_wide};
+use crate::regions::ruler::{FRACTION_BITS, NO_CELL, ONE, quotient, store_wide};
 use crate::regions::search::{Search, Spot, step_along};
 use crate::regions::site::Cell;
 use crate::simd::{F32s, U32s, load, load_wide};
@@ -114,6 +114,19 @@ impl Climbers {
             }
             nearest.first.store_slice(&mut self.ranks[at..at + U32s::<S>::LEN]);
         }
+    }
+
+    /// The square of a climber's last step, in world units.
+    #[inline]
+    pub(super) fn stride_squared(&self, layer: &Layer, climber: usize) -> f64 {
+        let unit = layer.rulers[0].size * (1.0 / f64::from(ONE));
+        f64::from(self.ranks[climber]) * (unit * unit)
+    }
+
+    /// The position of a climber that is in `cell` of `layer`.
+    #[inline]
+    pub(super) fn position(&self, layer: &Layer, cell: Cell, climber: usize) -> [f64; 2] {
+        [0, 1].map(|axis| layer.rulers[axis].position(cell[axis], self.tracks[axis].fraction[climber]))
     }
 
     /// The unwrapped cell that a climber has reached, if it had one to start from.

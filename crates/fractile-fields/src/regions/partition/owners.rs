@@ -7,11 +7,13 @@
 use std::cell::RefCell;
 
 use super::climb::PARTY;
-use super::window::{APRON, Area, MIXED, Window, Workshop, list_mixed};
+use super::stack::Stack;
+use super::window::{APRON, Area, Window, Workshop, list_mixed};
 use crate::points::Values;
-use crate::regions::canvas::{Canvas, Label, Labels, Legend, NOWHERE, Palette, Tile};
+use crate::regions::canvas::{Canvas, Label, Labels, Legend, Palette};
 use crate::regions::kernel::Samples;
-use crate::regions::layer::Layer;
+use crate::regions::tile::Tile;
+
 use crate::regions::ruler::{NO_CELL, Readings, extent};
 use crate::regions::site::Cell;
 use crate::simd::MAX_LANES;
@@ -19,13 +21,8 @@ use crate::simd::MAX_LANES;
 /// The side of a tile: its windows fit the first two levels of cache, and its apron is thin.
 pub(super) const TILE: usize = 128;
 
-/// The layers from a partition's level down to its depth.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Stack<'a> {
-    pub(super) layers: &'a [Layer],
-    pub(super) level: usize,
-    pub(super) depth: usize,
-}
+/// Listed sites are compared in f64, which is too coarse for a window's reasoning past this cell.
+const SHARP_CELLS: i64 = 1 << 44;
 
 #[derive(Debug, Default)]
 pub(super) struct Scratch {
@@ -60,15 +57,13 @@ impl Stack<'_> {
                 scratch.undecided.clear();
                 scratch.undecided.extend(0..tile.len() as u32);
                 let Scratch { workshop, undecided, cells, .. } = scratch;
-                self.climb(tile, undecided, self.level, workshop, |_, cell| {
-                    cells.push(cell.unwrap_or(NOWHERE))
-                });
+                self.climb(tile, undecided, self.level, workshop, |_, cell| cells.push(cell));
                 Labels::Own
             }
         };
         let legend =
-            Legend { layer: &self.layers[self.level], cells: &scratch.cells, times: Values::Same(0.0) };
-        canvas.paint(tile, labels, legend, &mut scratch.palette);
+            Legend { naming: self.naming(self.level), cells: &scratch.cells, times: Values::Same(self.t) };
+        canvas.paint(tile.frame(), labels, legend, &mut scratch.palette);
     }
 
     /// [`Self::descend`] over the tile's bounding box, if every sample has a cell.
@@ -97,16 +92,17 @@ impl Stack<'_> {
     ) -> Option<usize> {
         let area = |layer: usize| {
             let [low, high] = [low, high].map(|corner| corner.map(|cell| cell >> (self.depth - layer)));
-            Area::around(low, high, most)
+            let blurred = self.tree.is_some() && low.iter().chain(&high).any(|cell| cell.abs() > SHARP_CELLS);
+            Area::around(low, high, most).filter(|_| !blurred)
         };
         let Scratch { workshop, window, spare, cells, .. } = scratch;
-        let mut layer = self.level;
-        window.start(area(layer)?);
+        let mut layer = self.first_layer();
+        workshop.start(self, area(layer)?, window);
         cells.clear();
         cells.extend(window.area.cells());
         while layer < self.depth && window.sole_label().is_none() {
             let Some(area) = area(layer + 1) else { break };
-            workshop.refine([&self.layers[layer], &self.layers[layer + 1]], window, area, spare);
+            workshop.refine(self, layer + 1, window, area, spare);
             std::mem::swap(window, spare);
             layer += 1;
         }
@@ -147,7 +143,7 @@ impl Stack<'_> {
         undecided.resize(undecided.len().max(labels.len()), 0);
         let count = dispatch!(simd => list_mixed(simd, labels, tile.len(), undecided));
         self.climb(tile, &undecided[..count], layer, workshop, |sample, cell| {
-            labels[sample] = cell.map_or(MIXED, |cell| window.labels[area.index(cell)]);
+            labels[sample] = window.label(cell);
         });
     }
 
@@ -158,9 +154,9 @@ impl Stack<'_> {
         samples: &[u32],
         top: usize,
         workshop: &mut Workshop,
-        mut found: impl FnMut(usize, Option<Cell>),
+        mut found: impl FnMut(usize, Cell),
     ) {
-        let ([all_x, all_y], climbers) = (tile.axes(), &mut workshop.climbers);
+        let [all_x, all_y] = tile.axes();
         let (mut x, mut y) = ([0.0; PARTY], [0.0; PARTY]);
         let width = if let Samples::Axes(_) = tile.at { Some(all_x.len() as u32) } else { None };
         for party in samples.chunks(PARTY) {
@@ -168,11 +164,9 @@ impl Stack<'_> {
                 let (column, row) = width.map_or((sample, sample), |width| (sample % width, sample / width));
                 (x[climber], y[climber]) = (all_x[column as usize], all_y[row as usize]);
             }
-            climbers.start_at(&self.layers[self.depth], [&x[..party.len()], &y[..party.len()]]);
-            self.layers[top..=self.depth].iter().rev().for_each(|layer| climbers.step(layer));
-            for (climber, &sample) in party.iter().enumerate() {
-                found(sample as usize, climbers.cell(climber));
-            }
+            let positions = [&x[..party.len()], &y[..party.len()]];
+            let found = |climber: usize, cell| found(party[climber] as usize, cell);
+            self.find_ancestors(positions, top, &mut workshop.climbers, &mut workshop.escort, found);
         }
     }
 }

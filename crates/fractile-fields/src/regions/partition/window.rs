@@ -13,10 +13,11 @@
 use fearless_simd::prelude::*;
 
 use super::climb::{Climbers, PARTY};
-use crate::regions::canvas::Label;
-use crate::regions::layer::Layer;
+use super::listed::{Escort, mark_shared};
+use super::stack::Stack;
+use crate::regions::canvas::{LISTED, Label};
 use crate::regions::ruler::lane_numbers;
-use crate::regions::site::Cell;
+use crate::regions::site::{Cell, row_of};
 use crate::simd::{MAX_LANES, U32s};
 
 /// The ancestors of whatever lies in a cell are within this many cells of it.
@@ -49,6 +50,17 @@ impl Area {
         })
     }
 
+    pub(super) fn without_apron(self) -> Self {
+        let corner = self.corner.map(|cell| cell + APRON as i64);
+        Self { corner, width: self.width - 2 * APRON, height: self.height - 2 * APRON }
+    }
+
+    /// Whether any of the cells from `low` to `high` inclusive is in the area.
+    pub(super) fn overlaps(&self, low: Cell, high: Cell) -> bool {
+        let sides = [self.width as i64, self.height as i64];
+        (0..2).all(|axis| high[axis] >= self.corner[axis] && low[axis] < self.corner[axis] + sides[axis])
+    }
+
     pub(super) fn len(&self) -> usize {
         self.width * self.height
     }
@@ -69,30 +81,32 @@ impl Area {
 pub(super) struct Window {
     pub(super) area: Area,
     pub(super) labels: Vec<Label>,
+    /// The indices of cells that also hold a listed site, of another region.
+    pub(super) shared: Vec<u32>,
 }
 
 /// Room to work in.
 #[derive(Debug, Default)]
 pub(super) struct Workshop {
     pub(super) climbers: Climbers,
+    pub(super) escort: Escort,
     /// The result of [`Self::agree`].
     pub(super) agreed: Vec<Label>,
     undecided: Vec<u32>,
 }
 
 impl Window {
-    /// Makes each site a region of its own, labelled by its index.
-    pub(super) fn start(&mut self, area: Area) {
-        self.area = area;
-        self.labels.clear();
-        self.labels.extend(0..area.len() as Label);
+    /// The label of a site that is in the window, or listed.
+    #[inline(always)]
+    pub(super) fn label(&self, cell: Cell) -> Label {
+        row_of(cell).map_or_else(|| self.labels[self.area.index(cell)], |row| LISTED | row)
     }
 
     /// The label that every site has, if there is one.
     pub(super) fn sole_label(&self) -> Option<Label> {
         let first = self.labels[0];
         let differs = |run: &[Label]| run.iter().fold(0, |bits, label| bits | (label ^ first)) != 0;
-        (!self.labels[..self.area.len()].chunks(64).any(differs)).then_some(first)
+        (self.shared.is_empty() && !self.labels[..self.area.len()].chunks(64).any(differs)).then_some(first)
     }
 }
 
@@ -104,27 +118,48 @@ impl Workshop {
         self.agreed.clear();
         self.agreed.extend_from_slice(&window.labels[..len]);
         self.agreed.resize(len + SLACK, MIXED);
+        window.shared.iter().for_each(|&index| self.agreed[index as usize] = MIXED);
         let shifts = [width, 2 * width, (side - 4) * width, 1, 2, side - 4];
         dispatch!(simd => merge_shifted(simd, &mut self.agreed, len, shifts));
     }
 
-    /// Labels `area` of the second of `layers` in `child`, given a window of the first that holds
-    /// all of its parents.
-    pub(super) fn refine(&mut self, layers: [&Layer; 2], parent: &Window, area: Area, child: &mut Window) {
+    /// Labels `area` of the stack's [first layer](Stack::first_layer). A lattice site that is a
+    /// region of its own is labelled by its index.
+    pub(super) fn start(&mut self, stack: Stack<'_>, area: Area, window: &mut Window) {
+        let layer = &stack.layers[stack.first_layer()];
+        window.area = area;
+        window.labels.clear();
+        match stack.tree {
+            Some(tree) if stack.level == 0 => window.labels.extend(area.cells().map(|cell| {
+                let [x, y, _] = layer.position(cell, 0.0);
+                LISTED | self.escort.nearest(tree, [x, y]).row
+            })),
+            _ => window.labels.extend(0..area.len() as Label),
+        }
+        mark_shared(stack.tree, layer, window);
+    }
+
+    /// Labels `area` of `layer` in `child`, given a window of the layer above that holds all of its
+    /// parents.
+    pub(super) fn refine(
+        &mut self,
+        stack: Stack<'_>,
+        layer: usize,
+        parent: &Window,
+        area: Area,
+        child: &mut Window,
+    ) {
         self.agree(parent, 4);
         child.area = area;
         child.labels.resize(area.len() + SLACK, MIXED);
         self.undecided.resize(self.undecided.len().max(area.len() + SLACK), 0);
         let count = dispatch!(simd => self.inherit(simd, parent.area, child));
         for party in self.undecided[..count].chunks(PARTY) {
-            self.climbers.start_at_sites(layers[1], area.corner, area.width, party);
-            self.climbers.step(layers[0]);
-            for (climber, &index) in party.iter().enumerate() {
-                if let Some(cell) = self.climbers.cell(climber) {
-                    child.labels[index as usize] = parent.labels[parent.area.index(cell)];
-                }
-            }
+            self.climbers.start_at_sites(&stack.layers[layer], area.corner, area.width, party);
+            let found = |climber: usize, cell| child.labels[party[climber] as usize] = parent.label(cell);
+            stack.find_parents(layer, party.len(), &mut self.climbers, &mut self.escort, found);
         }
+        mark_shared(stack.tree, &stack.layers[layer], child);
     }
 
     /// Hands the agreed labels down, and lists the children that got none. Returns their number.

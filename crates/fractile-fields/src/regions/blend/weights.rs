@@ -1,0 +1,363 @@
+//! Sums a kernel over scattered points, by the region that owns each.
+//!
+//! The points are the sites of a lattice of their own. Each sample adds them up in the order of
+//! their cells, and those out of its range add exactly 0, so it does not matter who shares a window.
+
+use fearless_simd::prelude::*;
+
+use super::check_width;
+use crate::Points;
+use crate::hash::Kind;
+use crate::lattice::Wrap;
+use crate::points::Values;
+use crate::regions::canvas::{Canvas, Label};
+use crate::regions::kernel::Samples;
+use crate::regions::layer::{Layer, Placement};
+use crate::regions::ruler::{FRACTION_BITS, NO_CELL, ONE, Readings, Ruler, extent};
+use crate::regions::site::{Cell, NOWHERE};
+use crate::regions::tile::{Frame, Tile};
+use crate::regions::views::Regions;
+use crate::simd::{F32s, MAX_LANES, U32s, load};
+
+/// The width, in cells. More would follow the border more closely, at a cost that is its square.
+const CELLS_IN_WIDTH: f64 = 3.0;
+
+/// Enough to hide the lattice, and little enough to keep the points evenly spread.
+const JITTER: f32 = 0.5;
+
+/// The most samples along a side of a tile, and the most points in its window.
+const TILE: usize = 128;
+const MAX_POINTS: u64 = 1 << 16;
+
+/// Samples share a vector while they are within this many cells of the first.
+const RUN_CELLS: u64 = 4;
+
+/// The label of a layer that a sample does not use.
+const UNUSED: Label = Label::MAX;
+
+/// One region for each sample.
+#[derive(Debug, Default)]
+pub(super) struct WeightLayer {
+    pub(super) labels: Vec<Label>,
+    pub(super) weights: Vec<f64>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Weights {
+    /// What the labels stand for, and when.
+    pub(super) cells: Vec<Cell>,
+    pub(super) times: Vec<f64>,
+    stack: LayerStack,
+    readings: [Readings; 3],
+    window: Window,
+    /// For each region near a run of samples, the sum for each sample.
+    sums: Vec<(Label, [f32; MAX_LANES])>,
+}
+
+#[derive(Debug, Default)]
+struct LayerStack {
+    layers: Vec<WeightLayer>,
+    used: usize,
+    samples: usize,
+}
+
+/// The scattered points of a box of cells, row by row and then slice by slice.
+#[derive(Debug, Default)]
+struct Window {
+    corner: Cell,
+    sides: [usize; 3],
+    fixed: Vec<[u32; 3]>,
+    positions: [Vec<f64>; 3],
+    owners: Vec<Cell>,
+    distinct: Vec<(i64, Cell)>,
+    labels: Vec<Label>,
+}
+
+/// One request.
+struct Mixer<'a> {
+    regions: &'a dyn Regions,
+    points: Layer,
+    /// How many cells the width reaches along each axis.
+    radii: [i64; 3],
+    /// From fixed point to widths.
+    scales: [f32; 3],
+}
+
+impl LayerStack {
+    #[inline(always)]
+    fn layer(&mut self, index: usize) -> &mut WeightLayer {
+        if index == self.used {
+            self.push();
+        }
+        &mut self.layers[index]
+    }
+
+    #[cold]
+    fn push(&mut self) {
+        self.used += 1;
+        self.layers.resize_with(self.layers.len().max(self.used), WeightLayer::default);
+        let WeightLayer { labels, weights } = &mut self.layers[self.used - 1];
+        labels.clear();
+        labels.resize(self.samples, UNUSED);
+        weights.clear();
+        weights.resize(self.samples, 0.0);
+    }
+
+    /// Gives all the weight of some samples to one region.
+    #[inline(always)]
+    fn fill(&mut self, frame: Frame, label: Label) {
+        let layer = self.layer(0);
+        frame.fill(&mut layer.labels, label);
+        frame.fill(&mut layer.weights, 1.0);
+    }
+}
+
+impl Weights {
+    pub(super) fn begin(&mut self, samples: usize) {
+        (self.stack.used, self.stack.samples) = (0, samples);
+        self.cells.clear();
+        self.times.clear();
+    }
+
+    pub(super) fn layers(&self) -> &[WeightLayer] {
+        &self.stack.layers[..self.stack.used]
+    }
+
+    /// Gives each unused entry the label of the first layer.
+    pub(super) fn fill_gaps(&mut self) {
+        let Some((first, others)) = self.stack.layers[..self.stack.used].split_first_mut() else { return };
+        for layer in others {
+            for (label, &first) in layer.labels.iter_mut().zip(&first.labels) {
+                *label = if *label == UNUSED { first } else { *label };
+            }
+        }
+    }
+
+    pub(super) fn add(&mut self, regions: &dyn Regions, width: f64, tile: Tile<'_>) {
+        let mixer = check_width(regions, width).is_ok().then(|| Mixer::new(regions, width));
+        let mut add_moment = |tile: Tile<'_>, t: f64| match &mixer {
+            Some(mixer) => tile.pieces(TILE).for_each(|tile| self.mix(mixer, tile, t)),
+            None => tile.pieces(1).for_each(|sample| self.add_own_region(regions, sample, t)),
+        };
+        if regions.naming().moves() { tile.for_each_moment(add_moment) } else { add_moment(tile, 0.0) }
+    }
+
+    fn add_own_region(&mut self, regions: &dyn Regions, sample: Tile<'_>, t: f64) {
+        let mut cell = [NOWHERE];
+        regions.draw(sample.at, Canvas { cells: Some(&mut cell), ..Canvas::default() });
+        self.stack.fill(sample.frame(), self.cells.len() as Label);
+        self.cells.push(cell[0]);
+        self.times.push(t);
+    }
+
+    fn mix(&mut self, mixer: &Mixer<'_>, tile: Tile<'_>, t: f64) {
+        if !self.frame_window(mixer, &tile) {
+            return match tile.len() {
+                1 => self.add_own_region(mixer.regions, tile, t),
+                _ => tile.halves().into_iter().for_each(|half| self.mix(mixer, half, t)),
+            };
+        }
+        let first = self.cells.len() as Label;
+        self.window.scatter(mixer, t, tile.pixel(), first);
+        self.cells.extend(self.window.distinct.iter().map(|&(_, [z, y, x])| [x, y, z]));
+        self.times.resize(self.cells.len(), t);
+        if self.window.distinct.len() == 1 {
+            return self.stack.fill(tile.frame(), first);
+        }
+        dispatch!(simd => self.sum_rows(simd, mixer, &tile));
+    }
+
+    /// Reads the samples and puts the window around them, unless one has no cell or they are too far
+    /// apart to gain from sharing.
+    fn frame_window(&mut self, mixer: &Mixer<'_>, tile: &Tile<'_>) -> bool {
+        let level = [if mixer.points.placement.dims == 3 { tile.heights().get(0) } else { 0.0 }];
+        let heights = match tile.heights() {
+            Values::Each(heights) if mixer.points.placement.dims == 3 => heights,
+            _ => &level,
+        };
+        let (mut shared, mut apart) = (1_u64, tile.len() as u64);
+        for (axis, positions) in [tile.axes()[0], tile.axes()[1], heights].into_iter().enumerate() {
+            mixer.points.rulers[axis].read_all(positions, &mut self.readings[axis]);
+            let ([low, high], radius) = (extent(&self.readings[axis].cells), mixer.radii[axis]);
+            if low == NO_CELL {
+                return false;
+            }
+            let side = high.abs_diff(low).min(MAX_POINTS) + 2 * radius as u64 + 1;
+            (self.window.corner[axis], self.window.sides[axis]) = (low - radius, side as usize);
+            (shared, apart) = (shared * side, apart * (2 * radius as u64 + 1));
+        }
+        shared <= apart.min(MAX_POINTS)
+    }
+
+    #[inline(always)]
+    fn sum_rows<S: Simd>(&mut self, simd: S, mixer: &Mixer<'_>, tile: &Tile<'_>) {
+        let (columns, is_grid) = (tile.columns(), matches!(tile.at, Samples::Axes(_)));
+        for row in 0..tile.rows() {
+            let mut left = 0;
+            while left < columns {
+                // An axis that is the same along a row has a run of one.
+                let (right, solid) = (columns.min(left + U32s::<S>::LEN), self.readings[2].cells.len() > 1);
+                let mut runs = [
+                    left..right,
+                    if is_grid { row..row + 1 } else { left..right },
+                    if solid { left..right } else { 0..1 },
+                ];
+                let mut count = right - left;
+                for (run, readings) in runs.iter().zip(&self.readings) {
+                    let cells = &readings.cells[run.clone()];
+                    count = cells
+                        .iter()
+                        .position(|cell| cell.abs_diff(cells[0]) > RUN_CELLS)
+                        .unwrap_or(count)
+                        .min(count);
+                }
+                let (mut at, mut cells) = ([U32s::<S>::splat(simd, 0); 3], [0..0, 0..0, 0..0]);
+                for (axis, (run, readings)) in runs.iter_mut().zip(&self.readings).enumerate() {
+                    run.end = run.end.min(run.start + count);
+                    let [low, high] =
+                        extent(&readings.cells[run.clone()]).map(|cell| cell - self.window.corner[axis]);
+                    at[axis] = load(simd, &readings.fixed[run.clone()]);
+                    cells[axis] = (low - mixer.radii[axis]) as usize..(high + mixer.radii[axis] + 1) as usize;
+                }
+                let start = tile.index(left, row);
+                match self.window.sole_label(&cells) {
+                    Some(label) => {
+                        self.stack.fill(Frame { start, columns: count, rows: 1, stride: count }, label)
+                    }
+                    None => {
+                        self.sum(simd, mixer.scales, at, &cells);
+                        self.share_out(start, count);
+                    }
+                }
+                left += count;
+            }
+        }
+    }
+
+    /// Sets `sums` for a run of samples, from the points in a box of the window.
+    #[inline(always)]
+    fn sum<S: Simd>(&mut self, simd: S, scales: [f32; 3], at: [U32s<S>; 3], cells: &Box3) {
+        let lanes = U32s::<S>::LEN;
+        self.sums.clear();
+        for row in self.window.rows(cells) {
+            for (&label, point) in self.window.labels[row.clone()].iter().zip(&self.window.fixed[row]) {
+                let mut rest = F32s::<S>::splat(simd, 1.0);
+                for axis in 0..3 {
+                    let offset = (at[axis] - point[axis]).cast_signed().to_float::<F32s<S>>() * scales[axis];
+                    rest -= offset * offset;
+                }
+                let inside = rest.simd_gt(0.0);
+                if inside.all_false() {
+                    continue;
+                }
+                let slot = self.sums.iter().position(|sum| sum.0 == label).unwrap_or(self.sums.len());
+                if slot == self.sums.len() {
+                    self.sums.push((label, [0.0; MAX_LANES]));
+                }
+                let sums = &mut self.sums[slot].1[..lanes];
+                let before = F32s::<S>::from_slice(simd, sums);
+                inside.select(before + rest * rest * rest, before).store_slice(sums);
+            }
+        }
+    }
+
+    /// Turns `sums` into the weights of `count` samples.
+    #[inline(always)]
+    fn share_out(&mut self, start: usize, count: usize) {
+        self.sums.sort_unstable_by_key(|sum| sum.0);
+        let (mut totals, mut used) = ([0.0; MAX_LANES], [0; MAX_LANES]);
+        for (_, sums) in &self.sums {
+            totals.iter_mut().zip(sums).for_each(|(total, &sum)| *total += f64::from(sum));
+        }
+        for &(label, sums) in &self.sums {
+            let weights: [f64; MAX_LANES] = std::array::from_fn(|lane| f64::from(sums[lane]) / totals[lane]);
+            for lane in (0..count).filter(|&lane| sums[lane] > 0.0) {
+                let layer = self.stack.layer(used[lane]);
+                (layer.labels[start + lane], layer.weights[start + lane]) = (label, weights[lane]);
+                used[lane] += 1;
+            }
+        }
+    }
+}
+
+/// Columns, rows and slices of a window.
+type Box3 = [std::ops::Range<usize>; 3];
+
+impl Window {
+    /// Places the points and finds their regions, which are labelled from `first` in order of id. The
+    /// copies that a period makes are in order of place.
+    fn scatter(&mut self, mixer: &Mixer<'_>, t: f64, pixel: f64, first: Label) {
+        let [columns, rows, slices] = self.sides;
+        self.fixed.clear();
+        self.positions.iter_mut().for_each(Vec::clear);
+        for steps in
+            (0..slices).flat_map(|z| (0..rows).flat_map(move |y| (0..columns).map(move |x| [x, y, z])))
+        {
+            let cell = [0, 1, 2].map(|axis| self.corner[axis] + steps[axis] as i64);
+            let place = mixer.points.place_one(cell, 0.0);
+            self.fixed.push([0, 1, 2].map(|axis| (cell[axis] as u32) << FRACTION_BITS | place[axis]));
+            for (axis, positions) in self.positions.iter_mut().enumerate() {
+                positions.push(mixer.points.rulers[axis].position(cell[axis], place[axis]));
+            }
+        }
+        let ([x, y, z], naming) = (&self.positions, mixer.regions.naming());
+        self.owners.resize(x.len(), NOWHERE);
+        let points = Points::new(x, y).z(z).time(t).pixel(pixel);
+        mixer
+            .regions
+            .draw(Samples::Points(points), Canvas { cells: Some(&mut self.owners), ..Canvas::default() });
+        let key = |[x, y, z]: Cell| (naming.id([x, y, z]), [z, y, x]);
+        self.distinct.clear();
+        self.distinct.extend(self.owners.chunk_by(|a, b| a == b).map(|run| key(run[0])));
+        self.distinct.sort_unstable();
+        self.distinct.dedup();
+        self.labels.clear();
+        for run in self.owners.chunk_by(|a, b| a == b) {
+            let own = key(run[0]);
+            let label = first + self.distinct.partition_point(|other| *other < own) as Label;
+            self.labels.extend(std::iter::repeat_n(label, run.len()));
+        }
+    }
+
+    /// The indices of each row of a box.
+    #[inline(always)]
+    fn rows(&self, [columns, rows, slices]: &Box3) -> impl Iterator<Item = std::ops::Range<usize>> + use<> {
+        let ([width, depth, _], columns, rows) = (self.sides, columns.clone(), rows.clone());
+        let starts =
+            slices.clone().flat_map(move |slice| rows.clone().map(move |row| (slice * depth + row) * width));
+        starts.map(move |start| start + columns.start..start + columns.end)
+    }
+
+    #[inline(always)]
+    fn sole_label(&self, cells: &Box3) -> Option<Label> {
+        let first = self.labels[self.rows(cells).next()?.start];
+        self.rows(cells).all(|row| self.labels[row].iter().all(|&label| label == first)).then_some(first)
+    }
+}
+
+impl<'a> Mixer<'a> {
+    fn new(regions: &'a dyn Regions, width: f64) -> Self {
+        let (layer, spacing) = (regions.naming().layer, width / CELLS_IN_WIDTH);
+        let dims = layer.placement.dims;
+        let rulers = [0, 1, 2].map(|axis| {
+            let wrap = layer.rulers[axis].wrap.filter(|_| axis < dims);
+            Ruler::new(
+                spacing,
+                wrap.map(|wrap| Wrap { cells: (wrap.length / spacing).ceil() as i64, ..wrap }),
+            )
+        });
+        // A period makes cells up to a quarter smaller. An axis that is not used has no extent.
+        let radius = |axis: usize| CELLS_IN_WIDTH as i64 + i64::from(rulers[axis].wrap.is_some());
+        let radii = [0, 1, 2].map(|axis| if axis < dims { radius(axis) } else { 0 });
+        let scales = [0, 1, 2]
+            .map(|axis| if axis < dims { (rulers[axis].size / width) as f32 / ONE as f32 } else { 0.0 });
+        let points = Layer::new(
+            regions.seed(),
+            Kind::Blend,
+            0,
+            rulers,
+            Placement { dims, jitter: JITTER, drift: 0.0 },
+        );
+        Self { regions, points, radii, scales }
+    }
+}

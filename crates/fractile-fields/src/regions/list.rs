@@ -1,0 +1,261 @@
+//! Sites that the user gives, standing still or bouncing in a box.
+
+mod probes;
+mod tree;
+
+use std::collections::VecDeque;
+use std::fmt;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use fearless_simd::prelude::*;
+
+pub(crate) use self::probes::{Closest, Hit};
+pub(crate) use self::tree::{Entry, Node, Probe, Tree};
+use super::canvas::Canvas;
+use super::layer::check_bounds;
+use super::tile::Tile;
+use crate::hash::{Key, Kind, unit};
+use crate::math::sin_cos;
+use crate::simd::scalar;
+use crate::{Error, Seed};
+
+/// Coordinates, speeds and times stay below this, so that their products and squares are finite.
+const LARGEST: f64 = 1e100;
+
+/// No coordinate but 0 is nearer to 0 than this, so the square of a distance never rounds to 0.
+const SMALLEST: f64 = 1e-100;
+
+/// How many moments of a moving list keep their index.
+const KEPT_MOMENTS: usize = 3;
+
+/// Fewer samples than this, at a time of their own, do not repay the building of an index.
+const WORTH_AN_INDEX: usize = 32;
+
+/// Positions to use as sites, in place of a lattice. Clones are cheap, and share a spatial index.
+///
+/// A site's id is its row, from 0. Of several sites in one place the first owns the region.
+///
+/// ```
+/// use fractile_fields::{Generator, SiteList, Voronoi};
+///
+/// let towns = SiteList::new([[0.0, 0.0], [2.0, 0.0]])?;
+/// let nearest = Voronoi::of_sites(towns).build()?;
+/// assert_eq!(nearest.point([1.5, 3.0]), 1);
+/// assert_eq!(nearest.edge().point([1.5, 3.0]), 0.5);
+/// # Ok::<(), fractile_fields::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct SiteList(Arc<Shared>);
+
+struct Shared {
+    positions: Arc<[[f64; 2]]>,
+    /// Empty if nothing moves.
+    velocities: Vec<[f64; 2]>,
+    bounds: [f64; 4],
+    moments: Mutex<VecDeque<Moment>>,
+}
+
+/// The bits of a time, and its index. Threads that want the same one wait for the first to build it.
+type Moment = (u64, Arc<OnceLock<Arc<Tree>>>);
+
+impl SiteList {
+    /// The most sites that a list can hold, 2^24.
+    pub const MAX_LEN: usize = 1 << 24;
+
+    /// Sites that stand still.
+    ///
+    /// # Errors
+    /// If there are none or too many, or a coordinate is neither 0 nor from 1e-100 to 1e100 in size.
+    pub fn new(positions: impl IntoIterator<Item = [f64; 2]>) -> Result<Self, Error> {
+        let positions = positions.into_iter().take(Self::MAX_LEN + 1);
+        let positions: Arc<[[f64; 2]]> = positions.map(|position| position.map(|part| part + 0.0)).collect();
+        check_count("sites", positions.len())?;
+        let usable = |part: &f64| *part == 0.0 || (SMALLEST..=LARGEST).contains(&part.abs());
+        if let Some(row) = positions.iter().position(|position| !position.iter().all(usable)) {
+            let rule = "must have coordinates that are 0 or from 1e-100 to 1e100 in size";
+            return Err(Error::argument(
+                "sites",
+                format!("{rule}, but site {row} is at {:?}", positions[row]),
+            ));
+        }
+        let bounds = tree::bounds_of(positions.iter().copied());
+        Ok(Self::from_parts(positions, Vec::new(), bounds))
+    }
+
+    /// The same sites, each moving at its own velocity from time 0 and bouncing off the walls of
+    /// `bounds`, which is `[x0, y0, x1, y1]`. Any time is computed directly, as a triangle wave.
+    ///
+    /// # Errors
+    /// If there is not one finite velocity for each site, or a site starts outside the box.
+    pub fn moving(
+        &self,
+        velocities: impl IntoIterator<Item = [f64; 2]>,
+        bounds: [f64; 4],
+    ) -> Result<Self, Error> {
+        let [x0, y0, x1, y1] = check_walls(bounds)?;
+        let mut velocities: Vec<[f64; 2]> = velocities.into_iter().take(self.len() + 1).collect();
+        if velocities.len() != self.len() {
+            return Err(Error::argument(
+                "sites",
+                format!("must have one velocity each, {} in all", self.len()),
+            ));
+        }
+        for (row, (&[x, y], velocity)) in self.0.positions.iter().zip(&velocities).enumerate() {
+            if !velocity.iter().all(|part| part.abs() <= LARGEST) {
+                let problem = format!("must have speeds of at most 1e100, but site {row} has {velocity:?}");
+                return Err(Error::argument("sites", problem));
+            }
+            if !((x0..=x1).contains(&x) && (y0..=y1).contains(&y)) {
+                return Err(Error::argument(
+                    "bounds",
+                    format!("must hold every site, but site {row} is at ({x}, {y})"),
+                ));
+            }
+        }
+        if velocities.iter().all(|&velocity| velocity == [0.0; 2]) {
+            velocities = Vec::new();
+        }
+        Ok(Self::from_parts(self.0.positions.clone(), velocities, bounds))
+    }
+
+    /// `count` sites at random in `bounds`, each moving at `speed` in a direction of its own. A
+    /// greater count adds sites, and keeps those of a lesser one.
+    ///
+    /// # Errors
+    /// If the count or speed is out of range, or the box is inside out or not finite.
+    pub fn scatter(count: usize, bounds: [f64; 4], speed: f64, seed: impl Into<Seed>) -> Result<Self, Error> {
+        check_count("count", count)?;
+        let [x0, y0, x1, y1] = check_walls(bounds)?;
+        Error::check_range("speed", speed, 0.0, LARGEST)?;
+        let key = Key::new(seed.into(), Kind::Scatter, 0);
+        let random = |row: usize, part: i64| unit(key.cell([row as i64, part]));
+        let place = |row| [x0 + (x1 - x0) * random(row, 0), y0 + (y1 - y0) * random(row, 1)];
+        let list = Self::new((0..count).map(place))?;
+        if speed == 0.0 {
+            return Ok(Self::from_parts(list.0.positions.clone(), Vec::new(), bounds));
+        }
+        let velocity = |row| {
+            let (sin, cos) =
+                sin_cos(scalar(), SimdBase::splat(scalar(), random(row, 2) * std::f64::consts::TAU));
+            [speed * cos[0], speed * sin[0]]
+        };
+        list.moving((0..count).map(velocity), bounds)
+    }
+
+    fn from_parts(positions: Arc<[[f64; 2]]>, velocities: Vec<[f64; 2]>, bounds: [f64; 4]) -> Self {
+        Self(Arc::new(Shared { positions, velocities, bounds, moments: Mutex::default() }))
+    }
+
+    /// How many sites there are, duplicates included.
+    #[expect(clippy::len_without_is_empty, reason = "a list is never empty")]
+    pub fn len(&self) -> usize {
+        self.0.positions.len()
+    }
+
+    /// The box `[x0, y0, x1, y1]` that was given, or else the least that holds the sites.
+    pub fn bounds(&self) -> [f64; 4] {
+        self.0.bounds
+    }
+
+    /// Whether any site moves.
+    pub fn moves(&self) -> bool {
+        !self.0.velocities.is_empty()
+    }
+
+    /// Where a site is at time `t`. `None` if there is no such row, or sites move and `t` is not
+    /// within 1e100 of 0.
+    pub fn position(&self, row: usize, t: f64) -> Option<[f64; 2]> {
+        (row < self.len() && self.moment(t).is_some()).then(|| self.place(row, t))
+    }
+
+    #[inline]
+    pub(crate) fn place(&self, row: usize, t: f64) -> [f64; 2] {
+        let (start, walls) = (self.0.positions[row], self.0.bounds);
+        let Some(velocity) = self.0.velocities.get(row) else { return start };
+        [0, 1].map(|axis| bounce(start[axis], velocity[axis] * t, walls[axis], walls[axis + 2]))
+    }
+
+    /// The mean distance between neighbours, were the sites spread evenly over their bounds.
+    pub(crate) fn spacing(&self) -> f64 {
+        let ([x0, y0, x1, y1], count) = (self.bounds(), self.len() as f64);
+        let (over_area, along_line) =
+            (((x1 - x0) * (y1 - y0) / count).sqrt(), (x1 - x0).max(y1 - y0) / count);
+        if along_line == 0.0 { 1.0 } else { over_area.max(along_line).clamp(SMALLEST, LARGEST / 2.0) }
+    }
+
+    /// The time that stands for `t`, if the sites are anywhere then.
+    fn moment(&self, t: f64) -> Option<f64> {
+        if self.moves() { (t.abs() <= LARGEST).then_some(t + 0.0) } else { Some(0.0) }
+    }
+
+    fn places(&self, t: f64) -> impl Iterator<Item = [f64; 2]> {
+        (0..self.len()).map(move |row| self.place(row, t))
+    }
+
+    /// The index of the sites at time `t`.
+    pub(crate) fn tree(&self, t: f64) -> Option<Arc<Tree>> {
+        let t = self.moment(t)?;
+        let mut moments = self.0.moments.lock().unwrap_or_else(PoisonError::into_inner);
+        let known =
+            moments.iter().position(|(bits, _)| *bits == t.to_bits()).and_then(|at| moments.remove(at));
+        let (bits, slot) = known.unwrap_or_else(|| (t.to_bits(), Arc::default()));
+        moments.truncate(KEPT_MOMENTS - 1);
+        moments.push_front((bits, slot.clone()));
+        drop(moments);
+        Some(slot.get_or_init(|| Arc::new(Tree::new(self.places(t)))).clone())
+    }
+
+    /// Visits each run of samples that are at one time with the index for that time, and blanks
+    /// those at a time when the sites are nowhere.
+    pub(crate) fn for_each_moment(
+        &self,
+        tile: Tile<'_>,
+        canvas: &mut Canvas<'_>,
+        mut visit: impl FnMut(Tile<'_>, &Tree, f64, &mut Canvas<'_>),
+    ) {
+        let mut visit_run = |run: Tile<'_>, t: f64| {
+            if run.len() < tile.len().min(WORTH_AN_INDEX) && self.moment(t).is_some() {
+                return visit(run, &Tree::flat(self.places(t)), t, canvas);
+            }
+            match self.tree(t) {
+                Some(tree) => visit(run, &tree, t, canvas),
+                None => canvas.blank(run.frame()),
+            }
+        };
+        if self.moves() { tile.for_each_moment(visit_run) } else { visit_run(tile, 0.0) }
+    }
+}
+
+impl fmt::Debug for SiteList {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SiteList")
+            .field("len", &self.len())
+            .field("bounds", &self.bounds())
+            .finish_non_exhaustive()
+    }
+}
+
+fn check_count(name: &'static str, count: usize) -> Result<(), Error> {
+    match count {
+        0 => Err(Error::argument(name, "must give at least one site, but there are none")),
+        1..=SiteList::MAX_LEN => Ok(()),
+        _ => Err(Error::argument(name, format!("must give at most {} sites", SiteList::MAX_LEN))),
+    }
+}
+
+fn check_walls(bounds: [f64; 4]) -> Result<[f64; 4], Error> {
+    for side in check_bounds(bounds)? {
+        Error::check_range("bounds", side, -LARGEST, LARGEST)?;
+    }
+    Ok(bounds)
+}
+
+/// Where a point is after travelling from `start` between two walls.
+fn bounce(start: f64, travel: f64, low: f64, high: f64) -> f64 {
+    let width = high - low;
+    if travel == 0.0 || width == 0.0 {
+        return start;
+    }
+    let lap = (start - low + travel).rem_euclid(2.0 * width);
+    (low + if lap <= width { lap } else { 2.0 * width - lap }).min(high) + 0.0
+}

@@ -1,0 +1,204 @@
+//! The segments of a partition's border: edges of the finest Voronoi cells that part two regions.
+//!
+//! Lengths here are in finest cells.
+
+use std::ops::ControlFlow;
+
+use super::listed::{cell_at, cells_touched};
+use super::window::{APRON, Window};
+use crate::regions::canvas::{LISTED, Label};
+use crate::regions::layer::Layer;
+use crate::regions::list::{Entry, Node, Probe, Tree};
+use crate::regions::ruler::ONE;
+use crate::regions::site::Cell;
+
+/// A Voronoi cell lies within this distance of its site, since no point is farther than √2 from the
+/// site of its own square.
+pub(super) const CELL_RADIUS: f64 = 1.5;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Segment {
+    pub(super) start: [f64; 2],
+    pub(super) along: [f64; 2],
+    /// One over the square of its length, or 0 if it is a point.
+    pub(super) scale: f64,
+}
+
+/// A Voronoi cell, relative to its site, as it is cut down by its neighbours.
+#[derive(Debug, Default)]
+struct Polygon {
+    /// Each corner, and the label across the edge that starts there.
+    corners: Vec<([f64; 2], Label)>,
+    spare: Vec<([f64; 2], Label)>,
+    /// The square of the distance beyond which a neighbour cuts nothing.
+    range: f64,
+}
+
+impl Polygon {
+    fn reset(&mut self, label: Label) {
+        self.corners.clear();
+        let square = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
+        self.corners.extend(square.map(|corner| (corner.map(|side| side * CELL_RADIUS), label)));
+        self.range = f64::INFINITY;
+    }
+
+    /// Keeps what is nearer to the site than to this neighbour.
+    fn cut(&mut self, neighbour: [f64; 2], label: Label) {
+        let apart = dot(neighbour, neighbour);
+        let beyond = |corner: [f64; 2]| dot(corner, neighbour) - apart / 2.0;
+        if apart >= self.range || self.corners.iter().all(|&(corner, _)| beyond(corner) <= 0.0) {
+            return;
+        }
+        self.spare.clear();
+        for (index, &(from, across)) in self.corners.iter().enumerate() {
+            let (to, _) = self.corners[if index + 1 == self.corners.len() { 0 } else { index + 1 }];
+            let (before, after) = (beyond(from), beyond(to));
+            if before <= 0.0 {
+                self.spare.push((from, across));
+            }
+            if (before <= 0.0) != (after <= 0.0) {
+                let crossing =
+                    [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * (before / (before - after)));
+                self.spare.push((crossing, if before <= 0.0 { label } else { across }));
+            }
+        }
+        std::mem::swap(&mut self.corners, &mut self.spare);
+        self.range =
+            4.0 * self.corners.iter().fold(0.0, |most: f64, &(corner, _)| most.max(dot(corner, corner)));
+    }
+}
+
+fn dot(a: [f64; 2], b: [f64; 2]) -> f64 {
+    a[0] * b[0] + a[1] * b[1]
+}
+
+/// Cuts a polygon by the listed sites near it.
+struct Neighbours<'a> {
+    polygon: &'a mut Polygon,
+    /// The polygon's site, in world units.
+    site: [f64; 2],
+    cell_size: f64,
+}
+
+impl Probe for Neighbours<'_> {
+    fn promise(&self, node: &Node) -> f64 {
+        let gaps = node.gaps(self.site).map(|gap| gap / self.cell_size);
+        dot(gaps, gaps)
+    }
+
+    /// A site cuts only if it is nearer to some corner than the polygon's own site is.
+    fn wants(&mut self, node: &Node, _: f64) -> bool {
+        let sides: [f64; 4] =
+            std::array::from_fn(|side| (node.bounds[side] - self.site[side % 2]) / self.cell_size);
+        self.polygon.corners.iter().any(|&(corner, _)| {
+            let gaps =
+                [0, 1].map(|axis| (sides[axis] - corner[axis]).max(corner[axis] - sides[axis + 2]).max(0.0));
+            dot(gaps, gaps) <= dot(corner, corner) * (1.0 + 1e-14)
+        })
+    }
+
+    fn take(&mut self, entry: &Entry, _: usize) -> ControlFlow<()> {
+        self.polygon
+            .cut([0, 1].map(|axis| (entry.at[axis] - self.site[axis]) / self.cell_size), LISTED | entry.row);
+        ControlFlow::Continue(())
+    }
+}
+
+/// Room to trace borders in.
+#[derive(Debug, Default)]
+pub(super) struct Tracer {
+    polygon: Polygon,
+    /// The site of each cell of the window, from its corner.
+    sites: Vec<[f64; 2]>,
+    listed: Vec<Entry>,
+}
+
+impl Tracer {
+    /// Adds the segments around the sites inside the apron of a window of the finest layer. A
+    /// segment is given by the side that has the lesser label.
+    pub(super) fn trace(
+        &mut self,
+        layer: &Layer,
+        tree: Option<&Tree>,
+        window: &Window,
+        out: &mut Vec<Segment>,
+    ) {
+        let (area, inner) = (window.area, window.area.without_apron());
+        self.sites.clear();
+        self.sites.extend(area.cells().map(|cell| {
+            let place = layer.place_one(cell, 0.0);
+            [0, 1]
+                .map(|axis| (cell[axis] - area.corner[axis]) as f64 + f64::from(place[axis]) / f64::from(ONE))
+        }));
+        let (size, corner) = (layer.rulers[0].size, area.corner.map(|cell| cell as f64));
+        for cell in inner.cells() {
+            let (site, label) = (self.sites[area.index(cell)], window.label(cell));
+            let row = |step: usize| {
+                &window.labels[area.index(cell) + step * area.width - APRON * (area.width + 1)..]
+                    [..2 * APRON + 1]
+            };
+            if !window.shared.is_empty() || (0..=2 * APRON).flat_map(row).any(|&other| other > label) {
+                let at = [0, 1].map(|axis| (corner[axis] + site[axis]) * size);
+                self.cut_out(window, cell, site, label, tree.map(|tree| (tree, at, size)));
+                self.emit(corner, site, label, out);
+            }
+        }
+        let Some(tree) = tree else { return };
+        self.listed.clear();
+        let _ = tree.sweep(
+            |node| cells_touched(layer, node, inner).is_some(),
+            |entry| {
+                let cell = cell_at(layer, entry.at);
+                self.listed.extend(inner.overlaps(cell, cell).then_some(*entry));
+                ControlFlow::Continue(())
+            },
+        );
+        for index in 0..self.listed.len() {
+            let Entry { at, row } = self.listed[index];
+            let site = [0, 1].map(|axis| at[axis] / size - corner[axis]);
+            self.cut_out(window, cell_at(layer, at), site, LISTED | row, Some((tree, at, size)));
+            self.emit(corner, site, LISTED | row, out);
+        }
+    }
+
+    /// Makes the polygon of a site in `cell`. `listed` gives the site and the cell size in world units.
+    fn cut_out(
+        &mut self,
+        window: &Window,
+        cell: Cell,
+        site: [f64; 2],
+        label: Label,
+        listed: Option<(&Tree, [f64; 2], f64)>,
+    ) {
+        self.polygon.reset(label);
+        // Ring by ring, so that the polygon shrinks early and the far neighbours are soon dismissed.
+        for ring in 0..=APRON as i64 {
+            if ring > 1 && ((ring - 1) * (ring - 1)) as f64 >= self.polygon.range {
+                break;
+            }
+            for row in -ring..=ring {
+                for column in (-ring..=ring).step_by(if row.abs() == ring { 1 } else { 2 * ring as usize }) {
+                    let index = window.area.index([cell[0] + column, cell[1] + row, 0]);
+                    self.polygon
+                        .cut([0, 1].map(|axis| self.sites[index][axis] - site[axis]), window.labels[index]);
+                }
+            }
+        }
+        if let Some((tree, site, cell_size)) = listed {
+            let _ = tree.search(&mut Neighbours { polygon: &mut self.polygon, site, cell_size });
+        }
+    }
+
+    fn emit(&self, corner: [f64; 2], site: [f64; 2], label: Label, out: &mut Vec<Segment>) {
+        let corners = &self.polygon.corners;
+        let placed = |point: [f64; 2]| [0, 1].map(|axis| corner[axis] + (site[axis] + point[axis]));
+        for (&(from, across), &(to, _)) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+            if across > label {
+                let (start, end) = (placed(from), placed(to));
+                let along = [end[0] - start[0], end[1] - start[1]];
+                let scale = 1.0 / dot(along, along);
+                out.push(Segment { start, along, scale: if scale.is_finite() { scale } else { 0.0 } });
+            }
+        }
+    }
+}

@@ -1,0 +1,246 @@
+//! Voronoi cells and Worley distances, on the endless lattice or over a list of sites.
+
+mod bisector;
+mod grid;
+mod listed;
+mod points;
+
+use std::cell::RefCell;
+
+use super::blend::Blend;
+use super::canvas::{Canvas, Label, Palette};
+use super::kernel::Samples;
+use super::layer::{Layer, Placement};
+use super::list::SiteList;
+use super::metric::Metric;
+use super::naming::Naming;
+use super::ruler::Ruler;
+use super::site::{Cell, Site};
+use super::tile::Tile;
+use super::views::{Distance, Member, Owners, Regions, SiteVisitor, region_generator};
+use crate::hash::Kind;
+use crate::lattice::check_size;
+use crate::{Error, Period, Point, Seed};
+
+/// Cells with straight borders: each point belongs to its nearest site.
+///
+/// The sites are a list, or one in each cell of an endless lattice, at
+/// `middle + jitter * (random - 1/2) * size` along each axis. As a [`Generator`](crate::Generator) it
+/// gives the region's id, or [`NO_REGION`](crate::NO_REGION); [`f1`](Self::f1) and [`f2`](Self::f2)
+/// give Worley's cellular textures.
+///
+/// The search is exact at any jitter and in every metric. Of lattice sites equally near, the one in
+/// the lowest, then southmost, then westmost cell wins; of listed sites, the first. On the lattice,
+/// distances are resolved to about 1e-7 of the size at any position, and sites are more evenly
+/// spread than truly random ones.
+///
+/// ```
+/// use fractile_fields::{Generator, Grid, Metric, Voronoi};
+///
+/// let crystals = Voronoi::builder(32.0).seed(7).metric(Metric::Manhattan).build()?;
+/// let mut shade = vec![0.0; 64 * 64];
+/// crystals.f1().grid(&Grid::new(64, 64), &mut shade)?;
+///
+/// let site = crystals.site([0.0, 0.0]).unwrap();
+/// assert!((shade[0] - (site.x.abs() + site.y.abs())).abs() < 1e-4);
+/// # Ok::<(), fractile_fields::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Voronoi {
+    layer: Layer,
+    list: Option<SiteList>,
+    metric: Metric,
+    seed: Seed,
+}
+
+/// The settings of a [`Voronoi`].
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct VoronoiBuilder {
+    list: Option<SiteList>,
+    size: f64,
+    seed: Seed,
+    metric: Metric,
+    jitter: f64,
+    dims: u32,
+    drift: f64,
+    period: Period,
+}
+
+impl VoronoiBuilder {
+    /// Chooses the world. The default is 0. Over a list, it changes only the random numbers.
+    pub fn seed(self, seed: impl Into<Seed>) -> Self {
+        Self { seed: seed.into(), ..self }
+    }
+
+    /// How distance is measured. The default is [`Metric::Euclidean`].
+    pub fn metric(self, metric: Metric) -> Self {
+        Self { metric, ..self }
+    }
+
+    /// From 0, for sites in the middle of their cells, to 1, the default, for anywhere in them.
+    pub fn jitter(self, jitter: f64) -> Self {
+        Self { jitter, ..self }
+    }
+
+    /// 2, the default, or 3 for cells that fill space.
+    pub fn dims(self, dims: u32) -> Self {
+        Self { dims, ..self }
+    }
+
+    /// Makes each site go round a level circle inside its cell, once for each unit of time, from its
+    /// own start and in its own direction. This is the circle's diameter as a share of the cell, from
+    /// 0, the default, to 1; jitter moves its centre within the room that is left.
+    pub fn drift(self, drift: f64) -> Self {
+        Self { drift, ..self }
+    }
+
+    /// Makes the cells repeat. Copies share their id and random number.
+    pub fn period(self, period: impl Into<Period>) -> Self {
+        Self { period: period.into(), ..self }
+    }
+
+    /// The diagram.
+    ///
+    /// # Errors
+    /// If a setting is out of range, or is one of the lattice's and the sites are listed.
+    pub fn build(self) -> Result<Voronoi, Error> {
+        let size = check_size(self.size)?;
+        let placement = Placement {
+            dims: Error::check_range("dims", self.dims.into(), 2.0, 3.0)? as usize,
+            jitter: Error::check_range("jitter", self.jitter, 0.0, 1.0)? as f32,
+            drift: Error::check_range("drift", self.drift, 0.0, 1.0)? as f32,
+        };
+        let changed = [
+            ("dims", self.dims != 2),
+            ("jitter", self.jitter != 1.0),
+            ("drift", self.drift != 0.0),
+            ("period", self.period != Period::default()),
+        ];
+        if let Some((name, _)) = changed.into_iter().find(|&(_, changed)| changed && self.list.is_some()) {
+            return Err(Error::argument(name, "cannot be used with a list of sites"));
+        }
+        let rulers = self.period.wraps(size)?.map(|wrap| Ruler::new(size, wrap));
+        let layer = Layer::new(self.seed, Kind::Site, 0, rulers, placement);
+        Ok(Voronoi { layer, list: self.list, metric: self.metric, seed: self.seed })
+    }
+}
+
+impl Voronoi {
+    /// Starts a diagram with one site in each cell of a lattice `size` wide.
+    pub fn builder(size: f64) -> VoronoiBuilder {
+        let (seed, metric, period) = (Seed::default(), Metric::default(), Period::default());
+        VoronoiBuilder { list: None, size, seed, metric, jitter: 1.0, dims: 2, drift: 0.0, period }
+    }
+
+    /// Starts a diagram of these sites, whose ids are their rows.
+    pub fn of_sites(list: SiteList) -> VoronoiBuilder {
+        VoronoiBuilder { list: Some(list), ..Self::builder(1.0) }
+    }
+
+    /// The nearest site to a point, or `None` where there is no region.
+    pub fn site(&self, point: impl Into<Point>) -> Option<Site> {
+        self.owner(point.into())
+    }
+
+    /// A generator of [`Self::site`].
+    pub fn owners(&self) -> Owners {
+        Owners::new(self)
+    }
+
+    /// The distance to the nearest site. On the lattice it is typically 0.4 of the size, and never
+    /// more than the distance between opposite corners of a cell.
+    pub fn f1(&self) -> Distance {
+        Distance::new(self, Member::F1)
+    }
+
+    /// The distance to the second nearest site. Infinite if a list has only one.
+    pub fn f2(&self) -> Distance {
+        Distance::new(self, Member::F2)
+    }
+
+    /// The distance to the border of the cell. It is exact for [`Metric::Euclidean`]; for the others
+    /// it is `(f2 - f1) / 2`, a lower bound. Infinite if a list has only one site.
+    pub fn edge(&self) -> Distance {
+        Distance::new(self, Member::Edge)
+    }
+
+    /// Smooth weights for the regions within `width` of each point.
+    ///
+    /// # Errors
+    /// If `width` is not positive, or is greater than the period.
+    pub fn blended(&self, width: f64) -> Result<Blend, Error> {
+        Blend::new(self, width)
+    }
+
+    /// The sites with `x0 <= x < x1` and `y0 <= y < y1` at time `t`, where `bounds` is
+    /// `[x0, y0, x1, y1]`. In three dimensions, those of the cells just above z = 0.
+    ///
+    /// # Errors
+    /// If the box is inside out, not finite, or covers over a billion cells.
+    pub fn sites(&self, bounds: [f64; 4], t: f64) -> Result<impl Iterator<Item = Site>, Error> {
+        self.naming().sites(bounds, t)
+    }
+}
+
+impl Regions for Voronoi {
+    fn draw(&self, at: Samples<'_>, mut canvas: Canvas<'_>) {
+        draw(self.naming(), self.metric, Tile::whole(at, canvas.stride), &mut canvas);
+    }
+
+    fn naming(&self) -> Naming<'_> {
+        Naming { layer: &self.layer, list: self.list.as_ref() }
+    }
+
+    fn seed(&self) -> Seed {
+        self.seed
+    }
+
+    fn visit_sites(&self, bounds: [f64; 4], t: f64, visit: &mut SiteVisitor<'_>) -> Result<(), Error> {
+        let _ = self.sites(bounds, t)?.try_for_each(|site| visit(site, None));
+        Ok(())
+    }
+}
+
+region_generator!(Voronoi);
+
+/// One request: the sites, and what must be found out about each sample.
+#[derive(Clone, Copy, Debug)]
+struct Diagram<'a> {
+    naming: Naming<'a>,
+    metric: Metric,
+    owners: bool,
+    second: bool,
+    /// Whether the edge is wanted, and is the Euclidean one.
+    bisectors: bool,
+}
+
+#[derive(Debug, Default)]
+struct Scratch {
+    cells: Vec<Cell>,
+    labels: Vec<Label>,
+    palette: Palette,
+    grid: grid::Scratch,
+    listed: listed::Scratch,
+}
+
+thread_local! {
+    static SCRATCH: RefCell<Scratch> = RefCell::default();
+}
+
+/// Fills the canvas with the Voronoi diagram of a list, or else of a layer's lattice.
+pub(super) fn draw(naming: Naming<'_>, metric: Metric, tile: Tile<'_>, canvas: &mut Canvas<'_>) {
+    let (edge, straight) = (canvas.planes.edge.is_some(), metric == Metric::Euclidean);
+    let (second, bisectors) = (canvas.planes.f2.is_some() || (edge && !straight), edge && straight);
+    let diagram = Diagram { naming, metric, owners: canvas.wants_owners(), second, bisectors };
+    if tile.len() == 0 {
+        return;
+    }
+    SCRATCH.with_borrow_mut(|scratch| match (naming.list, tile.at) {
+        (Some(list), _) => list.for_each_moment(tile, canvas, |tile, tree, t, canvas| {
+            diagram.draw_listed(tree, t, tile, canvas, scratch);
+        }),
+        (None, Samples::Axes(_)) => diagram.draw_grid(tile, canvas, scratch),
+        (None, Samples::Points(_)) => diagram.draw_points(tile, canvas, scratch),
+    });
+}
