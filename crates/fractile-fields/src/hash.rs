@@ -42,6 +42,9 @@ pub(crate) enum Kind {
     Value = 4,
     /// Lattice sites, shared by Voronoi cells and the partition, whose layer 0 they are.
     Site = 5,
+    Midpoint = 10,
+    DiamondSquare = 11,
+    Brownian = 12,
     Scatter = 20,
     /// The points that a blend sums its weights over.
     Blend = 21,
@@ -86,6 +89,12 @@ impl Key {
         let high = (cells.high ^ (cells.high >> 16) ^ second) * MIX_A;
         let hash = (low ^ (low >> 15) ^ high) * MIX_B;
         hash ^ (hash >> 16)
+    }
+
+    /// [`Self::axis`] of cells [wrapped](Cells::wrapped) into a period, if there is one.
+    #[inline(always)]
+    pub(crate) fn wrapped_axis<S: Simd>(&self, axis: usize, cells: Cells<S>, period: Option<i64>) -> U32s<S> {
+        self.axis(axis, if let Some(period) = period { cells.wrapped(period) } else { cells })
     }
 
     /// [`Self::axis`] for one cell.

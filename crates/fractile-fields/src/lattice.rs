@@ -123,6 +123,14 @@ impl<S: Simd> Cells<S> {
         Self { low: U32s::<S>::splat(simd, cell as u32), high: U32s::<S>::splat(simd, (cell >> 32) as u32) }
     }
 
+    /// `first` and the cells after it, one in each lane.
+    #[inline(always)]
+    pub(crate) fn counting(simd: S, first: i64) -> Self {
+        const LANES: [u32; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+        let low = U32s::<S>::from_slice(simd, &LANES[..U32s::<S>::LEN]);
+        Self { low, high: U32s::<S>::splat(simd, 0) }.offset(first)
+    }
+
     #[inline(always)]
     pub(crate) fn from_words([first, second]: [S::u64s; 2]) -> Self {
         Self { low: first.narrow(second), high: (first >> 32).narrow(second >> 32) }

@@ -19,6 +19,7 @@ mod points;
 mod regions;
 #[cfg(test)]
 mod same_bits;
+mod terrain;
 
 pub use error::Error;
 pub use generator::Generator;
@@ -32,6 +33,7 @@ pub use regions::{
     PartitionBuilder, Site, SiteList, Voronoi, VoronoiBuilder,
 };
 pub use simd::SimdLevel;
+pub use terrain::{Edges, Terrain, TerrainBuilder};
 
 /// What the `fractile` crate's evaluator needs. No part of the public API: it changes without notice.
 #[doc(hidden)]

@@ -60,11 +60,8 @@ impl Octave {
 
     /// The axis hashes of cells, wrapped if there is a period.
     #[inline(always)]
-    pub(super) fn hashes<S: Simd>(&self, axis: usize, mut cells: Cells<S>) -> U32s<S> {
-        if let Some(period) = self.periods[axis] {
-            cells = cells.wrapped(period);
-        }
-        self.key.axis(axis, cells)
+    pub(super) fn hashes<S: Simd>(&self, axis: usize, cells: Cells<S>) -> U32s<S> {
+        self.key.wrapped_axis(axis, cells, self.periods[axis])
     }
 
     /// What this octave adds where its basis, times its amplitude, is `value`.

@@ -243,7 +243,7 @@ fn hash<S: Simd>(simd: S, octave: &Octave, axis: usize, extent: Extent, count: u
             let starts = (0..count.min(RUN) / lanes).map(|vector| vector * lanes);
             if can_permute::<S>() && extent.span < lanes as u64 - 1 {
                 // Neighbouring samples share a few cells, so hash each of those once.
-                let table = octave.hashes(axis, cells_from(simd, extent.first));
+                let table = octave.hashes(axis, Cells::counting(simd, extent.first));
                 for start in starts {
                     let lane = places.vector(simd, start).cells().low - extent.first as u32;
                     places
@@ -261,14 +261,6 @@ fn hash<S: Simd>(simd: S, octave: &Octave, axis: usize, extent: Extent, count: u
             }
         },
     );
-}
-
-/// `first` and the cells after it, one in each lane.
-#[inline(always)]
-pub(super) fn cells_from<S: Simd>(simd: S, first: i64) -> Cells<S> {
-    const COUNTING: [u32; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
-    let low = U32s::<S>::from_slice(simd, &COUNTING[..U32s::<S>::LEN]);
-    Cells { low, high: U32s::<S>::splat(simd, 0) }.offset(first)
 }
 
 #[inline(always)]

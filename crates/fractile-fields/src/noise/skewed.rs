@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 
 use super::basis::{Basis, Octave};
 use super::lookup::{can_permute, permute};
-use super::place::{Extent, Place, Places, cells_from, cut};
+use super::place::{Extent, Place, Places, cut};
 use super::tile::{Tile, pour};
 use crate::lattice::Cells;
 use crate::simd::{F32s, MAX_LANES, U32s};
@@ -87,7 +87,7 @@ impl<'a> TileAxis<'a> {
             self.first = Some(first as u32);
             // The far side of the last cell is one further, and a carry from the fractions another.
             for start in (0..span as usize + 3).step_by(U32s::<S>::LEN) {
-                let hashes = octave.key.axis(axis, cells_from(simd, first.wrapping_add(start as i64)));
+                let hashes = octave.key.axis(axis, Cells::counting(simd, first.wrapping_add(start as i64)));
                 hashes.store_slice(&mut self.table[start..][..U32s::<S>::LEN]);
             }
         }

@@ -1,0 +1,259 @@
+//! Chooses how much of the work a group of samples shares, and interpolates their heights.
+
+use std::cell::RefCell;
+use std::ops::Range;
+
+use super::Terrain;
+use super::descent::{Descent, margin};
+use super::level::Scheme;
+use super::plane::SIDE;
+use super::ticks::Ticks;
+use super::window::{Stretch, Window};
+use crate::Points;
+use crate::generator::Axes;
+use crate::simd::MAX_LANES;
+
+/// A batch is placed this many points at a time: enough for one of the evaluator's blocks.
+const RUN: usize = 4608;
+
+/// The most columns that are interpolated together.
+const MAX_COLUMNS: usize = 512;
+
+/// A group this small is not worth halving to make its window fit.
+const SMALL_GROUP: usize = 64;
+
+struct Scratch {
+    ticks: [Ticks; 2],
+    window: Window,
+    descent: Descent,
+    /// Two rows of the window, interpolated at a block's columns.
+    lines: [[f32; MAX_COLUMNS]; 2],
+}
+
+thread_local! {
+    static SCRATCH: RefCell<Box<Scratch>> = RefCell::new(Box::new(Scratch {
+        ticks: Default::default(),
+        window: Window::new(),
+        descent: Descent::new(),
+        lines: [[0.0; _]; 2],
+    }));
+}
+
+pub(super) fn scattered(terrain: &Terrain, points: Points<'_>, out: &mut [f32]) {
+    SCRATCH.with_borrow_mut(|scratch| {
+        for ((x, y), out) in points.x.chunks(RUN).zip(points.y.chunks(RUN)).zip(out.chunks_mut(RUN)) {
+            Sampler::new(terrain, [x, y], points.pixel, scratch).points(0..out.len(), out);
+        }
+    });
+}
+
+pub(super) fn block(terrain: &Terrain, axes: Axes<'_>, out: &mut [f32], stride: usize) {
+    let y = if terrain.is_profile { &axes.y[..1] } else { axes.y };
+    SCRATCH.with_borrow_mut(|scratch| {
+        Sampler::new(terrain, [axes.x, y], axes.pixel, scratch).rectangle(
+            [0..axes.x.len(), 0..y.len()],
+            out,
+            stride,
+        );
+    });
+    for row in y.len()..axes.y.len() {
+        out.copy_within(..axes.x.len(), row * stride);
+    }
+}
+
+struct Sampler<'a> {
+    terrain: &'a Terrain,
+    /// The finest level that the samples need, and the one that their ticks are on.
+    depth: usize,
+    scratch: &'a mut Scratch,
+}
+
+enum Sharing {
+    /// The window now holds this level around the samples.
+    Level(usize),
+    /// The samples are so far apart that each starts from level 0.
+    Nothing,
+    /// The window that they should share is too large for its planes.
+    TooMuch,
+}
+
+impl<'a> Sampler<'a> {
+    fn new(terrain: &'a Terrain, positions: [&[f64]; 2], pixel: f64, scratch: &'a mut Scratch) -> Self {
+        let depth = terrain.depth_for(pixel);
+        let mut spare = depth;
+        for (axis, ticks) in scratch.ticks.iter_mut().enumerate() {
+            ticks.place(terrain, axis, depth, positions[axis]);
+            spare = spare.min(ticks.spare_levels());
+        }
+        scratch.ticks.iter_mut().for_each(|ticks| ticks.coarsen(spare));
+        Self { terrain, depth: depth - spare, scratch }
+    }
+
+    /// Fills the window with the finest level that costs `count` samples in these cells less than
+    /// each would pay to make its own.
+    fn share(&mut self, cells: [Stretch; 2], count: usize) -> Sharing {
+        for level in (0..=self.depth).rev() {
+            let to_come = self.depth - level;
+            let margin = margin(self.terrain.scheme.reach(), to_come) as i64;
+            let stretches = cells.map(|cells| Stretch {
+                first: (cells.first >> to_come) - margin,
+                last: (cells.last >> to_come) + margin + 1,
+            });
+            let [columns, rows] = stretches.map(Stretch::len);
+            if columns.saturating_mul(rows) > count as u64 * points_a_sample(self.terrain.scheme, to_come) {
+                continue;
+            }
+            if columns.max(rows) <= SIDE as u64 {
+                self.scratch.window.fill(self.terrain, level, stretches);
+                return Sharing::Level(level);
+            }
+            if count > SMALL_GROUP {
+                return Sharing::TooMuch;
+            }
+        }
+        Sharing::Nothing
+    }
+
+    fn points(&mut self, samples: Range<usize>, out: &mut [f32]) {
+        let cells = self.scratch.ticks.each_ref().map(|ticks| ticks.bounds(samples.clone()));
+        match self.share(cells, samples.len()) {
+            Sharing::TooMuch => halves(samples).into_iter().for_each(|half| self.points(half, out)),
+            Sharing::Level(level) if level == self.depth => {
+                let Scratch { ticks: [x, y], window, .. } = &*self.scratch;
+                let (limit, [columns, rows]) = (self.limit(), window.stretches);
+                let x = x.cells[samples.clone()].iter().zip(&x.fractions[samples.clone()]);
+                let y = y.cells[samples.clone()].iter().zip(&y.fractions[samples.clone()]);
+                for (out, ((&column, &x), (&row, &y))) in out[samples].iter_mut().zip(x.zip(y)) {
+                    let near = &window.heights.at(columns.index(column), rows.index(row))[..SIDE + 2];
+                    *out = bilinear([[near[0], near[1]], [near[SIDE], near[SIDE + 1]]], x, y, limit);
+                }
+            }
+            sharing => self.descend(&sharing, samples.map(|index| [index; 3]), out),
+        }
+    }
+
+    fn rectangle(&mut self, [columns, rows]: [Range<usize>; 2], out: &mut [f32], stride: usize) {
+        let cells =
+            [self.scratch.ticks[0].bounds(columns.clone()), self.scratch.ticks[1].bounds(rows.clone())];
+        let is_too_wide = columns.len() > MAX_COLUMNS;
+        match if is_too_wide { Sharing::TooMuch } else { self.share(cells, columns.len() * rows.len()) } {
+            Sharing::TooMuch
+                if is_too_wide || cells[0].len() > cells[1].len() && columns.len() > 1 || rows.len() == 1 =>
+            {
+                halves(columns)
+                    .into_iter()
+                    .for_each(|half| self.rectangle([half, rows.clone()], out, stride));
+            }
+            Sharing::TooMuch => {
+                halves(rows)
+                    .into_iter()
+                    .for_each(|half| self.rectangle([columns.clone(), half], out, stride));
+            }
+            Sharing::Level(level) if level == self.depth => {
+                self.interpolate_rectangle([columns, rows], out, stride);
+            }
+            sharing => {
+                let samples = rows
+                    .flat_map(|row| columns.clone().map(move |column| [column, row, row * stride + column]));
+                self.descend(&sharing, samples, out);
+            }
+        }
+    }
+
+    /// Interpolates along x once for each row of the window that is used, and then along y.
+    fn interpolate_rectangle(&mut self, [columns, rows]: [Range<usize>; 2], out: &mut [f32], stride: usize) {
+        let limit = self.limit();
+        let Scratch { ticks: [x, y], window, lines, .. } = &mut *self.scratch;
+        let (cells, fractions) = (&x.cells[columns.clone()], &x.fractions[columns.clone()]);
+        let (are_consecutive, [across, up]) = (x.are_consecutive(columns.clone()), window.stretches);
+        let mut held = [usize::MAX; 2];
+        for sample_row in rows {
+            let (south, fraction) = (up.index(y.cells[sample_row]), y.fractions[sample_row]);
+            let pair = [south, if fraction == 0.0 { south } else { south + 1 }];
+            for row in pair {
+                if !are_consecutive && std::mem::replace(&mut held[row % 2], row) != row {
+                    let heights = window.heights.at(0, row);
+                    for ((out, &cell), &fraction) in lines[row % 2].iter_mut().zip(cells).zip(fractions) {
+                        let ends = &heights[across.index(cell)..][..2];
+                        *out = mix(ends[0], ends[1], fraction);
+                    }
+                }
+            }
+            let [south, north] = pair.map(|row| {
+                if are_consecutive { window.heights.at(across.index(cells[0]), row) } else { &lines[row % 2] }
+            });
+            let out = &mut out[sample_row * stride..][columns.clone()];
+            dispatch!(_simd => mix_lines(south, north, fraction, limit, out));
+        }
+    }
+
+    /// Takes each sample down alone. A sample is the index of its x, of its y and in `out`.
+    fn descend(&mut self, sharing: &Sharing, mut samples: impl Iterator<Item = [usize; 3]>, out: &mut [f32]) {
+        let limit = self.limit();
+        let Scratch { ticks: [x, y], window, descent, .. } = &mut *self.scratch;
+        let from = if let Sharing::Level(level) = *sharing { Some((&*window, level)) } else { None };
+        loop {
+            let (mut group, mut count) = ([[0; 3]; MAX_LANES], 0);
+            for sample in samples.by_ref().take(MAX_LANES) {
+                (descent.cells[0][count], descent.cells[1][count]) = (x.cells[sample[0]], y.cells[sample[1]]);
+                (group[count], count) = (sample, count + 1);
+            }
+            if count == 0 {
+                return;
+            }
+            // Spare lanes are computed too, and a cell left over from another terrain could take
+            // for ever to wrap.
+            descent.cells.iter_mut().for_each(|cells| cells[count..].fill(0));
+            descent.run(self.terrain, count, from, self.depth);
+            for (lane, &[column, row, index]) in group[..count].iter().enumerate() {
+                out[index] = bilinear(descent.corners(lane), x.fractions[column], y.fractions[row], limit);
+            }
+        }
+    }
+
+    fn limit(&self) -> f32 {
+        if self.terrain.scheme == Scheme::Brownian { Terrain::BROWNIAN_LIMIT } else { f32::MAX }
+    }
+}
+
+/// How many points of a window cost as much as taking one sample down a level alone. The finest
+/// level is worth more, since it saves setting up a descent at all.
+fn points_a_sample(scheme: Scheme, levels_to_come: usize) -> u64 {
+    match (scheme, levels_to_come) {
+        (Scheme::Brownian, _) => 128,
+        (_, 0) => 64,
+        (Scheme::DiamondSquare, _) => 32,
+        (Scheme::Midpoint, _) => 12,
+    }
+}
+
+fn halves(samples: Range<usize>) -> [Range<usize>; 2] {
+    let middle = samples.start + samples.len() / 2;
+    [samples.start..middle, middle..samples.end]
+}
+
+/// At a fraction of 0 this is `low`, whatever `high` is, since no height is -0 or infinite.
+#[inline(always)]
+fn mix(low: f32, high: f32, fraction: f32) -> f32 {
+    low + (high - low) * fraction
+}
+
+#[inline(always)]
+fn mix_lines(south: &[f32], north: &[f32], fraction: f32, limit: f32, out: &mut [f32]) {
+    for ((out, &south), &north) in out.iter_mut().zip(south).zip(north) {
+        *out = finished(mix(south, north, fraction), limit);
+    }
+}
+
+#[inline(always)]
+fn bilinear(corners: [[f32; 2]; 2], x: f32, y: f32, limit: f32) -> f32 {
+    let [south, north] = corners.map(|[west, east]| mix(west, east, x));
+    finished(mix(south, north, y), limit)
+}
+
+/// A height held to `±limit`, or the one NaN.
+#[inline(always)]
+fn finished(height: f32, limit: f32) -> f32 {
+    let held = if height.abs() > limit { limit.copysign(height) } else { height };
+    f32::from_bits(if height.is_nan() { f32::NAN.to_bits() } else { held.to_bits() })
+}

@@ -1,0 +1,158 @@
+//! A dense rectangle of one level, made from those of the levels before it.
+
+use fearless_simd::prelude::*;
+
+use super::Terrain;
+use super::level::{CENTRE, Known, Level, Marks, SOUTH, Scheme, WEST};
+use super::plane::{Plane, SIDE};
+use crate::lattice::Cells;
+use crate::simd::{F32s, MAX_LANES, U32s};
+
+/// Some neighbouring points of a lattice along one axis, both ends included.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Stretch {
+    pub(super) first: i64,
+    pub(super) last: i64,
+}
+
+impl Stretch {
+    /// The points of the level before that these depend on.
+    fn parents(self, reach: usize) -> Self {
+        Self { first: (self.first - reach as i64 + 1) >> 1, last: (self.last + reach as i64) >> 1 }
+    }
+
+    /// The point in a plane's first column or row. It is even, so pairs of points stay together.
+    pub(super) fn start(self) -> i64 {
+        self.first & !1
+    }
+
+    /// How many columns or rows of a plane this takes.
+    pub(super) fn len(self) -> u64 {
+        self.last.abs_diff(self.start()) + 1
+    }
+
+    #[inline(always)]
+    pub(super) fn index(self, point: i64) -> usize {
+        (point - self.start()) as usize
+    }
+}
+
+pub(super) struct Window {
+    pub(super) heights: Plane,
+    pub(super) stretches: [Stretch; 2],
+    centres: Plane,
+    next: Plane,
+    /// The axis hashes of the columns and rows of `heights`, for the level being made.
+    hashes: [[u32; SIDE + MAX_LANES]; 2],
+}
+
+impl Window {
+    pub(super) fn new() -> Self {
+        let [heights, centres, next] = [SIDE; 3].map(Plane::new);
+        Self { heights, centres, next, stretches: Default::default(), hashes: [[0; _]; 2] }
+    }
+
+    /// Becomes these columns and rows of `level`, which must fit a plane.
+    pub(super) fn fill(&mut self, terrain: &Terrain, level: usize, stretches: [Stretch; 2]) {
+        let mut plan = [stretches; Terrain::MAX_DEPTH as usize + 1];
+        for coarser in (0..level).rev() {
+            plan[coarser] = plan[coarser + 1].map(|stretch| stretch.parents(terrain.scheme.reach()));
+        }
+        let plan = &plan[..=level];
+        with_reach!(terrain.scheme, REACH => dispatch!(simd => self.follow::<_, REACH>(simd, terrain, plan)));
+    }
+
+    #[inline(always)]
+    fn follow<S: Simd, const REACH: usize>(&mut self, simd: S, terrain: &Terrain, plan: &[[Stretch; 2]]) {
+        self.stretches = plan[0];
+        for (index, (&level, &stretches)) in terrain.levels.iter().zip(plan).enumerate() {
+            for (axis, stretch) in self.stretches.into_iter().enumerate() {
+                for start in (0..stretch.len() as usize).step_by(U32s::<S>::LEN) {
+                    let marks = level.marks(axis, Cells::counting(simd, stretch.start() + start as i64));
+                    marks.hashes.store_slice(&mut self.hashes[axis][start..][..U32s::<S>::LEN]);
+                }
+            }
+            if index == 0 {
+                self.add_roots::<S, REACH>(simd, &level, terrain.corners);
+            } else {
+                self.add_centres::<S, REACH>(simd, &level);
+                self.add_sides::<S, REACH>(simd, &level, stretches);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add_roots<S: Simd, const REACH: usize>(&mut self, simd: S, level: &Level, corners: Option<[f32; 4]>) {
+        for row in 0..self.stretches[1].len() as usize {
+            let y = self.row_marks(simd, row);
+            for column in (0..self.stretches[0].len() as usize).step_by(F32s::<S>::LEN) {
+                let heights = level.root::<S, REACH>(simd, corners, self.column_marks(simd, column), y);
+                self.heights.set::<S>(column, row, heights);
+            }
+        }
+    }
+
+    /// Fills in the centre of every cell that has all its stencil.
+    #[inline(always)]
+    fn add_centres<S: Simd, const REACH: usize>(&mut self, simd: S, level: &Level) {
+        let ([columns, rows], apron) = (self.stretches, REACH / 4);
+        for row in rows.index(rows.first) + apron..rows.index(rows.last) - apron {
+            let y = self.row_marks(simd, row);
+            let mut column = columns.index(columns.first) + apron;
+            while column < columns.index(columns.last) - apron {
+                let corners = self.heights.around(column, row);
+                let known = Known::<1> { corners, centres: corners };
+                let heights =
+                    level.point::<S, REACH, CENTRE, 1>(simd, known, self.column_marks(simd, column), y);
+                self.centres.set::<S>(column, row, heights);
+                column += F32s::<S>::LEN;
+            }
+        }
+    }
+
+    /// Weaves corners, centres and sides into the next level.
+    #[inline(always)]
+    fn add_sides<S: Simd, const REACH: usize>(
+        &mut self,
+        simd: S,
+        level: &Level,
+        [columns, rows]: [Stretch; 2],
+    ) {
+        let (lanes, left) = (F32s::<S>::LEN, self.stretches[0].index(columns.first >> 1));
+        for fine_row in rows.first..rows.last + 1 {
+            let row = self.stretches[1].index(fine_row >> 1);
+            let y = self.row_marks(simd, row);
+            for vector in 0..(columns.len() as usize).div_ceil(2 * lanes) {
+                let column = left + vector * lanes;
+                let known = Known::<1> {
+                    corners: self.heights.around(column, row),
+                    centres: self.centres.around(column, row),
+                };
+                let x = self.column_marks(simd, column);
+                let (even, odd) = if fine_row & 1 == 0 {
+                    (known.corners.get(simd, 0, 0), level.point::<S, REACH, SOUTH, 1>(simd, known, x, y))
+                } else {
+                    (level.point::<S, REACH, WEST, 1>(simd, known, x, y), known.centres.get(simd, 0, 0))
+                };
+                let (first, second) = even.interleave(odd);
+                let to = &mut self.next.at_mut(2 * vector * lanes, rows.index(fine_row))[..2 * lanes];
+                first.store_slice(&mut to[..lanes]);
+                second.store_slice(&mut to[lanes..]);
+            }
+        }
+        std::mem::swap(&mut self.heights, &mut self.next);
+        self.stretches = [columns, rows];
+    }
+
+    #[inline(always)]
+    fn column_marks<S: Simd>(&self, simd: S, column: usize) -> Marks<S> {
+        let indices = Cells::counting(simd, self.stretches[0].start() + column as i64).low;
+        Marks { hashes: U32s::<S>::from_slice(simd, &self.hashes[0][column..][..U32s::<S>::LEN]), indices }
+    }
+
+    #[inline(always)]
+    fn row_marks<S: Simd>(&self, simd: S, row: usize) -> Marks<S> {
+        let indices = U32s::<S>::splat(simd, (self.stretches[1].start() + row as i64) as u32);
+        Marks { hashes: U32s::<S>::splat(simd, self.hashes[1][row]), indices }
+    }
+}
