@@ -1,0 +1,248 @@
+//! Cutting a grid or a batch into blocks, and sharing them among threads.
+
+use std::sync::Arc;
+
+use fractile_fields::engine::{Axes, Kernel, Values};
+use fractile_fields::{Grid, Points};
+use rayon::prelude::*;
+
+use super::sample::Stored;
+use super::{Block, Machine, Program, Shape};
+use crate::graph::{Input, Shared, Source};
+
+/// A block's side. Its planes of 32 KB stay in the second-level cache, and generators have room to
+/// share work.
+const SIDE: usize = 64;
+
+/// A program with more registers than this gets blocks of a quarter the side, to bound its memory.
+const MANY_REGISTERS: usize = 512;
+
+/// Past this, copying from neighbouring samples would waste more of a block than it saves.
+const MAX_APRON: usize = 4;
+
+/// The blocks of one task, side by side.
+const TASK_BLOCKS: usize = 8;
+
+/// Fewer samples than this are not worth waking another thread for.
+const MIN_PARALLEL: usize = 1 << 14;
+
+/// A program whose inputs are [`Input::ALL`], and how to run it.
+#[derive(Clone, Debug)]
+pub(crate) struct Sampler {
+    pub(crate) program: Arc<Program>,
+    /// The generator whose first result is the whole program, if there is one.
+    pub(crate) lone: Option<Shared<dyn Source>>,
+    pub(crate) parallel: bool,
+    /// A grid's sample is the mean of this many, squared, spread over its pixel.
+    pub(crate) supersampling: u32,
+}
+
+impl Sampler {
+    pub(crate) fn batch<T: Stored>(&self, points: Points<'_>, out: &mut [T]) {
+        let len = self.side() * self.side();
+        let fill = |(index, out): (usize, &mut [T])| {
+            self.batch_block(points.slice(index * len..index * len + out.len()), out)
+        };
+        if self.shares(out.len()) {
+            out.par_chunks_mut(len).enumerate().for_each(fill);
+        } else {
+            out.chunks_mut(len).enumerate().for_each(fill);
+        }
+    }
+
+    fn batch_block<T: Stored>(&self, points: Points<'_>, out: &mut [T]) {
+        if let Some(kernel) = self.kernel() {
+            return kernel.scattered(points, out);
+        }
+        Machine::with(&self.program, |machine| {
+            machine.start(Block::row(out.len()));
+            let (x, y, pixel) = (Values::Each(points.x), Values::Each(points.y), Values::Same(points.pixel));
+            for (index, values) in
+                [x, y, points.z, points.t, pixel, Values::Same(0.0)].into_iter().enumerate()
+            {
+                machine.set_input(index, Shape::FULL, values);
+            }
+            T::store(&machine.run(&self.program), 0, out);
+        });
+    }
+
+    pub(crate) fn grid<T: Stored>(&self, grid: &Grid, out: &mut [T]) {
+        if grid.is_empty() {
+            return;
+        }
+        if let Some(kernel) = self.kernel().filter(|_| self.supersampling == 1) {
+            return self.lone_grid(kernel, grid, out);
+        }
+        let side = self.side() - 2 * self.apron();
+        let bands = bands(grid, side, out);
+        if !self.shares(grid.len().saturating_mul(self.supersampling.pow(2) as usize)) {
+            return bands.for_each(|(band, out)| {
+                let mut rows = out.chunks_exact_mut(band.size[0]);
+                self.tile(&band, &mut std::array::from_fn::<_, SIDE, _>(|_| rows.next().unwrap_or_default()));
+            });
+        }
+        // A band may be the whole of a wide, low grid, so each is cut again.
+        let width = side * TASK_BLOCKS;
+        let mut tiles: Vec<(Grid, Vec<&mut [T]>)> = Vec::new();
+        for (band, out) in bands {
+            let ([columns, rows, _], first) = (band.size, tiles.len());
+            let tile =
+                |left: usize| (band.window(left as i64, 0, width.min(columns - left), rows), Vec::new());
+            tiles.extend((0..columns).step_by(width).map(tile));
+            for row in out.chunks_exact_mut(columns) {
+                row.chunks_mut(width)
+                    .zip(&mut tiles[first..])
+                    .for_each(|(piece, (_, rows))| rows.push(piece));
+            }
+        }
+        tiles.into_par_iter().for_each(|(tile, mut rows)| self.tile(&tile, &mut rows));
+    }
+
+    fn lone_grid<T: Stored>(&self, kernel: &dyn Kernel<Sample = T>, grid: &Grid, out: &mut [T]) {
+        let fill = |(band, out): (Grid, &mut [T])| {
+            Axes::for_each_block(&band, |axes, start| kernel.block(axes, &mut out[start..], band.size[0]));
+        };
+        if self.shares(grid.len() / 8) {
+            // Generators like tall blocks, and every thread should get a few.
+            let rows =
+                (grid.size[1] * grid.size[2] / (4 * rayon::current_num_threads())).next_multiple_of(SIDE);
+            bands(grid, rows.clamp(SIDE, 8 * SIDE), out).collect::<Vec<_>>().into_par_iter().for_each(fill);
+        } else {
+            fill((*grid, out));
+        }
+    }
+
+    /// Fills a window one block high.
+    fn tile<T: Stored>(&self, tile: &Grid, rows: &mut [&mut [T]]) {
+        let ([columns, height, _], side) = (tile.size, self.side() - 2 * self.apron());
+        Machine::with(&self.program, |machine| {
+            let mut mean = Mean::default();
+            for left in (0..columns).step_by(side) {
+                let block = tile.window(left as i64, 0, side.min(columns - left), height);
+                let planes = match self.supersampling {
+                    1 => self.run_block(machine, &block, [0.0; 2]),
+                    _ => mean.over_pixels(self, machine, &block),
+                };
+                for (row, out) in rows[..height].iter_mut().enumerate() {
+                    T::store(&planes.channels, planes.row_start(row), &mut out[left..][..block.size[0]]);
+                }
+            }
+        });
+    }
+
+    /// Runs the program on a block, moved east and south by `nudge`.
+    fn run_block<'m>(&self, machine: &'m mut Machine, block: &Grid, nudge: [f64; 2]) -> Planes<'m> {
+        let (apron, step) = (self.apron(), block.step);
+        let wide = block.window(
+            -(apron as i64),
+            -(apron as i64),
+            block.size[0] + 2 * apron,
+            block.size[1] + 2 * apron,
+        );
+        let [columns, rows, _] = wide.size;
+        let (mut x, mut y) = ([0.0; SIDE], [0.0; SIDE]);
+        let (x, y) = (&mut x[..columns], &mut y[..rows]);
+        // Subtracting 0 changes no bit, not even the sign of a zero.
+        x.iter_mut().enumerate().for_each(|(column, x)| *x = wide.x(column) - (0.0 - nudge[0]));
+        y.iter_mut().enumerate().for_each(|(row, y)| *y = wide.y(row) - nudge[1]);
+
+        let one_apart = |low: f64, high: f64| {
+            (low + step).to_bits() == high.to_bits() && (high - step).to_bits() == low.to_bits()
+        };
+        let regular = apron > 0
+            && x.windows(2).all(|pair| one_apart(pair[0], pair[1]))
+            && y.windows(2).all(|pair| one_apart(pair[1], pair[0]));
+        let (apron, trim) = if regular { (apron, 0) } else { (0, apron) };
+        let (x, y) = (&x[trim..columns - trim], &y[trim..rows - trim]);
+
+        machine.start(Block { columns: x.len(), rows: y.len() });
+        machine.set_input(Input::X as usize, Shape::ACROSS, Values::Each(x));
+        machine.set_input(Input::Y as usize, Shape::DOWN, Values::Each(y));
+        let uniform = [block.z(0), block.time, step, f64::from(u8::from(regular))];
+        for (input, value) in Input::ALL[2..].iter().zip(uniform) {
+            machine.set_input(*input as usize, Shape::UNIFORM, Values::Same(value));
+        }
+        Planes { channels: machine.run(&self.program), stride: x.len(), apron }
+    }
+
+    fn kernel<T: Stored>(&self) -> Option<&dyn Kernel<Sample = T>> {
+        T::kernel(self.lone.as_deref()?)
+    }
+
+    fn shares(&self, samples: usize) -> bool {
+        self.parallel && samples >= MIN_PARALLEL && rayon::current_num_threads() > 1
+    }
+
+    fn side(&self) -> usize {
+        if self.program.registers > MANY_REGISTERS { SIDE / 4 } else { SIDE }
+    }
+
+    fn apron(&self) -> usize {
+        if self.program.apron > MAX_APRON { 0 } else { self.program.apron }
+    }
+}
+
+/// Cuts each slice of a grid, and its buffer, into bands of `height` rows.
+fn bands<'o, T>(grid: &Grid, height: usize, out: &'o mut [T]) -> impl Iterator<Item = (Grid, &'o mut [T])> {
+    let [columns, rows, _] = grid.size;
+    out.chunks_exact_mut(columns * rows).enumerate().flat_map(move |(slice, out)| {
+        out.chunks_mut(columns * height).enumerate().map(move |(band, out)| {
+            (grid.slice(slice).window(0, (band * height) as i64, columns, out.len() / columns), out)
+        })
+    })
+}
+
+/// A block's results, inside a margin of `apron` samples.
+struct Planes<'a> {
+    channels: [&'a [f64]; 4],
+    stride: usize,
+    apron: usize,
+}
+
+impl Planes<'_> {
+    fn row_start(&self, row: usize) -> usize {
+        (row + self.apron) * self.stride + self.apron
+    }
+}
+
+/// The running sums of supersampling.
+#[derive(Default)]
+struct Mean([Vec<f64>; 4]);
+
+impl Mean {
+    /// Colours are clamped first, and weighted by their alpha so that what is clear adds no tint.
+    fn over_pixels(&mut self, sampler: &Sampler, machine: &mut Machine, block: &Grid) -> Planes<'_> {
+        let (count, [columns, rows, _]) = (sampler.supersampling, block.size);
+        let is_colour = sampler.program.outputs.len() == 4;
+        self.0.iter_mut().for_each(|sums| *sums = vec![0.0; block.len()]);
+        let nudge = |index: u32| ((f64::from(index) + 0.5) / f64::from(count) - 0.5) * block.step;
+        let shown = |value: f64| if value > 0.0 { value.min(1.0) } else { 0.0 };
+        for index in 0..count * count {
+            let planes = sampler.run_block(machine, block, [nudge(index % count), nudge(index / count)]);
+            for (row, channel) in
+                (0..rows).flat_map(|row| (0..sampler.program.outputs.len()).map(move |c| (row, c)))
+            {
+                let sums = self.0[channel][row * columns..][..columns].iter_mut();
+                let values = |channel: usize| &planes.channels[channel][planes.row_start(row)..];
+                match channel {
+                    _ if !is_colour => sums.zip(values(0)).for_each(|(sum, value)| *sum += value),
+                    3 => sums.zip(values(3)).for_each(|(sum, &alpha)| *sum += shown(alpha)),
+                    _ => (sums.zip(values(channel)).zip(values(3)))
+                        .for_each(|((sum, &value), &alpha)| *sum += shown(value) * shown(alpha)),
+                }
+            }
+        }
+        let [colours @ .., alpha] = &mut self.0;
+        if is_colour {
+            for sums in &mut *colours {
+                sums.iter_mut()
+                    .zip(&*alpha)
+                    .for_each(|(sum, &alpha)| *sum = if alpha > 0.0 { *sum / alpha } else { 0.0 });
+            }
+        }
+        (if is_colour { alpha } else { &mut colours[0] })
+            .iter_mut()
+            .for_each(|sum| *sum /= f64::from(count * count));
+        Planes { channels: self.0.each_ref().map(Vec::as_slice), stride: columns, apron: 0 }
+    }
+}

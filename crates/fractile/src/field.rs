@@ -1,0 +1,269 @@
+//! One definition of a recipe, compiled and ready to sample.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use fractile_fields::{Grid, Point, Points, Site};
+
+use crate::eval::{Program, Sampler};
+use crate::functions::{self, Member, Regions, Value};
+use crate::graph::{Builder, Graph, Id, Input, Interval, Op, Shared, Source};
+use crate::suggest::brief;
+use crate::{Error, Sample, limits};
+
+/// What a [`Field`] gives at each position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum FieldKind {
+    /// A number.
+    Number,
+    /// The `.id` of some regions: a whole number, or -1.
+    Id,
+    /// A region, sampled as its id.
+    Regions,
+    /// Red, green, blue and alpha.
+    Colour,
+}
+
+/// A function of position from a [`Recipe`](crate::Recipe). It is cheap to clone, and `Send + Sync`.
+///
+/// A point, a batch and a grid give the same bits for the same position. The type of the buffer
+/// chooses the form of the samples: see [`Sample`]. Large requests are shared among the threads
+/// of the current rayon pool, unless the field is [`single_threaded`](Self::single_threaded).
+#[derive(Clone, Debug)]
+pub struct Field {
+    name: Arc<str>,
+    kind: FieldKind,
+    value: Value,
+    graph: Arc<Graph>,
+    outputs: Arc<[Id]>,
+    sampler: Sampler,
+}
+
+impl Field {
+    pub(crate) fn new(name: &str, value: &Value, graph: Graph) -> Result<Self, Error> {
+        let kind = value.kind().ok_or_else(|| {
+            let advice = value.advice().map(|advice| format!("; {advice}")).unwrap_or_default();
+            Error::Invalid(format!(
+                "`{}` is {}, which cannot be sampled{advice}",
+                brief(name),
+                value.describe()
+            ))
+        })?;
+        let builder = Builder::new(graph);
+        let outputs: Vec<Id> = match value {
+            Value::Colour(channels) => channels.to_vec(),
+            Value::Regions(regions) => vec![regions.identity(&builder, Member::Id).id],
+            _ => value.number(&builder).iter().map(|number| number.id).collect(),
+        };
+        let lone = lone_source(&builder, &outputs);
+        let graph = builder.finish();
+        if graph.is_exhausted() {
+            return Err(Error::Invalid(format!(
+                "the recipe is past the limit of {} operations",
+                limits::OPERATIONS
+            )));
+        }
+        let program = Arc::new(Program::compile(&graph, &Input::ALL.map(Input::id), &outputs));
+        let sampler = Sampler { program, lone, parallel: true, supersampling: 1 };
+        Ok(Self {
+            name: name.into(),
+            kind,
+            value: value.clone(),
+            graph: graph.into(),
+            outputs: outputs.into(),
+            sampler,
+        })
+    }
+
+    /// Another field, made from this one's regions, and sampled in the same way.
+    pub(crate) fn derive(
+        &self,
+        make: impl FnOnce(&Builder, &Regions) -> Result<Value, Error>,
+    ) -> Result<Self, Error> {
+        let graph = Builder::new(Graph::clone(&self.graph));
+        let value = make(&graph, self.regions()?)?;
+        let mut derived = Self::new(&self.name, &value, graph.finish())?;
+        derived.sampler.parallel = self.sampler.parallel;
+        Ok(derived)
+    }
+
+    fn regions(&self) -> Result<&Regions, Error> {
+        match &self.value {
+            Value::Regions(regions) => Ok(regions),
+            other => {
+                Err(Error::Invalid(format!("`{}` is {}, not regions", brief(&self.name), other.describe())))
+            }
+        }
+    }
+
+    /// The name or expression that the field was asked for by.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What it gives.
+    pub fn kind(&self) -> FieldKind {
+        self.kind
+    }
+
+    /// The least and greatest value of a number, if the recipe bounds it.
+    ///
+    /// This follows from the recipe alone, by interval arithmetic, so it is the same for every tile.
+    /// Samples stay inside it but for rounding, and need not come near its ends.
+    pub fn range(&self) -> Option<(f64, f64)> {
+        let range @ Interval { low, high } = self.graph.range(self.outputs[0]);
+        (self.kind != FieldKind::Colour && range.is_finite()).then_some((low, high))
+    }
+
+    /// Whether it depends on `pixel`, the step between samples. If not, it does not depend on the
+    /// grid at all; if so, points need [`Point::pixel`].
+    pub fn uses_pixel(&self) -> bool {
+        self.reads(Input::Pixel)
+    }
+
+    /// Whether it depends on `t`.
+    pub fn uses_time(&self) -> bool {
+        self.reads(Input::T)
+    }
+
+    /// Whether it depends on `z`.
+    pub fn uses_z(&self) -> bool {
+        self.reads(Input::Z)
+    }
+
+    fn reads(&self, input: Input) -> bool {
+        self.outputs.iter().any(|&output| self.graph.reads(output, input))
+    }
+
+    /// The same field, sampled on the calling thread alone: for callers with a job system of their own.
+    #[must_use]
+    pub fn single_threaded(mut self) -> Self {
+        self.sampler.parallel = false;
+        self
+    }
+
+    /// The same field, but each sample of a [grid](Self::grid) is the mean of `count` by `count`
+    /// samples spread evenly over the pixel around it. `pixel` stays the grid's step, so lines keep
+    /// their width. Points and batches are not affected.
+    ///
+    /// # Errors
+    /// If `count` is not from 1 to [`limits::SUPERSAMPLING`], or the field gives ids, which have no mean.
+    pub fn supersampled(mut self, count: u32) -> Result<Self, Error> {
+        if !(1..=limits::SUPERSAMPLING).contains(&count) {
+            return Err(Error::Invalid(format!(
+                "supersampling is from 1 to {}, not {count}",
+                limits::SUPERSAMPLING
+            )));
+        }
+        if count > 1 && matches!(self.kind, FieldKind::Id | FieldKind::Regions) {
+            return Err(Error::Invalid(format!(
+                "`{}` gives ids, which cannot be averaged",
+                brief(&self.name)
+            )));
+        }
+        self.sampler.supersampling = count;
+        Ok(self)
+    }
+
+    /// The colours that `palette` gives these regions.
+    ///
+    /// # Errors
+    /// If the field is not regions.
+    pub fn palette(&self) -> Result<Self, Error> {
+        self.derive(|graph, regions| Ok(functions::palette(graph, regions)))
+    }
+
+    /// The regions of another level of the same partition, as `.level(n)` gives them.
+    ///
+    /// # Errors
+    /// If the field is not a partition, or is not that deep.
+    pub fn level(&self, level: u32) -> Result<Self, Error> {
+        self.derive(|_, regions| {
+            regions.at_level(level).map(Value::Regions).map_err(|problem| Error::Invalid(problem.message))
+        })
+    }
+
+    /// Visits each site with `x0 <= x < x1` and `y0 <= y < y1` at time `t`, with the id of its parent
+    /// in the layer above. `.where` removes no site, since a region may keep land away from its own.
+    ///
+    /// # Errors
+    /// If the field is not regions with sites, has been moved by `.at`, or `bounds`, which is
+    /// `[x0, y0, x1, y1]`, is no box or holds absurdly many.
+    pub fn sites(
+        &self,
+        bounds: [f64; 4],
+        t: f64,
+        mut visit: impl FnMut(Site, Option<i64>) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
+        let generator =
+            self.regions()?.unmoved_generator(&Builder::new(Graph::clone(&self.graph))).ok_or_else(|| {
+                Error::Invalid(format!(
+                    "`{}` has no sites to list: it is made of classes, or moved by `.at`",
+                    brief(&self.name)
+                ))
+            })?;
+        Ok(generator.kernel().each_site(bounds, t, &mut visit)?)
+    }
+
+    /// The sample at one position. For more than a few, a batch or a grid is far faster.
+    ///
+    /// # Errors
+    /// As [`batch`](Self::batch).
+    pub fn point<T: Sample>(&self, point: impl Into<Point>) -> Result<T, Error> {
+        let mut out = [T::default()];
+        self.batch(Points::from(&point.into()), &mut out)?;
+        Ok(out[0])
+    }
+
+    /// Writes the sample at each of `points` to `out`.
+    ///
+    /// # Errors
+    /// If `T` does not suit the field, the slices differ in length, or the field
+    /// [uses `pixel`](Self::uses_pixel) and the points have none.
+    pub fn batch<T: Sample>(&self, points: Points<'_>, out: &mut [T]) -> Result<(), Error> {
+        self.check::<T>(points.pixel)?;
+        points.check(out.len())?;
+        self.sampler.batch(points, out);
+        Ok(())
+    }
+
+    /// Writes the samples of `grid` to `out`, north row first.
+    ///
+    /// # Errors
+    /// If `T` does not suit the field, `out` does not hold one item for each sample, or the field
+    /// [uses `pixel`](Self::uses_pixel) and the step is not above 0.
+    pub fn grid<T: Sample>(&self, grid: &Grid, out: &mut [T]) -> Result<(), Error> {
+        self.check::<T>(grid.step)?;
+        fractile_fields::Error::check_length("the output", grid.len(), out.len())?;
+        self.sampler.grid(grid, out);
+        Ok(())
+    }
+
+    fn check<T: Sample>(&self, pixel: f64) -> Result<(), Error> {
+        if !T::holds(self.kind) {
+            let kind = if self.kind == FieldKind::Id { "an id" } else { self.value.describe() };
+            return Err(Error::Invalid(format!(
+                "`{}` is {kind}, which does not fit in {}",
+                brief(&self.name),
+                T::NAME
+            )));
+        }
+        if self.uses_pixel() && !(pixel > 0.0 && pixel.is_finite()) {
+            return Err(Error::NeedsPixel(brief(&self.name)));
+        }
+        Ok(())
+    }
+}
+
+/// The generator whose first result, at the plain position, is all that `outputs` is.
+fn lone_source(builder: &Builder, outputs: &[Id]) -> Option<Shared<dyn Source>> {
+    let &[output] = outputs else { return None };
+    let call = {
+        let graph = builder.graph();
+        let node = graph.node(output);
+        (node.op == Op::Output(0)).then(|| graph.node(node.inputs[0]).clone())?
+    };
+    let Op::Sample(source) = call.op else { return None };
+    (*call.inputs == builder.position(&*source)).then_some(source)
+}

@@ -1,0 +1,176 @@
+//! One call of a built-in, as its descriptor's `build` sees it.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use fractile_fields::{Detail, Period, Seed};
+
+use super::{Function, Regions, Value};
+use crate::graph::{Builder, Input, Shared, Source, Term};
+use crate::{Inputs, View};
+
+/// What the calls of one recipe share.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct World {
+    pub(crate) seed: u64,
+    pub(crate) inputs: Option<Arc<dyn Inputs>>,
+    /// Set by the first generator.
+    pub(crate) natural_view: Option<View>,
+}
+
+/// Why a call or an operator was refused.
+#[derive(Debug)]
+pub(crate) struct Problem {
+    pub(crate) message: String,
+    pub(crate) help: Option<String>,
+    /// The argument to point at, if one is to blame.
+    pub(crate) argument: Option<&'static str>,
+}
+
+impl Problem {
+    pub(super) fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), help: None, argument: None }
+    }
+
+    pub(super) fn with(argument: &'static str, message: impl Into<String>) -> Self {
+        Self { argument: Some(argument), ..Self::new(message) }
+    }
+
+    pub(super) fn help(self, help: impl Into<Option<String>>) -> Self {
+        Self { help: help.into(), ..self }
+    }
+}
+
+impl From<fractile_fields::Error> for Problem {
+    fn from(error: fractile_fields::Error) -> Self {
+        match error {
+            fractile_fields::Error::Argument { name, .. } => Self::with(name, error.to_string()),
+            _ => Self::new(error.to_string()),
+        }
+    }
+}
+
+/// The getters trust the descriptor: asking for a parameter that it does not have, or as a kind
+/// that it does not accept, is a bug, which the function's example shows in the conformance tests.
+pub(super) struct Call<'c> {
+    pub(super) graph: &'c Builder,
+    pub(super) world: RefCell<&'c mut World>,
+    function: &'static Function,
+    receiver: Option<&'c Value>,
+    arguments: &'c [Option<Value>],
+}
+
+const DECLARED: &str = "the descriptor declares this argument so";
+
+impl<'c> Call<'c> {
+    pub(super) fn new(
+        function: &'static Function,
+        graph: &'c Builder,
+        world: &'c mut World,
+        receiver: Option<&'c Value>,
+        arguments: &'c [Option<Value>],
+    ) -> Self {
+        Self { graph, world: RefCell::new(world), function, receiver, arguments }
+    }
+
+    pub(super) fn receiver(&self) -> &'c Value {
+        self.receiver.expect(DECLARED)
+    }
+
+    /// The argument, unless the function has no such parameter, or it was left out and has no plain default.
+    pub(super) fn get(&self, name: &str) -> Option<&'c Value> {
+        let index = self.function.parameters().iter().position(|parameter| parameter.name() == name)?;
+        self.arguments[index].as_ref()
+    }
+
+    pub(super) fn value(&self, name: &str) -> &'c Value {
+        self.get(name).expect(DECLARED)
+    }
+
+    pub(super) fn optional_number(&self, name: &str) -> Option<Term<'c>> {
+        self.get(name)?.number(self.graph)
+    }
+
+    pub(super) fn number(&self, name: &str) -> Term<'c> {
+        self.optional_number(name).expect(DECLARED)
+    }
+
+    pub(super) fn optional_constant(&self, name: &str) -> Option<f64> {
+        self.optional_number(name)?.constant()
+    }
+
+    pub(super) fn constant(&self, name: &str) -> f64 {
+        self.optional_constant(name).expect(DECLARED)
+    }
+
+    pub(super) fn whole(&self, name: &str) -> u32 {
+        self.constant(name) as u32
+    }
+
+    /// The items of a tuple, or none if the argument is no tuple.
+    pub(super) fn items(&self, name: &str) -> &'c [Value] {
+        if let Some(Value::Tuple(tuple)) = self.get(name) { tuple.items() } else { &[] }
+    }
+
+    pub(super) fn numbers(&self, name: &str) -> Vec<Term<'c>> {
+        self.items(name).iter().filter_map(|item| item.number(self.graph)).collect()
+    }
+
+    /// The argument as a tuple of `N` constants, if it is one.
+    pub(super) fn constants<const N: usize>(&self, name: &str) -> Option<[f64; N]> {
+        self.numbers(name).into_iter().filter_map(Term::constant).collect::<Vec<_>>().try_into().ok()
+    }
+
+    pub(super) fn text(&self, name: &str) -> Option<&'c str> {
+        if let Value::Text(text) = self.get(name)? { Some(text) } else { None }
+    }
+
+    /// The regions that the member follows, or else those in the argument `regions`.
+    pub(super) fn regions(&self) -> &'c Regions {
+        match self.receiver.unwrap_or_else(|| self.value("regions")) {
+            Value::Regions(regions) => regions,
+            _ => unreachable!("{DECLARED}"),
+        }
+    }
+
+    pub(super) fn detail(&self, name: &str) -> Detail {
+        if *self.value(name) == Value::Auto { Detail::Auto } else { Detail::Fixed(self.whole(name)) }
+    }
+
+    /// A negative seed counts down from 2^64.
+    pub(super) fn seed(&self) -> Seed {
+        let field = match self.value("seed") {
+            Value::LongWhole(seed) => *seed,
+            _ => (self.constant("seed") as i64).cast_unsigned(),
+        };
+        Seed::new(self.world.borrow().seed, field)
+    }
+
+    pub(super) fn period(&self) -> Period {
+        (self.constants::<2>("period").map(Period::from))
+            .or_else(|| self.constants::<3>("period").map(Period::from))
+            .unwrap_or_else(|| self.constant("period").into())
+    }
+
+    pub(super) fn input(&self, input: Input) -> Term<'c> {
+        self.graph.input(input)
+    }
+
+    /// Result 0 of a new generator.
+    pub(super) fn generate(&self, source: impl Source + 'static) -> Value {
+        let source: Shared<dyn Source> = Shared(Arc::new(source));
+        self.graph.sample(&source, &self.graph.position(&*source), 0).into()
+    }
+
+    /// Offers a view, which is the recipe's unless it states one or has an earlier generator.
+    pub(super) fn offer_view(&self, center: [f64; 2], span: f64) {
+        let view = &mut self.world.borrow_mut().natural_view;
+        *view = view.or(View::new(center.into(), span).ok());
+    }
+
+    /// Offers one period of a lattice generator as the view, or else eight of its cells.
+    pub(super) fn offer_lattice_view(&self, size: f64) {
+        let along_x = self.optional_constant("period").or_else(|| self.numbers("period").first()?.constant());
+        self.offer_view([0.0; 2], along_x.filter(|&period| period > 0.0).unwrap_or(8.0 * size));
+    }
+}

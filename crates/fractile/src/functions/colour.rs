@@ -1,0 +1,95 @@
+//! Making colours and taking them apart.
+
+use std::sync::{Arc, LazyLock};
+
+use super::ramp::Ramp;
+use super::regions::Member;
+use super::{Accepts, Call, Function, Parameter, Problem, Receiver, Regions, Value};
+use crate::graph::{Builder, Interval, Lookup, Outputs, Shared};
+
+const CHANNELS: &[Parameter] =
+    &[Parameter::number("r"), Parameter::number("g"), Parameter::number("b"), Parameter::number("a")];
+
+macro_rules! channel {
+    ($name:literal, $index:literal, $summary:literal) => {
+        Function::new($name, $summary, |call| {
+            Ok(super::operators::channels(call.graph, call.receiver())[$index].into())
+        })
+        .of(Receiver::Colour)
+        .as_in(concat!("ramp(perlin(100), (\"#0a939600\", \"#ee9b00ff\"))", $name))
+    };
+}
+
+pub(super) const FUNCTIONS: &[Function] = &[
+    Function::new(
+        "rgb",
+        "An opaque colour from channels in 0..1, as an image stores them. `\"#rrggbb\"` is one too. Arithmetic with a \
+         number acts on red, green and blue, and leaves alpha alone.",
+        |call| rgba(call, 3),
+    )
+    .takes(CHANNELS.split_at(3).0)
+    .giving("a colour")
+    .as_in("rgb(0.5 + 0.5 * perlin(100), 0.4, 0.6)"),
+    Function::new("rgba", "A colour with alpha, where 0 is clear. `\"#rrggbbaa\"` is one too.", |call| rgba(call, 4))
+        .takes(CHANNELS)
+        .giving("a colour")
+        .as_in("rgba(1, 1, 1, max(0, perlin(100, octaves: 4)))"),
+    channel!(".r", 0, "A colour's red."),
+    channel!(".g", 1, "A colour's green."),
+    channel!(".b", 2, "A colour's blue."),
+    channel!(".a", 3, "A colour's alpha."),
+    Function::new("palette", "A soft map colour for each region, chosen by its `.random`. No region is clear.", |call| {
+        Ok(palette(call.graph, call.regions()))
+    })
+    .takes(&[Parameter::new("regions", Accepts::Regions, "")])
+    .giving("a colour")
+    .as_in("palette(partition(100))"),
+];
+
+fn rgba(call: &Call<'_>, given: usize) -> Result<Value, Problem> {
+    let mut channels = [call.graph.number(1.0); 4];
+    for (channel, parameter) in channels.iter_mut().zip(&CHANNELS[..given]) {
+        *channel = call.number(parameter.name());
+    }
+    // Three constants that look like bytes would give plain white, which nobody means.
+    let constants: Vec<f64> = channels[..3].iter().filter_map(|channel| channel.constant()).collect();
+    if constants.len() == 3
+        && constants.iter().all(|c| c.fract() == 0.0)
+        && constants.iter().any(|&c| c > 16.0)
+    {
+        let help = format!("for bytes, write `rgb({} / 255, ...)` or \"#rrggbb\"", constants[0]);
+        return Err(Problem::new("a colour's channels run from 0 to 1, not to 255").help(help));
+    }
+    Ok(channels.into())
+}
+
+pub(crate) fn palette(graph: &Builder, regions: &Regions) -> Value {
+    static PALETTE: LazyLock<Shared<dyn Lookup>> =
+        LazyLock::new(|| Shared(Arc::new(Palette(Ramp::evenly(&HUES)))));
+    let random = regions.identity(graph, Member::Random);
+    [0, 1, 2, 3].map(|channel| random.look_up(&PALETTE, channel)).into()
+}
+
+/// Once round the colour wheel in the tints of a printed atlas.
+const HUES: [u32; 10] =
+    [0xee9a8f, 0xf5b681, 0xf5dc8c, 0xc9dd8e, 0x96cf9a, 0x8ed0c2, 0xa3b8e3, 0xc3a6db, 0xeba7c5, 0xee9a8f];
+
+/// The first digits of a random number choose the hue, and later ones how light it is, so that
+/// neighbours of nearly one hue still differ.
+#[derive(Debug)]
+struct Palette(Ramp);
+
+impl Lookup for Palette {
+    fn map(&self, input: &[f64], out: Outputs<'_>) {
+        super::ramp::map_colours(input, out, |random| {
+            let [r, g, b, a] = self.0.colour(random);
+            let digits = random * 1024.0;
+            let light = 1.0 - 0.14 * (digits - f64::from(digits as u32));
+            if random.is_nan() { [0.0; 4] } else { [r * light, g * light, b * light, a] }
+        });
+    }
+
+    fn range(&self, _: usize) -> Interval {
+        Interval::UNIT
+    }
+}

@@ -1,0 +1,90 @@
+//! The built-in functions. Each has one [`Function`] descriptor, which drives checking, the
+//! reference and the conformance tests: a new function costs its own file and one line here.
+
+mod accepts;
+mod calculus;
+mod call;
+mod colour;
+mod descriptor;
+mod hash;
+mod kernels;
+mod maths;
+mod noise;
+mod operators;
+mod ramp;
+mod ramp_tables;
+mod regions;
+mod shading;
+mod space;
+mod value;
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use accepts::Accepts;
+use call::Call;
+pub(crate) use call::{Problem, World};
+pub(crate) use colour::palette;
+use descriptor::Receiver;
+pub use descriptor::{Function, Parameter};
+pub(crate) use operators::{infix, prefix};
+pub(crate) use regions::{Member, Regions};
+pub(crate) use space::VIEW;
+pub(crate) use value::Value;
+
+/// The sections of the reference, in order.
+static TOPICS: &[(&str, &[&[Function]])] = &[
+    ("Noise", &[noise::FUNCTIONS, hash::FUNCTIONS]),
+    ("Regions", &[regions::partition::FUNCTIONS, regions::classes::FUNCTIONS, regions::members::FUNCTIONS]),
+    ("Space and slopes", &[space::FUNCTIONS, calculus::FUNCTIONS]),
+    ("Colours", &[colour::FUNCTIONS, ramp::FUNCTIONS]),
+    ("Shades and lines", &[shading::FUNCTIONS]),
+    ("Maths", &[maths::FUNCTIONS]),
+];
+
+/// What other tools call some of our functions.
+const OTHER_NAMES: [(&str, &str); 16] = [
+    ("lerp", "mix"),
+    ("ln", "log"),
+    ("frac", "fract"),
+    ("noise", "perlin"),
+    ("fbm", "perlin"),
+    ("worley", "voronoi"),
+    ("cellular", "voronoi"),
+    ("random", "hash"),
+    ("rand", "hash"),
+    ("length", "hypot"),
+    ("saturate", "clamp"),
+    ("fmod", "mod"),
+    ("where", "if"),
+    ("arcsin", "asin"),
+    ("arccos", "acos"),
+    ("arctan", "atan"),
+];
+
+/// The built-in functions and members, with the topic that each is listed under.
+pub fn functions() -> impl Iterator<Item = (&'static str, &'static Function)> {
+    TOPICS
+        .iter()
+        .flat_map(|&(topic, files)| files.iter().copied().flatten().map(move |function| (topic, function)))
+}
+
+pub(crate) fn all() -> impl Iterator<Item = &'static Function> {
+    functions().map(|(_, function)| function)
+}
+
+/// The function of this name. Members are not found so, since their names start with a dot.
+pub(crate) fn find(name: &str) -> Option<&'static Function> {
+    static BY_NAME: LazyLock<FxHashMap<&str, &Function>> =
+        LazyLock::new(|| all().map(|function| (function.name(), function)).collect());
+    BY_NAME.get(name).copied()
+}
+
+pub(crate) fn members_of(value: &Value) -> impl Iterator<Item = &'static Function> {
+    all().filter(|function| function.is_member_of(value))
+}
+
+pub(crate) fn our_name_for(name: &str) -> Option<&'static str> {
+    OTHER_NAMES.iter().find(|(theirs, _)| theirs.eq_ignore_ascii_case(name)).map(|&(_, ours)| ours)
+}

@@ -1,0 +1,106 @@
+//! `perlin`, `simplex` and `value`.
+
+use fractile_fields::engine::{Kernel, Samples, Values};
+use fractile_fields::{Detail, Noise, NoiseBuilder, Style};
+
+use super::kernels::{as_points, fill_numbers};
+use super::{Accepts, Call, Function, Parameter, Problem, Value};
+use crate::graph::{Input, Interval, Outputs, Source};
+
+const PARAMETERS: &[Parameter] = &[
+    Parameter::new("size", Accepts::Positive, "The width of the coarsest cell: about one hill or one valley."),
+    Parameter::new(
+        "octaves",
+        Accepts::Detail(1, Noise::MAX_OCTAVES),
+        "Layers of ever finer detail. `auto` stops at the first cell no larger than `pixel`.",
+    )
+    .or(1.0),
+    Parameter::new(
+        "hurst",
+        Accepts::Constant(0.0, 4.0),
+        "Smoothness: each octave is `lacunarity ^ -hurst` times as tall as the last. 1 is rolling, 0.5 is rugged.",
+    )
+    .or(1.0),
+    Parameter::new("lacunarity", Accepts::Constant(1.0, 16.0), "How many times finer each octave is than the last.").or(2.0),
+    Parameter::new(
+        "style",
+        Accepts::Choice(&["plain", "ridged", "billow"]),
+        "`\"ridged\"` folds each octave into sharp crests, and `\"billow\"` into puffs.",
+    )
+    .or_text("plain"),
+    Parameter::new("dims", Accepts::Whole(2, 3), "With 3, the noise also varies with z.").or(2.0),
+    Parameter::SEED,
+    Parameter::PERIOD,
+];
+
+pub(super) const FUNCTIONS: &[Function] = &[
+    Function::new("perlin", "Smooth gradient noise on a square lattice: the fastest on a grid.", |call| {
+        noise(call, Noise::perlin(call.constant("size")).period(call.period()))
+    })
+    .takes(PARAMETERS)
+    .within(-1.0, 1.0)
+    .as_in("perlin(size: 200, octaves: 5)"),
+    Function::new(
+        "simplex",
+        "Smooth gradient noise on a triangular lattice, with no bias towards the axes.",
+        |call| noise(call, Noise::simplex(call.constant("size"))),
+    )
+    .takes(PARAMETERS.split_at(PARAMETERS.len() - 1).0)
+    .within(-1.0, 1.0)
+    .as_in("simplex(size: 200, octaves: 4, style: \"ridged\")"),
+    Function::new("value", "Random heights on a square lattice, smoothly joined: soft and blocky.", |call| {
+        noise(call, Noise::value(call.constant("size")).period(call.period()))
+    })
+    .takes(PARAMETERS)
+    .within(-1.0, 1.0)
+    .as_in("value(size: 100, octaves: 3, period: 400)"),
+];
+
+fn noise(call: &Call<'_>, builder: NoiseBuilder) -> Result<Value, Problem> {
+    let style = match call.text("style") {
+        Some("ridged") => Style::Ridged,
+        Some("billow") => Style::Billow,
+        _ => Style::Plain,
+    };
+    let (octaves, dims) = (call.detail("octaves"), call.whole("dims"));
+    let builder = builder.seed(call.seed()).octaves(octaves).style(style).dims(dims);
+    let noise = builder.hurst(call.constant("hurst")).lacunarity(call.constant("lacunarity")).build()?;
+    call.offer_lattice_view(call.constant("size"));
+    Ok(call.generate(NoiseSource { noise, solid: dims == 3, auto: octaves == Detail::Auto }))
+}
+
+/// Its results are the value, then its derivatives along x, y and z.
+#[derive(Debug)]
+struct NoiseSource {
+    noise: Noise,
+    solid: bool,
+    auto: bool,
+}
+
+impl Source for NoiseSource {
+    fn fill(&self, at: Samples<'_>, _: &[Values<'_>], [value, dx, dy, dz, ..]: Outputs<'_>) {
+        if let Some(value) = value {
+            fill_numbers(&self.noise, at, value);
+        }
+        let gradient = [dx, dy, dz];
+        if gradient.iter().any(Option::is_some) {
+            as_points(at, |points| self.noise.gradient_planes(points, gradient));
+        }
+    }
+
+    fn range(&self, slot: usize) -> Interval {
+        if slot == 0 { Interval::SIGNED_UNIT } else { Interval::ALL }
+    }
+
+    fn reads(&self, input: Input) -> bool {
+        input == Input::Z && self.solid || input == Input::Pixel && self.auto
+    }
+
+    fn gradient(&self, slot: usize) -> Option<[usize; 3]> {
+        (slot == 0).then_some([1, 2, 3])
+    }
+
+    fn number_kernel(&self) -> Option<&dyn Kernel<Sample = f32>> {
+        Some(&self.noise)
+    }
+}

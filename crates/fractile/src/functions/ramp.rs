@@ -1,0 +1,168 @@
+//! `ramp`: numbers to colours.
+
+use std::sync::Arc;
+
+use super::ramp_tables::{NAMED, NAMES};
+use super::{Accepts, Call, Function, Parameter, Problem, Value};
+use crate::graph::{Interval, Lookup, Outputs, Shared};
+use crate::suggest::{brief, did_you_mean_or_list};
+
+pub(super) const FUNCTIONS: &[Function] = &[Function::new(
+    "ramp",
+    "Colours a number along a gradient. Past its ends the gradient keeps their colours; NaN is clear.",
+    ramp,
+)
+.takes(&[
+    Parameter::number("v"),
+    Parameter::new(
+        "stops",
+        Accepts::Other("a name, or a tuple of stops"),
+        "`\"terrain\"` (shore to snow), `\"ocean\"` (deep to shallow), `\"gray\"`, `\"viridis\"`, `\"magma\"`, \
+         `\"inferno\"`, `\"plasma\"`, `\"cividis\"`, `\"turbo\"` or `\"coolwarm\"`. Or colours, evenly spaced: \
+         `(\"#000\", \"#f80\", \"#fff\")`. Or colours at rising positions: `((0, \"#000\"), (0.9, \"#f80\"))`, where a \
+         repeated position makes a hard edge. Positions are values of `v`, unless `lo` and `hi` map `v` to 0..1.",
+    ),
+    Parameter::new("lo", Accepts::Number, "The value at the start. With `hi`, it defaults to the range of `v`, or to 0..1 if that is unbounded.")
+        .or_else("least"),
+    Parameter::new("hi", Accepts::Number, "The value at the end.").or_else("greatest"),
+])
+.giving("a colour")
+.as_in("ramp(perlin(200, octaves: 5), \"terrain\", -0.5, 0.6)")];
+
+fn ramp(call: &Call<'_>) -> Result<Value, Problem> {
+    let (ramp, positioned) = match call.text("stops") {
+        Some(name) => (named(name)?, false),
+        None => stops(call)?,
+    };
+    let v = call.number("v");
+    let natural =
+        Some(v.range()).filter(|range| range.is_finite() && range.low < range.high).unwrap_or(Interval::UNIT);
+    let along = match (call.optional_number("lo"), call.optional_number("hi")) {
+        (Some(lo), Some(hi)) if lo.id == hi.id => {
+            return Err(Problem::with("hi", "`lo` and `hi` must differ"));
+        }
+        (Some(lo), Some(hi)) => (v - lo) / (hi - lo),
+        (None, None) if positioned => v,
+        (None, None) => (v - natural.low) / (natural.high - natural.low),
+        _ => return Err(Problem::new("give both `lo` and `hi`, or neither")),
+    };
+    let beyond_unit = !Interval::around(ramp.positions.iter().copied()).is_within(Interval::UNIT);
+    if beyond_unit && call.get("lo").is_some() {
+        let help = "leave `lo` and `hi` out, and positions are values of `v`".to_owned();
+        return Err(Problem::with("stops", "with `lo` and `hi`, positions run from 0 to 1").help(help));
+    }
+    let ramp: Shared<dyn Lookup> = Shared(Arc::new(ramp));
+    Ok([0, 1, 2, 3].map(|channel| along.look_up(&ramp, channel)).into())
+}
+
+fn named(name: &str) -> Result<Ramp, Problem> {
+    let found = NAMES.iter().position(|known| known.eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
+        let help = did_you_mean_or_list(name, &NAMES, "the names are");
+        Problem::with("stops", format!("there is no ramp \"{}\"", brief(name))).help(help)
+    })?;
+    Ok(Ramp::evenly(NAMED[found]))
+}
+
+/// The ramp of a tuple of stops, and whether they came with positions.
+fn stops(call: &Call<'_>) -> Result<(Ramp, bool), Problem> {
+    let colour = |value: &Value| match value.colour(call.graph)?.map(|channel| channel.constant()) {
+        [Some(r), Some(g), Some(b), Some(a)] => Some([r, g, b, a]),
+        _ => None,
+    };
+    let stop = |value: &Value| match value {
+        Value::Tuple(pair) => match pair.items() {
+            [position, paint] => Some((position.number(call.graph)?.constant()?, colour(paint)?)),
+            _ => None,
+        },
+        _ => None,
+    };
+    let items = call.items("stops");
+    if let Some(colours) = items.iter().map(colour).collect::<Option<Vec<_>>>().filter(|all| all.len() > 1) {
+        return Ok((Ramp::spread(colours), false));
+    }
+    let stops = items.iter().map(stop).collect::<Option<(Vec<_>, Vec<_>)>>().filter(|_| items.len() > 1);
+    let (positions, colours) = stops.ok_or_else(|| {
+        let help = "write (\"#000000\", \"#ffffff\"), or ((0, \"#000000\"), (1, \"#ffffff\"))".to_owned();
+        Problem::with(
+            "stops",
+            "`stops` must be a name, or two or more constant colours, all with positions or none",
+        )
+        .help(help)
+    })?;
+    if !positions.is_sorted() || positions.iter().any(|position| !position.is_finite()) {
+        return Err(Problem::with("stops", "the positions of stops must be finite, and rise"));
+    }
+    Ok((Ramp { positions, colours, even: false }, true))
+}
+
+/// Two or more colours at rising positions, joined by straight lines in each channel.
+#[derive(Debug)]
+pub(super) struct Ramp {
+    positions: Vec<f64>,
+    colours: Vec<[f64; 4]>,
+    /// The positions divide 0..1 evenly, so a segment is found without a search.
+    even: bool,
+}
+
+impl Ramp {
+    /// From opaque colours written as `0xrrggbb`.
+    pub(super) fn evenly(colours: &[u32]) -> Self {
+        let channels = |rgb: &u32| ((rgb << 8) | 0xff).to_be_bytes().map(|byte| f64::from(byte) / 255.0);
+        Self::spread(colours.iter().map(channels).collect())
+    }
+
+    fn spread(colours: Vec<[f64; 4]>) -> Self {
+        let last = (colours.len() - 1) as f64;
+        Self { positions: (0..colours.len()).map(|index| index as f64 / last).collect(), colours, even: true }
+    }
+
+    #[inline]
+    pub(super) fn colour(&self, position: f64) -> [f64; 4] {
+        let last = self.colours.len() - 1;
+        let (segment, along) = if position >= self.positions[last] {
+            return self.colours[last];
+        } else if position < self.positions[0] {
+            return self.colours[0];
+        } else if position.is_nan() {
+            return [0.0; 4];
+        } else if self.even {
+            let scaled = position * last as f64;
+            let segment = (scaled as u32).min(last as u32 - 1);
+            (segment as usize, scaled - f64::from(segment))
+        } else {
+            let segment = self.positions.partition_point(|&stop| stop <= position) - 1;
+            let (start, end) = (self.positions[segment], self.positions[segment + 1]);
+            (segment, (position - start) / (end - start))
+        };
+        let (from, to) = (self.colours[segment], self.colours[segment + 1]);
+        std::array::from_fn(|channel| from[channel] + (to[channel] - from[channel]) * along)
+    }
+}
+
+impl Lookup for Ramp {
+    fn map(&self, input: &[f64], out: Outputs<'_>) {
+        map_colours(input, out, |position| self.colour(position));
+    }
+
+    fn range(&self, channel: usize) -> Interval {
+        Interval::around(self.colours.iter().map(|colour| colour[channel]).chain([0.0]))
+    }
+}
+
+/// Writes the wanted channels of each input's colour. A run of equal inputs is coloured once.
+#[inline]
+pub(super) fn map_colours(input: &[f64], out: Outputs<'_>, colour: impl Fn(f64) -> [f64; 4]) {
+    let [r, g, b, a, ..] = out;
+    let mut planes = [r, g, b, a].map(Option::unwrap_or_default);
+    let mut last = (input.first().map_or(0, |first| !first.to_bits()), [0.0; 4]);
+    for (index, &position) in input.iter().enumerate() {
+        if position.to_bits() != last.0 {
+            last = (position.to_bits(), colour(position));
+        }
+        for (plane, channel) in planes.iter_mut().zip(last.1) {
+            if let Some(out) = plane.get_mut(index) {
+                *out = channel;
+            }
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! A typed generator of regions, as a source in a graph.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use fractile_fields::engine::{Kernel, RegionKernel, RegionPlanes, Samples, Values};
+use fractile_fields::{NO_REGION, Partition};
+
+use super::Member;
+use crate::functions::Problem;
+use crate::graph::{Input, Interval, Outputs, Shared, Source};
+
+#[derive(Debug)]
+pub(super) enum Typed {
+    Partition(Partition),
+}
+
+/// Its results are the [`Member`]s.
+#[derive(Debug)]
+pub(crate) struct RegionGenerator {
+    typed: Typed,
+    /// Which of z, t and pixel it depends on.
+    reads: Vec<Input>,
+    /// Kept so that a level is one source however often it is asked for.
+    levels: Mutex<BTreeMap<u32, Shared<Self>>>,
+}
+
+impl RegionGenerator {
+    pub(super) fn new(typed: Typed, reads: Vec<Input>) -> Self {
+        Self { typed, reads, levels: Mutex::default() }
+    }
+
+    pub(crate) fn kernel(&self) -> &dyn RegionKernel {
+        match &self.typed {
+            Typed::Partition(partition) => partition,
+        }
+    }
+
+    pub(super) fn is_partition(&self) -> bool {
+        matches!(self.typed, Typed::Partition(_))
+    }
+
+    pub(super) fn level(root: &Shared<Self>, level: u32) -> Result<Shared<Self>, Problem> {
+        let mut levels = root.levels.lock().unwrap_or_else(PoisonError::into_inner);
+        let typed = match (&root.typed, levels.get(&level)) {
+            _ if level == 0 => return Ok(root.clone()),
+            (_, Some(known)) => return Ok(known.clone()),
+            (Typed::Partition(partition), None) => Typed::Partition(partition.level(level)?),
+        };
+        Ok(levels.entry(level).or_insert(Shared(Arc::new(Self::new(typed, root.reads.clone())))).clone())
+    }
+}
+
+impl Source for RegionGenerator {
+    fn fill(&self, at: Samples<'_>, _: &[Values<'_>], out: Outputs<'_>) {
+        let [id, random, site_x, site_y, site_z, f1, f2, edge] = out;
+        self.kernel().members(at, RegionPlanes { id, random, site_x, site_y, site_z, f1, f2, edge });
+    }
+
+    fn range(&self, slot: usize) -> Interval {
+        match slot {
+            _ if slot == Member::Id as usize => {
+                Interval::new(NO_REGION as f64, super::classes::ID_LIMIT - 1.0)
+            }
+            _ if slot == Member::Random as usize => Interval::UNIT,
+            _ if slot < Member::F1 as usize => Interval::ALL,
+            _ => Interval::POSITIVE,
+        }
+    }
+
+    fn reads(&self, input: Input) -> bool {
+        self.reads.contains(&input)
+    }
+
+    fn id_kernel(&self) -> Option<&dyn Kernel<Sample = i64>> {
+        match &self.typed {
+            Typed::Partition(partition) => Some(partition),
+        }
+    }
+}

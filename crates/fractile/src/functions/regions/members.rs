@@ -1,0 +1,72 @@
+//! The members of regions.
+
+use fractile_fields::Partition;
+use fractile_fields::engine::Binary;
+
+use super::{Base, Cells, Member, RegionGenerator, Regions};
+use crate::functions::{Accepts, Call, Function, Parameter, Problem, Receiver, Value};
+
+macro_rules! member {
+    ($name:literal, $member:ident, $summary:literal) => {
+        Function::new($name, $summary, |call| Ok(call.regions().member(call.graph, Member::$member)?.into()))
+            .of(Receiver::Regions)
+    };
+}
+
+pub(in crate::functions) const FUNCTIONS: &[Function] = &[
+    Function::new(
+        ".id",
+        "The region's id: a whole number below 2^53, or -1 for no region. A given site's is its row, from 0. A lattice \
+         site's is unique within its level over tens of millions of cells.",
+        |call| Ok(Value::RegionId(call.regions().identity(call.graph, Member::Id).id)),
+    )
+    .of(Receiver::Regions)
+    .giving("an id")
+    .as_in("partition(100).id"),
+    member!(".random", Random, "A random number that is the same throughout a region. `hash` gives more.")
+        .within(0.0, 1.0)
+        .as_in("partition(100).random"),
+    member!(".site_x", SiteX, "The x of the region's site, which a fractal region need not contain.")
+        .as_in("x - partition(100).site_x"),
+    member!(".site_y", SiteY, "The y of the region's site.")
+        .as_in("r = partition(100)\nsimplex(600).at(r.site_x, r.site_y)"),
+    Function::new(
+        ".level",
+        "The finer regions of a partition, which nest exactly in the coarser. Level 0 is the partition itself; each \
+         level has about four times as many regions as the last.",
+        level,
+    )
+    .of(Receiver::Regions)
+    .takes(&[Parameter::new("level", Accepts::Whole(0, Partition::MAX_DEPTH), "At most the partition's depth.")])
+    .giving("regions")
+    .as_in("partition(400).level(2)"),
+    Function::new(
+        ".where",
+        "The same regions, but with no region where the mask is 0. There `.id` is -1 and the other members are NaN.",
+        restrict,
+    )
+    .of(Receiver::Regions)
+    .takes(&[Parameter::number("mask")])
+    .giving("regions")
+    .as_in("partition(100).where(perlin(300, octaves: 4) > 0)"),
+];
+
+fn level(call: &Call<'_>) -> Result<Value, Problem> {
+    Ok(Value::Regions(call.regions().at_level(call.whole("level"))?))
+}
+
+impl Regions {
+    pub(crate) fn at_level(&self, level: u32) -> Result<Self, Problem> {
+        let Base::Cells(cells) = &self.base else {
+            return Err(Problem::new("only a `partition` has levels"));
+        };
+        let cells = Cells { generator: RegionGenerator::level(&cells.root, level)?, level, ..cells.clone() };
+        Ok(Self { base: Base::Cells(cells), mask: self.mask })
+    }
+}
+
+fn restrict(call: &Call<'_>) -> Result<Value, Problem> {
+    let (regions, mask) = (call.regions(), call.number("mask"));
+    let mask = regions.mask.map_or(mask, |earlier| call.graph.term(earlier).binary(Binary::And, mask));
+    Ok(Value::Regions(Regions { base: regions.base.clone(), mask: Some(mask.id) }))
+}

@@ -1,0 +1,119 @@
+//! Regions as a value of a recipe: cells of a generator or classes of a number, perhaps masked.
+
+pub(super) mod classes;
+mod generator;
+pub(super) mod members;
+pub(super) mod partition;
+
+use std::sync::Arc;
+
+use fractile_fields::NO_REGION;
+
+pub(crate) use generator::RegionGenerator;
+
+use super::{Call, Problem, Value};
+use crate::graph::{Builder, Id, Input, Lookup, POSITION_INPUTS, Shared, Term};
+
+/// The numbers that regions give, in the order of a [`RegionGenerator`]'s results.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Member {
+    Id,
+    Random,
+    SiteX,
+    SiteY,
+    SiteZ,
+    F1,
+    F2,
+    Edge,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Regions {
+    base: Base,
+    /// There is no region where this is 0.
+    mask: Option<Id>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Base {
+    Cells(Cells),
+    Classes { id: Id, hash: Shared<dyn Lookup> },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Cells {
+    /// The generator at level 0, which keeps those of its other levels.
+    root: Shared<RegionGenerator>,
+    generator: Shared<RegionGenerator>,
+    level: u32,
+    position: [Id; POSITION_INPUTS],
+}
+
+impl Regions {
+    /// The regions of a new generator.
+    fn generate(call: &Call<'_>, generator: RegionGenerator) -> Value {
+        let position = call.graph.position(&generator);
+        let root = Shared(Arc::new(generator));
+        let cells = Cells { generator: root.clone(), root, level: 0, position };
+        Value::Regions(Self { base: Base::Cells(cells), mask: None })
+    }
+
+    pub(super) fn nodes_mut(&mut self) -> Vec<&mut Id> {
+        let base = match &mut self.base {
+            Base::Cells(cells) => &mut cells.position[..],
+            Base::Classes { id, .. } => std::slice::from_mut(id),
+        };
+        base.iter_mut().chain(&mut self.mask).collect()
+    }
+
+    /// The x and y in which sites are placed, which `.at` may have moved.
+    pub(super) fn position(&self) -> [Id; 2] {
+        match &self.base {
+            Base::Cells(cells) => [cells.position[0], cells.position[1]],
+            Base::Classes { .. } => [Input::X.id(), Input::Y.id()],
+        }
+    }
+
+    /// The generator whose sites these regions have, if they have sites and `.at` has not moved them.
+    pub(crate) fn unmoved_generator(&self, graph: &Builder) -> Option<&RegionGenerator> {
+        let Base::Cells(cells) = &self.base else { return None };
+        (cells.position == graph.position(&*cells.generator)).then_some(&*cells.generator)
+    }
+
+    /// [`Member::Id`] or [`Member::Random`], which all regions have.
+    pub(crate) fn identity<'g>(&self, graph: &'g Builder, member: Member) -> Term<'g> {
+        self.masked(member, self.unmasked(graph, member))
+    }
+
+    pub(crate) fn member<'g>(&self, graph: &'g Builder, member: Member) -> Result<Term<'g>, Problem> {
+        match (&self.base, member) {
+            (Base::Classes { .. }, Member::Id | Member::Random) => {}
+            (Base::Classes { .. }, _) => {
+                let help =
+                    "classes have `.id`, `.random`, `.where` and `.blend`; `outline` draws their borders";
+                return Err(Problem::new("classes have no sites to measure from").help(help.to_owned()));
+            }
+            (Base::Cells(cells), Member::F1 | Member::F2) if cells.generator.is_partition() => {
+                let help = "the distance to a partition's border is `.edge`".to_owned();
+                return Err(Problem::new("only `voronoi` has `.f1` and `.f2`").help(help));
+            }
+            (Base::Cells(_), _) => {}
+        }
+        Ok(self.masked(member, self.unmasked(graph, member)))
+    }
+
+    fn unmasked<'g>(&self, graph: &'g Builder, member: Member) -> Term<'g> {
+        match &self.base {
+            Base::Cells(cells) => {
+                graph.sample(&Shared(cells.generator.0.clone()), &cells.position, member as usize)
+            }
+            Base::Classes { id, .. } if member == Member::Id => graph.term(*id),
+            Base::Classes { id, hash } => classes::random(graph.term(*id), hash),
+        }
+    }
+
+    fn masked<'g>(&self, member: Member, value: Term<'g>) -> Term<'g> {
+        let nothing = if member == Member::Id { NO_REGION as f64 } else { f64::NAN };
+        self.mask.map_or(value, |mask| value.builder.term(mask).choose(value, nothing))
+    }
+}

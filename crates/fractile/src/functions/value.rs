@@ -1,0 +1,156 @@
+//! What an expression of a recipe can be.
+
+use std::sync::Arc;
+
+use super::{Problem, Regions};
+use crate::graph::{Builder, Id, Term};
+use crate::{FieldKind, limits};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Value {
+    Number(Id),
+    /// A number that is a region's id, and is written to files as a whole number.
+    RegionId(Id),
+    /// A literal above 2^53: exact as a seed, rounded as a number.
+    LongWhole(u64),
+    /// Red, green, blue and alpha.
+    Colour([Id; 4]),
+    Regions(Regions),
+    Tuple(Tuple),
+    Text(Arc<str>),
+    Auto,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Tuple {
+    items: Arc<[Value]>,
+    weight: usize,
+}
+
+impl Tuple {
+    pub(crate) fn items(&self) -> &[Value] {
+        &self.items
+    }
+}
+
+impl From<Term<'_>> for Value {
+    fn from(number: Term<'_>) -> Self {
+        Self::Number(number.id)
+    }
+}
+
+impl From<[Term<'_>; 4]> for Value {
+    fn from(channels: [Term<'_>; 4]) -> Self {
+        Self::Colour(channels.map(|channel| channel.id))
+    }
+}
+
+impl Value {
+    /// A string literal, which is a colour if it is spelt like one.
+    pub(crate) fn text(text: &str, graph: &Builder) -> Self {
+        match hex_colour(text) {
+            Some(channels) => channels.map(|channel| graph.number(f64::from(channel) / 255.0)).into(),
+            None => Self::Text(text.into()),
+        }
+    }
+
+    pub(crate) fn tuple(items: Vec<Self>) -> Result<Self, Problem> {
+        let weight = 1 + items.iter().map(Self::weight).sum::<usize>();
+        if weight > 1 + limits::TUPLE_VALUES {
+            return Err(Problem::new(format!(
+                "this holds more than the limit of {} values",
+                limits::TUPLE_VALUES
+            )));
+        }
+        Ok(Self::Tuple(Tuple { items: items.into(), weight }))
+    }
+
+    /// How many values this is made of.
+    pub(crate) fn weight(&self) -> usize {
+        if let Self::Tuple(tuple) = self { tuple.weight } else { 1 }
+    }
+
+    pub(crate) fn number<'g>(&self, graph: &'g Builder) -> Option<Term<'g>> {
+        match *self {
+            Self::Number(id) | Self::RegionId(id) => Some(graph.term(id)),
+            Self::LongWhole(whole) => Some(graph.number(whole as f64)),
+            _ => None,
+        }
+    }
+
+    pub(super) fn colour<'g>(&self, graph: &'g Builder) -> Option<[Term<'g>; 4]> {
+        if let Self::Colour(channels) = self { Some(channels.map(|id| graph.term(id))) } else { None }
+    }
+
+    /// The kind of field that this is, if it can be sampled.
+    pub(crate) fn kind(&self) -> Option<FieldKind> {
+        match self {
+            Self::Number(_) | Self::LongWhole(_) => Some(FieldKind::Number),
+            Self::RegionId(_) => Some(FieldKind::Id),
+            Self::Colour(_) => Some(FieldKind::Colour),
+            Self::Regions(_) => Some(FieldKind::Regions),
+            Self::Tuple(_) | Self::Text(_) | Self::Auto => None,
+        }
+    }
+
+    /// Whether it depends on position, or could.
+    pub(super) fn is_field(&self) -> bool {
+        self.kind().is_some()
+    }
+
+    /// The nodes that a field is made of.
+    pub(super) fn nodes_mut(&mut self) -> Vec<&mut Id> {
+        match self {
+            Self::Number(id) | Self::RegionId(id) => vec![id],
+            Self::Colour(channels) => channels.iter_mut().collect(),
+            Self::Regions(regions) => regions.nodes_mut(),
+            Self::LongWhole(_) | Self::Tuple(_) | Self::Text(_) | Self::Auto => Vec::new(),
+        }
+    }
+
+    /// The same kind of field, made of the nodes that `rewrite` gives for this one's.
+    pub(super) fn rewritten(&self, rewrite: impl FnOnce(&[Id]) -> Vec<Id>) -> Self {
+        let mut value = self.clone();
+        let nodes = value.nodes_mut();
+        let copies = rewrite(&nodes.iter().map(|id| **id).collect::<Vec<_>>());
+        nodes.into_iter().zip(copies).for_each(|(id, copy)| *id = copy);
+        value
+    }
+
+    pub(crate) fn describe(&self) -> &'static str {
+        match self {
+            Self::Number(_) | Self::RegionId(_) | Self::LongWhole(_) => "a number",
+            Self::Colour(_) => "a colour",
+            Self::Regions(_) => "regions",
+            Self::Tuple(_) => "a tuple",
+            Self::Text(_) => "a string",
+            Self::Auto => "`auto`",
+        }
+    }
+
+    /// How to get a number or a colour, for when this stands where one of those should.
+    pub(crate) fn advice(&self) -> Option<String> {
+        let advice = match self {
+            Self::Colour(_) => "its channels are `.r`, `.g`, `.b` and `.a`",
+            Self::Regions(_) => {
+                "regions give numbers by `.id`, `.random` or `.edge`, and colours by `palette(...)`"
+            }
+            Self::Text(_) => "a colour is written \"#rrggbb\", \"#rrggbbaa\" or \"#rgb\"",
+            Self::Tuple(tuple) if tuple.items.len() == 2 => "a decimal is written with a point, as in `0.5`",
+            _ => return None,
+        };
+        Some(advice.to_owned())
+    }
+}
+
+fn hex_colour(text: &str) -> Option<[u8; 4]> {
+    let digits: Vec<u32> =
+        text.strip_prefix('#')?.chars().map(|digit| digit.to_digit(16)).collect::<Option<_>>()?;
+    let width = match digits.len() {
+        3 | 4 => 1,
+        6 | 8 => 2,
+        _ => return None,
+    };
+    let mut channels = digits.chunks(width).map(|digits| (16 * digits[0] + digits[width - 1]) as u8);
+    Some(std::array::from_fn(|_| channels.next().unwrap_or(u8::MAX)))
+}

@@ -1,0 +1,73 @@
+//! Copies of a field with some of its nodes replaced: `.at`, and reading a neighbouring sample.
+
+use rustc_hash::FxHashMap;
+
+use super::{Graph, Id, Input, Op, Term};
+
+impl Graph {
+    /// Copies of `roots` in which each first node of `replacements` is its second, all at once.
+    pub(crate) fn substitute(&mut self, roots: &[Id], replacements: &[(Id, Id)]) -> Vec<Id> {
+        let mut copies: FxHashMap<Id, Id> =
+            replacements.iter().copied().filter(|(old, new)| old != new).collect();
+        // Once x or y has a new part to play, the next sample is no longer this field a pixel away.
+        let planar = |id: Id| self.reads(id, Input::X) || self.reads(id, Input::Y);
+        if copies.iter().any(|(&old, &new)| planar(old) || planar(new)) {
+            copies.insert(Input::Regular.id(), self.number(0.0));
+        }
+        self.rebuild(roots, copies, false)
+    }
+
+    /// Copies of `roots` in which every distance estimate is the form that is safe to draw.
+    pub(crate) fn drawable(&mut self, roots: &[Id]) -> Vec<Id> {
+        self.rebuild(roots, FxHashMap::default(), true)
+    }
+
+    fn rebuild(&mut self, roots: &[Id], mut copies: FxHashMap<Id, Id>, drawable: bool) -> Vec<Id> {
+        if self.is_exhausted() {
+            return roots.to_vec();
+        }
+        let drops_shifts = copies.contains_key(&Input::Regular.id());
+        let order = self.reachable(roots, |id, node| match node.op {
+            _ if copies.contains_key(&id) => &[],
+            Op::Choose if drops_shifts && node.inputs[0] == Input::Regular.id() => &node.inputs[2..],
+            _ => &node.inputs,
+        });
+        self.charge(order.len());
+        for id in order {
+            let node = self.node(id);
+            let inputs: Vec<Id> =
+                node.inputs.iter().map(|input| *copies.get(input).unwrap_or(input)).collect();
+            if drawable && node.op == Op::Estimate {
+                copies.insert(id, inputs[1]);
+            } else if *inputs != *node.inputs && !copies.contains_key(&id) {
+                let copy = self.add(node.op.clone(), &inputs);
+                copies.insert(id, copy);
+            }
+        }
+        roots.iter().map(|root| *copies.get(root).unwrap_or(root)).collect()
+    }
+}
+
+impl Term<'_> {
+    /// This field with some inputs replaced.
+    pub(crate) fn at(self, moves: &[(Input, Self)]) -> Self {
+        let replacements: Vec<(Id, Id)> = moves.iter().map(|(input, term)| (input.id(), term.id)).collect();
+        self.builder.term(self.builder.edit(|graph| graph.substitute(&[self.id], &replacements))[0])
+    }
+
+    /// This field `distance` further along `axis` (`sign` 1) or back along it (`sign` -1).
+    ///
+    /// One pixel away on a regular grid there is a sample already, with the same bits, so there
+    /// the evaluator copies it.
+    pub(crate) fn beside(self, axis: Input, sign: i8, distance: Self) -> Self {
+        let here = self.builder.input(axis);
+        let computed = self.at(&[(axis, if sign > 0 { here + distance } else { here - distance })]);
+        let shift = match axis {
+            _ if distance.id != Input::Pixel.id() || computed.id == self.id => return computed,
+            Input::X => [sign, 0],
+            Input::Y => [0, -sign],
+            _ => return computed,
+        };
+        self.builder.input(Input::Regular).choose(self.builder.add(Op::Shift(shift), &[self.id]), computed)
+    }
+}

@@ -1,0 +1,89 @@
+//! The two ways in which a function brings its own code into a graph.
+
+use std::fmt::Debug;
+use std::hash::{Hash, Hasher};
+use std::ops::Deref;
+use std::sync::Arc;
+
+use fractile_fields::engine::{Kernel, Samples, Values};
+
+use super::{Input, Interval};
+
+/// The most results that one [`Source`] or [`Lookup`] has.
+pub(crate) const MAX_OUTPUTS: usize = 8;
+
+/// A source's node starts with x, y, z, t and pixel. Any further inputs are its extras.
+pub(crate) const POSITION_INPUTS: usize = 5;
+
+/// A plane for each result that is wanted, with one item for each sample.
+pub(crate) type Outputs<'a> = [Option<&'a mut [f64]>; MAX_OUTPUTS];
+
+/// A generator: results that depend on a position.
+pub(crate) trait Source: Debug + Send + Sync {
+    /// Computes the wanted results. An extra is one number for all samples, or a plane like the results.
+    fn fill(&self, at: Samples<'_>, extras: &[Values<'_>], out: Outputs<'_>);
+
+    fn range(&self, slot: usize) -> Interval;
+
+    /// Which of z, t and pixel the results depend on.
+    fn reads(&self, input: Input) -> bool;
+
+    /// The results that hold the exact derivatives of `slot` along x, y and z, if any do.
+    fn gradient(&self, _slot: usize) -> Option<[usize; 3]> {
+        None
+    }
+
+    /// A kernel that writes result 0 straight into a caller's buffer of numbers.
+    fn number_kernel(&self) -> Option<&dyn Kernel<Sample = f32>> {
+        None
+    }
+
+    /// A kernel that writes result 0 straight into a caller's buffer of ids.
+    fn id_kernel(&self) -> Option<&dyn Kernel<Sample = i64>> {
+        None
+    }
+
+    /// How many programs deep this source runs others.
+    fn nesting(&self) -> usize {
+        0
+    }
+}
+
+/// A table: results that depend on one number.
+pub(crate) trait Lookup: Debug + Send + Sync {
+    fn map(&self, input: &[f64], out: Outputs<'_>);
+
+    fn range(&self, slot: usize) -> Interval;
+}
+
+/// An `Arc` that is equal only to its own clones.
+#[derive(Debug)]
+pub(crate) struct Shared<T: ?Sized>(pub(crate) Arc<T>);
+
+impl<T: ?Sized> Clone for Shared<T> {
+    fn clone(&self) -> Self {
+        Self(Arc::clone(&self.0))
+    }
+}
+
+impl<T: ?Sized> Deref for Shared<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T: ?Sized> PartialEq for Shared<T> {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl<T: ?Sized> Eq for Shared<T> {}
+
+impl<T: ?Sized> Hash for Shared<T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        Arc::as_ptr(&self.0).cast::<()>().hash(state);
+    }
+}

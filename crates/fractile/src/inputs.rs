@@ -1,0 +1,39 @@
+//! How a recipe gets at the files that it names.
+
+use std::fmt::Debug;
+
+use crate::SiteTable;
+
+/// Why an input could not be supplied. It is shown at the call that names the input.
+pub type InputError = Box<dyn std::error::Error + Send + Sync>;
+
+/// Supplies the files that a recipe names. This crate never touches a file system itself, so a
+/// name can as well be a key in an asset pack.
+///
+/// Every method refuses by default, so a later kind of input breaks no implementation.
+pub trait Inputs: Debug + Send + Sync {
+    /// The table that `sites(name, x:, y:)` asks for.
+    ///
+    /// # Errors
+    /// If there is no such table, or it cannot be read.
+    fn sites(&self, name: &str, columns: &CoordinateColumns) -> Result<SiteTable, InputError> {
+        let _ = columns;
+        Err(format!("no site list \"{name}\" was supplied").into())
+    }
+}
+
+/// Which columns of a table hold x and y, where the recipe says so.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CoordinateColumns {
+    /// The name of the x column, or its number from 1.
+    pub x: Option<String>,
+    /// The name of the y column, or its number from 1.
+    pub y: Option<String>,
+}
+
+/// What a recipe has when its builder was given no inputs.
+#[derive(Debug)]
+pub(crate) struct NoInputs;
+
+impl Inputs for NoInputs {}

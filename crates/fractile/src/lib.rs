@@ -1,0 +1,46 @@
+//! Endless fractal worlds from one small recipe: regions with natural borders, terrain and distance
+//! fields. The same recipe, seed and position give the same bits, everywhere, for good.
+//!
+//! There are two ways in. A [`Recipe`] is text that combines generators; its [`Field`]s answer a
+//! point, a batch or a [`Grid`]:
+//!
+//! ```
+//! use fractile::{Grid, Recipe};
+//!
+//! let world = Recipe::builder("countries = partition(size: 512, depth: 9)").seed(7).build()?;
+//! let mut ids = vec![0_i64; 256 * 256];
+//! world.field("countries")?.grid(&Grid::new(256, 256), &mut ids)?;
+//!
+//! // The typed generators need no parser, and give the same bits.
+//! use fractile::{Generator, generators::Partition};
+//!
+//! let countries = Partition::builder(512.0).depth(9).seed(7).build()?;
+//! assert_eq!(countries.point([3.0, -1.0]), ids[256 + 3]);
+//! # Ok::<(), fractile::Error>(())
+//! ```
+//!
+//! x is east, y is north and z is up. Row 0 of every grid is its north edge. This crate reads no
+//! files: a recipe gets the ones that it names from the caller's [`Inputs`].
+
+mod error;
+mod eval;
+mod field;
+mod functions;
+mod graph;
+mod inputs;
+pub mod limits;
+mod recipe;
+mod suggest;
+mod table;
+mod view;
+
+pub use error::Error;
+pub use eval::Sample;
+pub use field::{Field, FieldKind};
+#[doc(no_inline)]
+pub use fractile_fields::{self as generators, Generator, Grid, NO_REGION, Point, Points, Site};
+pub use functions::{Function, Parameter, functions};
+pub use inputs::{CoordinateColumns, InputError, Inputs};
+pub use recipe::{Diagnostic, Param, Recipe, RecipeBuilder};
+pub use table::{Column, SiteTable};
+pub use view::View;

@@ -1,0 +1,29 @@
+//! What a recipe may not exceed. Each limit is far above real use, and passing one is an error.
+
+/// Bytes of recipe text.
+pub const TEXT_BYTES: usize = 1 << 20;
+
+/// Brackets, signs and powers inside one another.
+pub const NESTING: usize = 128;
+
+/// Expressions inside one another once every `fn` is written out.
+pub const INLINED_NESTING: usize = 400;
+
+/// Distinct operations once every `fn` and `.at` is written out.
+pub const OPERATIONS: usize = 200_000;
+
+/// Parameters of one `fn`.
+pub const FN_PARAMETERS: usize = 64;
+
+/// Values in a tuple, those of inner tuples included.
+pub const TUPLE_VALUES: usize = 1024;
+
+/// `.blend`s that run inside one another, each multiplying the work.
+pub const BLEND_NESTING: usize = 4;
+
+/// Samples along each side of a pixel, when supersampling.
+pub const SUPERSAMPLING: u32 = 16;
+
+/// Steps that checking may take, about a third of a second. It stops recipes that explode without
+/// leaving new operations behind.
+pub(crate) const CHECKING_WORK: usize = 3_000_000;

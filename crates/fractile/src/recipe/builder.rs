@@ -1,0 +1,198 @@
+//! Reading a recipe: its settings, and its statements from first to last.
+
+use std::sync::Arc;
+
+use super::checker::{Checked, Checker};
+use super::diagnostic::{Fault, Span};
+use super::scope::{Frame, Meaning};
+use super::syntax::{Expression, Name, Statement};
+use super::{Param, Recipe, parser};
+use crate::functions::{self, Value, World};
+use crate::suggest::{brief, did_you_mean_or_list};
+use crate::{Error, Inputs};
+
+/// The settings of a [`Recipe`], from [`Recipe::builder`].
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct RecipeBuilder {
+    text: Arc<str>,
+    name: String,
+    world: World,
+    settings: Vec<(String, f64)>,
+}
+
+impl RecipeBuilder {
+    pub(super) fn new(text: &str) -> Self {
+        Self { text: text.into(), name: "recipe".to_owned(), world: World::default(), settings: Vec::new() }
+    }
+
+    /// Chooses the world. The default is 0.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.world.seed = seed;
+        self
+    }
+
+    /// Gives a `param` another value than its default.
+    pub fn param(mut self, name: impl Into<String>, value: f64) -> Self {
+        self.settings.push((name.into(), value));
+        self
+    }
+
+    /// Names the recipe in diagnostics, usually after its file.
+    pub fn name(mut self, name: impl Into<String>) -> Self {
+        self.name = name.into();
+        self
+    }
+
+    /// Supplies the files that the recipe names. Without this, it can name none.
+    pub fn inputs(mut self, inputs: Arc<dyn Inputs>) -> Self {
+        self.world.inputs = Some(inputs);
+        self
+    }
+
+    /// Checks the whole recipe. After that, no position can make it fail.
+    ///
+    /// # Errors
+    /// [`Error::Recipe`] for a mistake in the text, a [limit](crate::limits) passed, or a param set
+    /// outside its range; [`Error::Invalid`] for a param that the recipe does not have.
+    pub fn build(self) -> Result<Recipe, Error> {
+        let Self { text, name, world, settings } = self;
+        super::check_length(&text)?;
+        let locate = |fault: Fault| Error::from(fault.locate(&name, &text, 0));
+        let statements = parser::statements(&text).map_err(locate)?;
+        check_settings(&settings, &statements)?;
+
+        let mut reader = Reader {
+            checker: Checker::resume(Checked::new(world)),
+            settings: &settings,
+            params: Vec::new(),
+            view: None,
+            output: None,
+        };
+        reader.checker.scope.announced = statements.iter().filter_map(defined_name).collect();
+        statements.into_iter().try_for_each(|statement| reader.read(statement)).map_err(locate)?;
+        let Reader { checker, params, view, output, .. } = reader;
+        let empty =
+            || Span::default().fault("the recipe defines nothing").hint("try `height = perlin(size: 100)`");
+        let output = output.ok_or_else(empty).map_err(locate)?;
+        let output_name = output.name.map_or_else(|| "value".into(), |name| name.text);
+        Ok(Recipe {
+            text,
+            checked: Arc::new(checker.finish()),
+            params,
+            view,
+            output: output.value,
+            output_name,
+        })
+    }
+}
+
+fn defined_name(statement: &Statement) -> Option<Box<str>> {
+    match statement {
+        Statement::Definition(name, _) | Statement::Param { name, .. } => Some(name.text.clone()),
+        Statement::Function(function) => Some(function.name.text.clone()),
+        Statement::View(_) | Statement::Output(_) => None,
+    }
+}
+
+fn check_settings(settings: &[(String, f64)], statements: &[Statement]) -> Result<(), Error> {
+    let params: Vec<&str> = (statements.iter())
+        .filter_map(
+            |statement| if let Statement::Param { name, .. } = statement { Some(&*name.text) } else { None },
+        )
+        .collect();
+    let Some((unknown, _)) = settings.iter().find(|(name, _)| !params.contains(&&**name)) else {
+        return Ok(());
+    };
+    let unknown = brief(unknown);
+    let help = did_you_mean_or_list(&unknown, &params, "its params are");
+    let help = help.unwrap_or_else(|| format!("declare one as `param {unknown} = 1`"));
+    Err(Error::Invalid(format!("the recipe has no param `{unknown}`; {help}")))
+}
+
+/// The last definition so far.
+struct Output {
+    value: Value,
+    name: Option<Name>,
+    span: Span,
+}
+
+struct Reader<'s> {
+    checker: Checker,
+    settings: &'s [(String, f64)],
+    params: Vec<Param>,
+    view: Option<Value>,
+    output: Option<Output>,
+}
+
+impl Reader<'_> {
+    fn read(&mut self, statement: Statement) -> Result<(), Fault> {
+        if let Some(Output { name: None, span, .. }) = self.output
+            && !matches!(statement, Statement::View(_))
+        {
+            let help =
+                "name it, as in `height = ...`; if it goes on from the line above, put brackets around both";
+            return Err(span.fault("only the last expression of a recipe may go without a name").hint(help));
+        }
+        match statement {
+            Statement::Definition(name, expression) => {
+                let value = self.checker.value(&expression, Frame::TOP)?;
+                self.checker.scope.define(&name, Meaning::Value(value.clone()))?;
+                self.output = Some(Output { value, name: Some(name), span: expression.span });
+            }
+            Statement::Output(expression) => {
+                let value = self.checker.value(&expression, Frame::TOP)?;
+                self.output = Some(Output { value, name: None, span: expression.span });
+            }
+            Statement::Param { name, default, range } => self.param(&name, &default, range.as_ref())?,
+            Statement::Function(function) => {
+                self.checker.check_names(&function)?;
+                self.checker.scope.define(&function.name.clone(), Meaning::Function(Arc::new(function)))?;
+            }
+            Statement::View(call) if self.view.is_some() => {
+                return Err(call.span.fault("a recipe has only one `view`"));
+            }
+            Statement::View(call) => {
+                self.view = Some(self.checker.call(&functions::VIEW, None, &call, Frame::TOP)?)
+            }
+        }
+        Ok(())
+    }
+
+    fn param(
+        &mut self,
+        name: &Name,
+        default: &Expression,
+        range: Option<&[Expression; 2]>,
+    ) -> Result<(), Fault> {
+        let default = self.constant(default)?;
+        let setting = self.settings.iter().rev().find(|(set, _)| **set == *name.text);
+        let value = setting.map_or(default, |(_, value)| *value);
+        let shown = brief(&name.text);
+        if !value.is_finite() {
+            return Err(name.span.fault(format!("`{shown}` must be a finite number, not {value}")));
+        }
+        let mut bounds = None;
+        if let Some([low, high]) = range {
+            let (span, low, high) = (low.span.to(high.span), self.constant(low)?, self.constant(high)?);
+            if low > high {
+                return Err(span.fault("a range runs from the lower number to the higher"));
+            }
+            if !(low..=high).contains(&value) {
+                return Err(span.fault(format!("`{shown}` must be from {low} to {high}, not {value}")));
+            }
+            bounds = Some((low, high));
+        }
+        self.params.push(Param { name: name.text.to_string(), value, default, range: bounds });
+        let value = self.checker.graph.number(value).into();
+        self.checker.scope.define(name, Meaning::Value(value))
+    }
+
+    fn constant(&mut self, expression: &Expression) -> Result<f64, Fault> {
+        let value = self.checker.value(expression, Frame::TOP)?;
+        let constant = value.number(&self.checker.graph).and_then(|number| number.constant());
+        constant.filter(|constant| constant.is_finite()).ok_or_else(|| {
+            expression.span.fault("a param is a finite number that is the same everywhere and always")
+        })
+    }
+}

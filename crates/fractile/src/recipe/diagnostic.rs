@@ -1,0 +1,118 @@
+//! A mistake in a recipe, with its place and a suggestion.
+
+use std::fmt;
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+
+/// Bytes of a recipe's text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Span {
+    pub(super) start: usize,
+    pub(super) end: usize,
+}
+
+impl Span {
+    pub(super) fn to(self, other: Self) -> Self {
+        Self { start: self.start, end: other.end }
+    }
+
+    pub(super) fn fault(self, message: impl Into<String>) -> Fault {
+        Fault { span: self, message: message.into(), help: None, called_at: None }
+    }
+}
+
+/// A [`Diagnostic`] before it has met the text.
+#[derive(Debug)]
+pub(super) struct Fault {
+    pub(super) span: Span,
+    pub(super) message: String,
+    pub(super) help: Option<String>,
+    /// The call that led here, when the fault is in the body of a `fn`.
+    pub(super) called_at: Option<Span>,
+}
+
+impl Fault {
+    pub(super) fn help(self, help: impl Into<Option<String>>) -> Self {
+        Self { help: help.into(), ..self }
+    }
+
+    pub(super) fn hint(self, help: &str) -> Self {
+        self.help(help.to_owned())
+    }
+
+    /// Shows the fault in `text`, whose first byte is at `base` in the spans.
+    pub(super) fn locate(self, name: &str, text: &str, base: usize) -> Diagnostic {
+        let inside = |span: Span| (span.start >= base).then(|| span.start - base..span.end - base);
+        let called_at = self.called_at.and_then(inside);
+        let (span, called_at) = match inside(self.span) {
+            Some(span) => (span, called_at),
+            None => (called_at.unwrap_or(0..text.len()), None),
+        };
+        // The same number of bytes, so that the spans hold.
+        let text = text.replace("\r\n", " \n").replace('\r', "\n");
+        let before = &text[..span.start];
+        let line = 1 + before.matches('\n').count();
+        let column = 1 + before.rsplit('\n').next().unwrap_or_default().chars().count();
+
+        // A fault that spans a whole long recipe is shown by its first line.
+        let first_line = |span: &Range<usize>| {
+            span.start..text[span.clone()].find('\n').map_or(span.end, |at| span.start + at)
+        };
+        let call =
+            called_at.map(|call| AnnotationKind::Context.span(first_line(&call)).label("in this call"));
+        let snippet =
+            Snippet::source(&text).path(name).annotation(AnnotationKind::Primary.span(first_line(&span)));
+        let report = (Level::ERROR.no_name().primary_title(&self.message))
+            .element(snippet.annotations(call))
+            .elements(self.help.as_deref().map(|help| Level::HELP.message(help)));
+        let shown = Renderer::plain().render(&[report]);
+        Diagnostic { message: self.message, help: self.help, line, column, span, shown }
+    }
+}
+
+/// A mistake in a recipe. It displays as the message, the line with a caret, and any suggestion.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    message: String,
+    help: Option<String>,
+    line: usize,
+    column: usize,
+    span: Range<usize>,
+    shown: String,
+}
+
+impl Diagnostic {
+    /// What is wrong, in one line.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// What might put it right.
+    pub fn help(&self) -> Option<&str> {
+        self.help.as_deref()
+    }
+
+    /// The line, from 1.
+    pub fn line(&self) -> usize {
+        self.line
+    }
+
+    /// The character in that line, from 1.
+    pub fn column(&self) -> usize {
+        self.column
+    }
+
+    /// The bytes of the text that are at fault.
+    pub fn span(&self) -> Range<usize> {
+        self.span.clone()
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.shown)
+    }
+}
+
+impl std::error::Error for Diagnostic {}

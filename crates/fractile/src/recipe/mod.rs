@@ -1,0 +1,165 @@
+//! From a recipe's text to a checked graph.
+
+mod arguments;
+mod builder;
+mod checker;
+mod diagnostic;
+mod lexer;
+mod parser;
+mod scope;
+mod syntax;
+
+use std::sync::Arc;
+
+use fractile_fields::Point;
+
+pub use builder::RecipeBuilder;
+use checker::{Checked, Checker};
+pub use diagnostic::Diagnostic;
+use diagnostic::Fault;
+use scope::Frame;
+
+use crate::functions::Value;
+use crate::graph::Builder;
+use crate::{Error, Field, FieldKind, View, limits};
+
+/// A checked recipe: one world, with its seed and params fixed.
+///
+/// ```
+/// use fractile::{Grid, Recipe};
+///
+/// let text = "param tall = 300\nheight = tall * perlin(size: 400, octaves: 5)";
+/// let world = Recipe::builder(text).seed(7).param("tall", 500.0).build()?;
+/// let height = world.field("height")?;
+/// assert_eq!(height.range(), Some((-500.0, 500.0)));
+///
+/// let mut tile = vec![0.0_f32; 64 * 64];
+/// height.grid(&Grid::new(64, 64).with_offset(128, 0), &mut tile)?;
+/// assert_eq!(tile[1], height.point([129.0, 0.0])?);
+/// # Ok::<(), fractile::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    text: Arc<str>,
+    checked: Arc<Checked>,
+    params: Vec<Param>,
+    view: Option<Value>,
+    output: Value,
+    output_name: Box<str>,
+}
+
+/// A number that a recipe lets its user set.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Param {
+    /// Its name.
+    pub name: String,
+    /// Its value in this world.
+    pub value: f64,
+    /// Its value in the text.
+    pub default: f64,
+    /// The least and greatest value allowed, if the text states them.
+    pub range: Option<(f64, f64)>,
+}
+
+impl Recipe {
+    /// Checks `text` with seed 0 and default params.
+    ///
+    /// # Errors
+    /// As [`RecipeBuilder::build`].
+    pub fn new(text: &str) -> Result<Self, Error> {
+        Self::builder(text).build()
+    }
+
+    /// Starts a recipe whose seed, params or inputs are to be set.
+    pub fn builder(text: &str) -> RecipeBuilder {
+        RecipeBuilder::new(text)
+    }
+
+    /// The text, as it was given.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The world's seed.
+    pub fn seed(&self) -> u64 {
+        self.checked.world.seed
+    }
+
+    /// The params, in order.
+    pub fn params(&self) -> &[Param] {
+        &self.params
+    }
+
+    /// The name and kind of each definition that can be sampled, in order. Params are left out.
+    pub fn fields(&self) -> impl Iterator<Item = (&str, FieldKind)> {
+        let defined = self
+            .checked
+            .scope
+            .values()
+            .filter(|(name, _)| self.params.iter().all(|param| param.name != *name));
+        defined.filter_map(|(name, value)| Some((name, value.kind()?)))
+    }
+
+    /// The last definition, which is named `value` if it is a bare expression.
+    ///
+    /// # Errors
+    /// If that is nothing that can be sampled, such as a site list.
+    pub fn output(&self) -> Result<Field, Error> {
+        Field::new(&self.output_name, &self.output, self.checked.graph.clone())
+    }
+
+    /// The definition of this name, or any expression of the recipe's names, such as `countries.id`.
+    ///
+    /// Making a field compiles it, so keep it for as long as it is sampled.
+    ///
+    /// # Errors
+    /// If the name is unknown, the expression has a mistake, or it is nothing that can be sampled.
+    pub fn field(&self, expression: &str) -> Result<Field, Error> {
+        if expression == &*self.output_name && self.checked.scope.values().all(|(name, _)| name != expression)
+        {
+            return self.output();
+        }
+        check_length(expression)?;
+        // Past the recipe's own spans, so that a fault in one of its functions can be told apart.
+        let base = self.text.len() + 1;
+        let locate = |mut fault: Fault| {
+            let names: Vec<&str> = self.fields().map(|(name, _)| name).collect();
+            fault.help =
+                fault.help.or_else(|| crate::suggest::did_you_mean_or_list("", &names, "the recipe defines"));
+            Error::from(fault.locate("field", expression, base))
+        };
+        let mut checker = Checker::resume(Checked::clone(&self.checked));
+        let value =
+            parser::expression(expression, base).and_then(|parsed| checker.value(&parsed, Frame::TOP));
+        Field::new(expression.trim(), &value.map_err(locate)?, checker.finish().graph)
+    }
+
+    /// Where to look at time `t`: the recipe's `view`, else the natural one of its first generator.
+    ///
+    /// # Errors
+    /// If a view that moves has no finite centre or no positive span at that time.
+    pub fn view(&self, t: f64) -> Result<View, Error> {
+        let natural = self.checked.world.natural_view.unwrap_or_default();
+        let Some(Value::Tuple(parts)) = &self.view else { return Ok(natural) };
+        let graph = Builder::new(self.checked.graph.clone());
+        let mut numbers = [natural.center[0], natural.center[1], natural.span];
+        for (number, part) in numbers.iter_mut().zip(parts.items()) {
+            if let Some(part) = part.number(&graph) {
+                *number =
+                    part.at(&[(crate::graph::Input::T, graph.number(t))]).constant().unwrap_or(f64::NAN);
+            }
+        }
+        View::new(Point::new(numbers[0], numbers[1]), numbers[2])
+    }
+}
+
+fn check_length(text: &str) -> Result<(), Error> {
+    if text.len() > limits::TEXT_BYTES {
+        return Err(Error::Invalid(format!(
+            "the recipe is longer than the limit of {} bytes",
+            limits::TEXT_BYTES
+        )));
+    }
+    Ok(())
+}
