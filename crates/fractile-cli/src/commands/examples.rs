@@ -1,0 +1,40 @@
+//! `fractile examples`.
+
+use clap::builder::PossibleValuesParser;
+
+use crate::console;
+use crate::failure::Result;
+
+macro_rules! examples {
+    ($($name:literal,)*) => {
+        &[$(($name, include_str!(concat!("../../../../examples/", $name, ".frac")))),*]
+    };
+}
+
+/// Each recipe's first line is a comment that says what it shows.
+const EXAMPLES: &[(&str, &str)] = examples!["atlas", "border-zoom", "clouds", "marble", "ridges",];
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Examples {
+    /// The recipe to print
+    #[arg(ignore_case = true, hide_possible_values = true)]
+    #[arg(value_parser = PossibleValuesParser::new(EXAMPLES.iter().map(|(name, _)| name)))]
+    name: Option<String>,
+}
+
+impl Examples {
+    pub(crate) fn run(self) -> Result<()> {
+        let asked = |name: &str| self.name.as_ref().is_some_and(|asked| asked.eq_ignore_ascii_case(name));
+        if let Some((_, text)) = EXAMPLES.iter().find(|(name, _)| asked(name)) {
+            return console::print(text);
+        }
+        let width = EXAMPLES.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+        let summary = |text: &'static str| text.lines().next().unwrap_or_default().trim_start_matches("# ");
+        console::print(
+            &EXAMPLES
+                .iter()
+                .map(|(name, text)| format!("{name:<width$}  {}\n", summary(text)))
+                .collect::<String>(),
+        )
+    }
+}

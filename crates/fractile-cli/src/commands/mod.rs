@@ -1,0 +1,49 @@
+//! The commands, one file each.
+
+mod examples;
+mod functions;
+mod query;
+mod render;
+mod sites;
+
+use clap::CommandFactory;
+
+use crate::failure::Result;
+use crate::{Cli, console, output};
+
+#[derive(Debug, clap::Subcommand)]
+pub(crate) enum Command {
+    /// Draw a field to a picture, a height map or an array
+    Render(render::Render),
+    /// Print the values of fields at some points, as CSV
+    Query(query::Query),
+    /// Print the sites of some regions in a box, as CSV
+    Sites(sites::Sites),
+    /// List the built-in recipes, or print one
+    Examples(examples::Examples),
+    /// List the functions of the recipe language, or explain one
+    Functions(functions::Functions),
+    /// Print a shell's completion script
+    Completions {
+        /// The shell to complete for
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+}
+
+impl Command {
+    pub(crate) fn run(self) -> Result<()> {
+        output::all_or_nothing(|| match self {
+            Self::Render(command) => command.run(),
+            Self::Query(command) => command.run(),
+            Self::Sites(command) => command.run(),
+            Self::Examples(command) => command.run(),
+            Self::Functions(command) => command.run(),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "fractile", &mut script);
+                console::print(&String::from_utf8_lossy(&script))
+            }
+        })
+    }
+}

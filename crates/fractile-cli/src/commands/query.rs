@@ -1,0 +1,107 @@
+//! `fractile query`.
+
+use std::path::PathBuf;
+
+use fractile::{CoordinateColumns, Field, FieldKind, Points, Sample};
+
+use crate::console::{self, Csv};
+use crate::failure::{Failure, Result};
+use crate::files;
+use crate::flags::{self, Position};
+use crate::world::{self, WorldFlags};
+
+/// Points that are sampled and printed at a time.
+const BATCH: usize = 1 << 16;
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Query {
+    #[command(flatten)]
+    world: WorldFlags,
+
+    /// A point to sample; may be repeated
+    #[arg(long, value_name = "X,Y[,Z]", value_parser = Position::any, allow_hyphen_values = true)]
+    #[arg(required_unless_present = "points", conflicts_with = "points")]
+    at: Vec<Position>,
+
+    /// A table of points, read as a site list is, or - for standard input
+    #[arg(long, value_name = "FILE.csv")]
+    points: Option<PathBuf>,
+
+    /// The table's x and y columns, by name or number, if they are not named as usual
+    #[arg(long, value_name = "X,Y", value_parser = columns, requires = "points")]
+    columns: Option<CoordinateColumns>,
+
+    /// A definition to print, or any expression of the recipe's names; may be repeated [default: the last]
+    #[arg(long = "field", value_name = "NAME", allow_hyphen_values = true)]
+    fields: Vec<String>,
+
+    /// The value of `pixel`, for fields that depend on it
+    #[arg(long, value_name = "S", value_parser = flags::positive, allow_hyphen_values = true)]
+    step: Option<f64>,
+}
+
+fn columns(text: &str) -> std::result::Result<CoordinateColumns, String> {
+    let (x, y) = text.split_once(',').ok_or("expected two columns with a comma between them")?;
+    let mut columns = CoordinateColumns::default();
+    (columns.x, columns.y) = (Some(x.to_owned()), Some(y.to_owned()));
+    Ok(columns)
+}
+
+impl Query {
+    pub(crate) fn run(self) -> Result<()> {
+        let fields = world::fields(&self.world.recipe()?, &self.fields)?;
+        let pixel = self.step.unwrap_or(0.0);
+        // An empty batch finds what is wrong with the request before anything is printed.
+        fields.iter().try_for_each(|field| cells(field, Points::new(&[], &[]).pixel(pixel)).map(drop))?;
+
+        let coordinates = self.coordinates()?;
+        let names = ["x", "y", "z"].into_iter().take(coordinates.len());
+        let mut csv = Csv::new(names.chain(fields.iter().map(Field::name)))?;
+        for start in (0..coordinates[0].len()).step_by(BATCH) {
+            let batch: Vec<&[f64]> =
+                coordinates.iter().map(|axis| &axis[start..axis.len().min(start + BATCH)]).collect();
+            let points = Points::new(batch[0], batch[1]).time(self.world.time).pixel(pixel);
+            let points = batch.get(2).map_or(points, |z| points.z(z));
+            let mut columns: Vec<_> =
+                fields.iter().map(|field| Ok(cells(field, points)?.into_iter())).collect::<Result<_>>()?;
+            for row in 0..points.len() {
+                let position = batch.iter().map(|axis| console::number(axis[row]));
+                csv.row(position.chain(columns.iter_mut().filter_map(Iterator::next)))?;
+            }
+        }
+        csv.finish()
+    }
+
+    /// The points' x and y, and their z if any has one.
+    fn coordinates(&self) -> Result<Vec<Vec<f64>>> {
+        let Some(path) = &self.points else {
+            let axes = if self.at.iter().any(|point| point.z.is_some()) { 3 } else { 2 };
+            return Ok((0..axes)
+                .map(|axis| self.at.iter().map(|point| point.xyz()[axis]).collect())
+                .collect());
+        };
+        let columns = self.columns.clone().unwrap_or_default();
+        let table = files::read_table(path, |bytes| fractile_formats::read_points(bytes, &columns));
+        let table = table.map_err(|problem| {
+            Failure::BadInput(
+                problem
+                    .replace("`x:` and `y:`", "`--columns X,Y`")
+                    .replace("`x: 1, y: 2`", "`--columns 1,2`"),
+            )
+        })?;
+        Ok([table.x, table.y].into_iter().chain(table.z).collect())
+    }
+}
+
+fn cells(field: &Field, points: Points<'_>) -> Result<Vec<String>> {
+    fn shown<T: Sample>(field: &Field, points: Points<'_>, show: fn(T) -> String) -> Result<Vec<String>> {
+        let mut samples = vec![T::default(); points.len()];
+        field.batch(points, &mut samples)?;
+        Ok(samples.into_iter().map(show).collect())
+    }
+    match field.kind() {
+        FieldKind::Id | FieldKind::Regions => shown(field, points, |id: i64| id.to_string()),
+        FieldKind::Colour => shown(field, points, |colour| format!("#{:08x}", u32::from_be_bytes(colour))),
+        _ => shown(field, points, console::number),
+    }
+}

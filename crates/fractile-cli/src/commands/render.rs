@@ -1,0 +1,211 @@
+//! `fractile render`.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use fractile::{Field, FieldKind, Grid, Recipe, Sample};
+use fractile_formats::{NpySample, NpyWriter};
+
+use crate::failure::{Result, refuse};
+use crate::film::{Film, FilmFlags};
+use crate::flags::{self, Size};
+use crate::heights::{Heights, RangeFlag};
+use crate::view::{self, ViewFlags};
+use crate::world::{self, WorldFlags};
+use crate::{console, output, sheet, stream};
+
+const MAX_SEEDS: u64 = 1024;
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Render {
+    #[command(flatten)]
+    world: WorldFlags,
+
+    /// The file to write: .png (colour, or 16-bit grey for numbers), .npy, .gif or .apng
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+
+    /// The definition to draw, or any expression of the recipe's names [default: the last]
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    field: Option<String>,
+
+    /// The numbers that the lowest and highest level stand for, or `auto` for this output's own [default: the recipe's]
+    #[arg(long, value_name = "LO,HI", value_parser = RangeFlag::parse, allow_hyphen_values = true)]
+    range: Option<RangeFlag>,
+
+    /// The type of an .npy [default: float32 for numbers, int64 for regions, uint8 for colours]
+    #[arg(long, ignore_case = true)]
+    dtype: Option<Dtype>,
+
+    /// Average N by N samples in each pixel, for smooth edges
+    #[arg(long, value_name = "N", default_value = "1")]
+    supersample: u32,
+
+    /// Draw a captioned sheet of the seeds from A to B, both included. --size is each picture's [default: 256x256]
+    #[arg(long, value_name = "A..B", value_parser = flags::seeds, conflicts_with_all = ["seed", "frames"], allow_hyphen_values = true)]
+    seeds: Option<RangeInclusive<u64>>,
+
+    #[command(flatten)]
+    view: ViewFlags,
+
+    #[command(flatten)]
+    film: FilmFlags,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Dtype {
+    Float32,
+    Float64,
+    Int64,
+    Uint8,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Format {
+    /// PNG or APNG, whose numbers are 16-bit grey.
+    Png,
+    Gif,
+    Npy,
+}
+
+impl Render {
+    pub(crate) fn run(self) -> Result<()> {
+        let format = match &*output::extension(&self.output) {
+            "png" | "apng" => Format::Png,
+            "gif" => Format::Gif,
+            "npy" => Format::Npy,
+            _ => refuse!(
+                "cannot tell the format of {}: end it in .png, .npy, .gif or .apng",
+                self.output.display()
+            ),
+        };
+        let size = self.view.size();
+        if size.slices.is_some() && format != Format::Npy {
+            refuse!("a size of three is a volume, which only .npy holds");
+        }
+        if self.dtype.is_some() && format != Format::Npy {
+            refuse!("`--dtype` is for .npy files");
+        }
+        if let Some(seeds) = self.seeds.clone() {
+            return self.write_sheet(seeds);
+        }
+        let recipe = self.world.recipe()?;
+        let field = self.field(&recipe, format)?;
+        let film = self.film.film(size, self.world.time, |time| self.view.grid(&recipe, size, time))?;
+        let moves = |grid: &Grid| grid.with_time(0.0) != film.grids[0].with_time(0.0);
+        if film.grids.len() > 1 && !field.uses_time() && !film.grids.iter().any(moves) {
+            console::warn(&format!("`{}` does not depend on t, so all frames are the same", field.name()));
+        }
+        match format {
+            Format::Npy => self.write_array(&field, &film),
+            Format::Png | Format::Gif => self.write_picture(&recipe, &field, &film, format),
+        }
+    }
+
+    /// The field to sample. In a picture, regions are drawn in their palette.
+    fn field(&self, recipe: &Recipe, format: Format) -> Result<Field> {
+        let mut field = world::field(recipe, self.field.as_deref())?;
+        if field.kind() == FieldKind::Regions && format != Format::Npy {
+            field = field.palette()?;
+        }
+        Ok(field.supersampled(self.supersample)?)
+    }
+
+    /// How numbers become levels, unless the fields are colours.
+    fn heights(&self, windows: &[(&Field, Grid)]) -> Result<Option<Heights>> {
+        if windows[0].0.kind() == FieldKind::Colour {
+            self.warn_of_unused_range();
+            return Ok(None);
+        }
+        Heights::new(self.range, self.view.offset.is_some(), windows).map(Some)
+    }
+
+    fn warn_of_unused_range(&self) {
+        if self.range.is_some() {
+            console::warn("`--range` has no effect here: it maps numbers to the levels of an integer file");
+        }
+    }
+
+    fn text(
+        &self,
+        recipe: &Recipe,
+        field: &Field,
+        grid: &Grid,
+        heights: Option<&Heights>,
+    ) -> Vec<(String, String)> {
+        let mut view = view::as_flags(grid);
+        if self.supersample > 1 {
+            view += &format!(" --supersample {}", self.supersample);
+        }
+        let mut text = world::provenance(recipe, field, view);
+        let range = heights.map(|heights| console::numbers(&<[f64; 2]>::from(heights.levels.range())));
+        text.extend(range.map(|range| ("fractile:range".to_owned(), range)));
+        text
+    }
+
+    fn write_picture(&self, recipe: &Recipe, field: &Field, film: &Film, format: Format) -> Result<()> {
+        let heights = self.heights(&film.grids.iter().map(|grid| (field, *grid)).collect::<Vec<_>>())?;
+        let text = |grid: &Grid| self.text(recipe, field, grid, heights.as_ref());
+        match &heights {
+            None => film.write_picture(&self.output, &text, &stream::painter(field)),
+            Some(heights) if format == Format::Gif => {
+                film.write_picture(&self.output, &text, &|_, band, out| heights.paint_grey(field, band, out))
+            }
+            Some(heights) => {
+                film.write_png(&self.output, &text, &|_, band, out| heights.paint(field, band, out))
+            }
+        }?;
+        heights.into_iter().for_each(Heights::report);
+        Ok(())
+    }
+
+    fn write_array(&self, field: &Field, film: &Film) -> Result<()> {
+        self.warn_of_unused_range();
+        match (field.kind(), self.dtype) {
+            (FieldKind::Number, None | Some(Dtype::Float32)) => self.write_npy::<f32>(field, film),
+            (FieldKind::Id | FieldKind::Regions, None | Some(Dtype::Int64)) => {
+                self.write_npy::<i64>(field, film)
+            }
+            (FieldKind::Number | FieldKind::Id | FieldKind::Regions, Some(Dtype::Float64)) => {
+                self.write_npy::<f64>(field, film)
+            }
+            (FieldKind::Colour, None | Some(Dtype::Uint8)) => self.write_npy::<[u8; 4]>(field, film),
+            (FieldKind::Colour, Some(Dtype::Float32)) => self.write_npy::<[f32; 4]>(field, film),
+            _ => refuse!(
+                "`{}` cannot have that dtype: numbers are float32 or float64, ids int64 or float64, and colours uint8 or float32",
+                field.name()
+            ),
+        }
+    }
+
+    fn write_npy<T: Sample + NpySample>(&self, field: &Field, film: &Film) -> Result<()> {
+        let Size { columns, rows, slices } = self.view.size();
+        let shape: Vec<usize> = slices.into_iter().chain([rows, columns]).collect();
+        film.write_each(&self.output, |file, _| NpyWriter::new(file, &shape), &stream::painter::<T>(field))
+    }
+
+    fn write_sheet(&self, seeds: RangeInclusive<u64>) -> Result<()> {
+        if output::extension(&self.output) != "png" {
+            refuse!("a sheet of seeds is a .png");
+        }
+        if seeds.end() - seeds.start() >= MAX_SEEDS {
+            refuse!("a sheet holds at most {MAX_SEEDS} seeds");
+        }
+        let (builder, size) = (self.world.builder()?, self.view.size.unwrap_or(Size::square(256)));
+        let first = builder.clone().seed(*seeds.start()).build()?;
+        let grid = self.view.grid(&first, size, self.world.time)?;
+        let field = |seed| self.field(&builder.clone().seed(seed).build()?, Format::Png);
+        let fields: Vec<Field> = seeds.clone().map(field).collect::<Result<_>>()?;
+        let heights = self.heights(&fields.iter().map(|field| (field, grid)).collect::<Vec<_>>())?;
+
+        let mut text = self.text(&first, &fields[0], &grid, heights.as_ref());
+        text.push(("fractile:seeds".to_owned(), format!("{}..{}", seeds.start(), seeds.end())));
+        let cells: Vec<_> = seeds.map(|seed| (format!("seed {seed}"), grid)).collect();
+        sheet::write(&self.output, &cells, &text, &|index, grid, out| match &heights {
+            Some(heights) => heights.paint_grey(&fields[index], grid, out),
+            None => Ok(fields[index].grid(grid, out)?),
+        })?;
+        heights.into_iter().for_each(Heights::report);
+        Ok(())
+    }
+}

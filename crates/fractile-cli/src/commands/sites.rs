@@ -1,0 +1,46 @@
+//! `fractile sites`.
+
+use std::ops::ControlFlow;
+
+use crate::console::{Csv, number};
+use crate::failure::Result;
+use crate::flags;
+use crate::world::{self, WorldFlags};
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Sites {
+    #[command(flatten)]
+    world: WorldFlags,
+
+    /// The box: its west, south, east and north edge. Sites on the last two are left out
+    #[arg(long, value_name = "X0,Y0,X1,Y1", value_parser = flags::numbers::<4>, allow_hyphen_values = true)]
+    bounds: [f64; 4],
+
+    /// The regions, by name or as an expression [default: the last that the recipe defines]
+    #[arg(long, value_name = "NAME")]
+    field: Option<String>,
+
+    /// The layer of a partition [default: the field's own]
+    #[arg(long, value_name = "N")]
+    level: Option<u32>,
+}
+
+impl Sites {
+    pub(crate) fn run(self) -> Result<()> {
+        let mut field = world::regions(&self.world.recipe()?, self.field.as_deref())?;
+        if let Some(level) = self.level {
+            field = field.level(level)?;
+        }
+        // Stopping at the first site finds what is wrong with the request before anything is printed.
+        field.sites(self.bounds, self.world.time, |_, _| ControlFlow::Break(()))?;
+
+        let (mut csv, mut printed) = (Csv::new(["id", "x", "y", "parent"])?, Ok(()));
+        field.sites(self.bounds, self.world.time, |site, parent| {
+            let parent = parent.map(|id| id.to_string()).unwrap_or_default();
+            printed = csv.row([site.id.to_string(), number(site.x), number(site.y), parent]);
+            if printed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+        printed?;
+        csv.finish()
+    }
+}

@@ -1,0 +1,89 @@
+//! Messages and progress on standard error, and text and CSV on standard output.
+
+use std::io::{self, StdoutLock, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::failure::{Failure, Result};
+
+static QUIET: AtomicBool = AtomicBool::new(false);
+
+pub(crate) fn set_quiet(quiet: bool) {
+    QUIET.store(quiet, Ordering::Relaxed);
+}
+
+fn say(kind: &str, message: &str) {
+    // With standard error closed there is nowhere left to complain.
+    let _ = writeln!(io::stderr(), "{kind}: {message}");
+}
+
+pub(crate) fn error(message: &str) {
+    say("error", message);
+}
+
+pub(crate) fn warn(message: &str) {
+    if !QUIET.load(Ordering::Relaxed) {
+        say("warning", message);
+    }
+}
+
+pub(crate) fn note(message: &str) {
+    if !QUIET.load(Ordering::Relaxed) {
+        say("note", message);
+    }
+}
+
+/// A bar over `total` steps, which shows only on a terminal and is wiped when dropped.
+pub(crate) fn progress(doing: &'static str, total: usize) -> ProgressBar {
+    if QUIET.load(Ordering::Relaxed) {
+        return ProgressBar::hidden();
+    }
+    let style = ProgressStyle::with_template("{msg} [{wide_bar}] {percent:>3}%  {eta} left")
+        .expect("a valid template");
+    let bar = ProgressBar::new(total as u64).with_style(style.progress_chars("=> ")).with_message(doing);
+    bar.with_finish(ProgressFinish::AndClear)
+}
+
+pub(crate) fn print(text: &str) -> Result<()> {
+    let mut out = io::stdout().lock();
+    out.write_all(text.as_bytes()).and_then(|()| out.flush()).map_err(Failure::printing)
+}
+
+/// CSV on standard output.
+pub(crate) struct Csv(csv::Writer<StdoutLock<'static>>);
+
+impl Csv {
+    /// Starts with a header. A name that a spreadsheet would run as a formula is marked as text.
+    pub(crate) fn new<'n>(names: impl IntoIterator<Item = &'n str>) -> Result<Self> {
+        let mut csv = Self(csv::Writer::from_writer(io::stdout().lock()));
+        let as_text = |name: &str| {
+            if name.starts_with(['=', '+', '-', '@']) { format!("'{name}") } else { name.to_owned() }
+        };
+        csv.row(names.into_iter().map(as_text))?;
+        Ok(csv)
+    }
+
+    pub(crate) fn row(&mut self, cells: impl IntoIterator<Item = String>) -> Result<()> {
+        self.0.write_record(cells).map_err(|error| match error.into_kind() {
+            csv::ErrorKind::Io(error) => Failure::printing(error),
+            other => Failure::Failed(format!("cannot write CSV: {other:?}")),
+        })
+    }
+
+    pub(crate) fn finish(mut self) -> Result<()> {
+        self.0.flush().map_err(Failure::printing)
+    }
+}
+
+/// The shortest text that reads back as the same f64.
+pub(crate) fn number(value: f64) -> String {
+    let mut text = format!("{value:?}");
+    text.truncate(text.strip_suffix(".0").unwrap_or(&text).len());
+    text
+}
+
+/// Numbers as a flag takes them.
+pub(crate) fn numbers(values: &[f64]) -> String {
+    values.iter().copied().map(number).collect::<Vec<_>>().join(",")
+}

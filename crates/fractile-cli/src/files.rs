@@ -1,0 +1,57 @@
+//! Reading the user's files.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use fractile::{CoordinateColumns, InputError, Inputs, SiteTable};
+use fractile_formats::TableError;
+
+use crate::console;
+
+/// The largest table of sites or points.
+const MAX_TABLE_BYTES: u64 = 1 << 30;
+
+/// All of a file, or of standard input for `-`, unless it is longer than `limit`.
+pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, String> {
+    let too_long = || io::Error::other(format!("it is longer than the limit of {limit} bytes"));
+    let attempt = || {
+        let source: Box<dyn Read> = if path == Path::new("-") {
+            Box::new(io::stdin())
+        } else {
+            let file = File::open(path)?;
+            if file.metadata()?.len() > limit {
+                return Err(too_long());
+            }
+            Box::new(file)
+        };
+        let mut bytes = Vec::new();
+        if source.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
+            Err(too_long())
+        } else {
+            Ok(bytes)
+        }
+    };
+    attempt().map_err(|error| format!("cannot read {}: {error}", path.display()))
+}
+
+/// Reads a table with `reader`, and shows its warnings.
+pub(crate) fn read_table<T>(
+    path: &Path,
+    reader: impl FnOnce(&[u8]) -> Result<fractile_formats::Read<T>, TableError>,
+) -> Result<T, String> {
+    let read =
+        reader(&read(path, MAX_TABLE_BYTES)?).map_err(|error| format!("{}: {error}", path.display()))?;
+    read.warnings.iter().for_each(|warning| console::warn(&format!("{}: {warning}", path.display())));
+    Ok(read.table)
+}
+
+/// The folder that a recipe's paths are relative to.
+#[derive(Debug)]
+pub(crate) struct Folder(pub(crate) PathBuf);
+
+impl Inputs for Folder {
+    fn sites(&self, name: &str, columns: &CoordinateColumns) -> Result<SiteTable, InputError> {
+        Ok(read_table(&self.0.join(name), |bytes| fractile_formats::read_sites(bytes, columns))?)
+    }
+}

@@ -1,0 +1,140 @@
+//! The values of flags. Each parser's error is shown by clap after the flag and its value.
+
+use std::ops::RangeInclusive;
+
+type Parsed<T> = Result<T, String>;
+
+/// The longest side of an output.
+const MAX_SIDE: usize = 1 << 20;
+
+/// The most samples in one run of a command: 65537 squared fits, and so does 2048 cubed.
+pub(crate) const MAX_SAMPLES: u128 = 1 << 33;
+
+/// Any number, NaN and the infinities included.
+fn any_number(text: &str) -> Parsed<f64> {
+    text.trim().replace('\u{2212}', "-").parse().map_err(|_| format!("`{}` is not a number", text.trim()))
+}
+
+pub(crate) fn finite(text: &str) -> Parsed<f64> {
+    Some(any_number(text)?)
+        .filter(|number| number.is_finite())
+        .ok_or_else(|| format!("`{}` is not finite", text.trim()))
+}
+
+pub(crate) fn positive(text: &str) -> Parsed<f64> {
+    Some(finite(text)?).filter(|&number| number > 0.0).ok_or_else(|| "it must be above 0".to_owned())
+}
+
+fn list<T>(text: &str, counts: RangeInclusive<usize>, item: fn(&str) -> Parsed<T>) -> Parsed<Vec<T>> {
+    let items: Vec<&str> = text.trim().trim_start_matches('(').trim_end_matches(')').split(',').collect();
+    if !counts.contains(&items.len()) {
+        let counts = counts.map(|count| count.to_string()).collect::<Vec<_>>().join(" or ");
+        return Err(format!("expected {counts} numbers with commas between them"));
+    }
+    items.into_iter().map(item).collect()
+}
+
+/// Exactly `N` finite numbers.
+pub(crate) fn numbers<const N: usize>(text: &str) -> Parsed<[f64; N]> {
+    list(text, N..=N, finite).map(|numbers| std::array::from_fn(|index| numbers[index]))
+}
+
+/// `X,Y` or `X,Y,Z`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Position {
+    pub(crate) x: f64,
+    pub(crate) y: f64,
+    pub(crate) z: Option<f64>,
+}
+
+impl Position {
+    fn of(text: &str, item: fn(&str) -> Parsed<f64>) -> Parsed<Self> {
+        list(text, 2..=3, item).map(|numbers| Self {
+            x: numbers[0],
+            y: numbers[1],
+            z: numbers.get(2).copied(),
+        })
+    }
+
+    pub(crate) fn finite(text: &str) -> Parsed<Self> {
+        Self::of(text, finite)
+    }
+
+    pub(crate) fn any(text: &str) -> Parsed<Self> {
+        Self::of(text, any_number)
+    }
+
+    pub(crate) fn xyz(self) -> [f64; 3] {
+        [self.x, self.y, self.z.unwrap_or(0.0)]
+    }
+}
+
+/// `COL,ROW` or `COL,ROW,SLICE`. Past 2^53 an index could not be told from its neighbour.
+pub(crate) fn offset(text: &str) -> Parsed<[i64; 3]> {
+    let index = |text: &str| {
+        let index =
+            text.trim().parse::<i64>().ok().filter(|index| index.unsigned_abs() <= 1 << f64::MANTISSA_DIGITS);
+        index.ok_or_else(|| format!("`{}` is not a whole number of at most 2^53", text.trim()))
+    };
+    list(text, 2..=3, index).map(|indices| [indices[0], indices[1], indices.get(2).copied().unwrap_or(0)])
+}
+
+/// `WxH`, `WxHxD`, or one number for a square.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Size {
+    pub(crate) columns: usize,
+    pub(crate) rows: usize,
+    pub(crate) slices: Option<usize>,
+}
+
+impl Size {
+    pub(crate) fn square(side: usize) -> Self {
+        Self { columns: side, rows: side, slices: None }
+    }
+
+    pub(crate) fn parse(text: &str) -> Parsed<Self> {
+        let side = |side: &str| {
+            let parsed = side.trim().parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
+            parsed.ok_or_else(|| {
+                format!("a side is a whole number from 1 to the limit of {MAX_SIDE}, as in 1024x768")
+            })
+        };
+        let sides: Vec<usize> = text.split(['x', 'X', '\u{d7}', ',']).map(side).collect::<Parsed<_>>()?;
+        let size = match sides[..] {
+            [side] => Self::square(side),
+            [columns, rows] => Self { columns, rows, slices: None },
+            [columns, rows, slices] => Self { columns, rows, slices: Some(slices) },
+            _ => return Err("expected WxH or WxHxD".to_owned()),
+        };
+        if size.samples() > MAX_SAMPLES {
+            return Err(format!(
+                "that is past the limit of {MAX_SAMPLES} samples; make it in tiles, with --offset"
+            ));
+        }
+        Ok(size)
+    }
+
+    pub(crate) fn samples(self) -> u128 {
+        self.columns as u128 * self.rows as u128 * self.slices.unwrap_or(1) as u128
+    }
+}
+
+/// A negative seed counts down from 2^64.
+pub(crate) fn seed(text: &str) -> Parsed<u64> {
+    let text = text.trim();
+    let seed = text.parse().or_else(|_| text.parse().map(i64::cast_unsigned));
+    seed.map_err(|_| "a seed is a whole number of up to 64 bits".to_owned())
+}
+
+/// `A..B`, with both ends.
+pub(crate) fn seeds(text: &str) -> Parsed<RangeInclusive<u64>> {
+    let (first, last) = text.split_once("..").ok_or("expected the first and last seed, as in 1..12")?;
+    let seeds = seed(first)?..=seed(last.trim_start_matches('='))?;
+    if seeds.is_empty() { Err("the first seed is above the last".to_owned()) } else { Ok(seeds) }
+}
+
+/// `NAME=VALUE`.
+pub(crate) fn setting(text: &str) -> Parsed<(String, f64)> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
+    Ok((name.trim().to_owned(), finite(value)?))
+}

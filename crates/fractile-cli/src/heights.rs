@@ -1,0 +1,136 @@
+//! Numbers as the 16-bit levels of an integer file: choosing their range, and counting what is lost.
+
+use std::sync::{Mutex, PoisonError};
+
+use fractile::{Field, FieldKind, Grid};
+use fractile_formats::{Levels, Losses};
+use rayon::prelude::*;
+
+use crate::console::{self, number};
+use crate::failure::{Result, refuse};
+use crate::{flags, stream};
+
+/// Samples that one thread takes at a time.
+const RUN: usize = 1 << 16;
+
+/// The value of `--range`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum RangeFlag {
+    Auto,
+    Given(Levels),
+}
+
+impl RangeFlag {
+    pub(crate) fn parse(text: &str) -> std::result::Result<Self, String> {
+        if text.trim().eq_ignore_ascii_case("auto") {
+            return Ok(Self::Auto);
+        }
+        let [low, high] = flags::numbers(text).map_err(|problem| format!("{problem}, or `auto`"))?;
+        Levels::new(low, high)
+            .filter(|_| low < high)
+            .map(Self::Given)
+            .ok_or_else(|| "LO must be below HI".to_owned())
+    }
+}
+
+/// Maps numbers to levels through one range.
+pub(crate) struct Heights {
+    pub(crate) levels: Levels,
+    losses: Mutex<Losses>,
+}
+
+impl Heights {
+    /// Takes the range from `flag`, or else from the recipe, or else from the samples of `windows`.
+    /// That last would give each tile its own, so a tile is refused it.
+    pub(crate) fn new(flag: Option<RangeFlag>, is_tile: bool, windows: &[(&Field, Grid)]) -> Result<Self> {
+        let (field, name) = (windows[0].0, windows[0].0.name());
+        let declared = field
+            .range()
+            .filter(|_| field.kind() == FieldKind::Number)
+            .and_then(|(low, high)| Levels::new(low, high));
+        let levels = match (flag, declared) {
+            (Some(RangeFlag::Given(levels)), _) | (None, Some(levels)) => levels,
+            (Some(RangeFlag::Auto), _) => measure(windows)?,
+            (None, None) if is_tile => refuse!(
+                "`{name}` has no known range, so tiles would each be stretched to their own and not match; \
+                 give `--range LO,HI`, or `clamp` it in the recipe"
+            ),
+            (None, None) => {
+                let levels = measure(windows)?;
+                let range = console::numbers(&<[f64; 2]>::from(levels.range()));
+                console::note(&format!(
+                    "`{name}` has no known range, so this output's own is used: --range {range}"
+                ));
+                levels
+            }
+        };
+        Ok(Self { levels, losses: Mutex::default() })
+    }
+
+    /// Writes the levels of `field` over `grid` to `out`.
+    pub(crate) fn paint(&self, field: &Field, grid: &Grid, out: &mut [u16]) -> Result<()> {
+        let mut values = vec![0.0; out.len()];
+        field.grid(grid, &mut values)?;
+        values.par_chunks(RUN).zip(out.par_chunks_mut(RUN)).for_each(|(values, out)| {
+            let losses = self.levels.quantize(values, out);
+            *self.losses.lock().unwrap_or_else(PoisonError::into_inner) += losses;
+        });
+        Ok(())
+    }
+
+    /// The same, as opaque greys.
+    pub(crate) fn paint_grey(&self, field: &Field, grid: &Grid, out: &mut [[u8; 4]]) -> Result<()> {
+        let mut levels = vec![0; out.len()];
+        self.paint(field, grid, &mut levels)?;
+        for (out, level) in out.iter_mut().zip(levels) {
+            let grey = ((u32::from(level) + 128) / 257) as u8;
+            *out = [grey, grey, grey, u8::MAX];
+        }
+        Ok(())
+    }
+
+    /// Warns of the samples that had no level of their own.
+    pub(crate) fn report(self) {
+        let (losses, (low, high)) =
+            (self.losses.into_inner().unwrap_or_else(PoisonError::into_inner), self.levels.range());
+        if losses.clipped > 0 {
+            console::warn(&format!(
+                "{} samples were outside {} to {} and were clipped",
+                losses.clipped,
+                number(low),
+                number(high)
+            ));
+        }
+        if losses.missing > 0 {
+            console::warn(&format!(
+                "{} samples were NaN and were written as the lowest level",
+                losses.missing
+            ));
+        }
+    }
+}
+
+/// The range of the finite samples in `windows`.
+fn measure(windows: &[(&Field, Grid)]) -> Result<Levels> {
+    let progress = console::progress("finding the range", windows.iter().map(|(_, grid)| grid.len()).sum());
+    let (mut low, mut high) = (f64::INFINITY, f64::NEG_INFINITY);
+    for (field, grid) in windows {
+        let bands = stream::bands(*grid).map(|band| (0, band));
+        stream::each_band(bands, &stream::painter::<f64>(field), &progress, |values| {
+            for &value in values.iter().filter(|value| value.is_finite()) {
+                (low, high) = (low.min(value), high.max(value));
+            }
+            Ok(())
+        })?;
+    }
+    match Levels::new(low, high) {
+        Some(levels) => Ok(levels),
+        None if low > high => {
+            refuse!("`{}` has no finite sample in this view, so it has no range", windows[0].0.name())
+        }
+        None => refuse!(
+            "the samples of `{}` span more than 64-bit numbers can; give `--range LO,HI`",
+            windows[0].0.name()
+        ),
+    }
+}

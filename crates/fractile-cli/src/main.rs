@@ -1,0 +1,48 @@
+//! The `fractile` command: a thin front over the `fractile` and `fractile-formats` crates.
+
+mod commands;
+mod console;
+mod failure;
+mod files;
+mod film;
+mod flags;
+mod heights;
+mod output;
+mod sheet;
+mod stream;
+mod view;
+mod world;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use commands::Command;
+
+/// Endless fractal worlds from one small recipe. The same recipe, seed and position give the same bits, everywhere.
+#[derive(Debug, Parser)]
+#[command(name = "fractile", version, max_term_width = 110)]
+#[command(
+    after_help = "Start with:\n  fractile examples atlas > atlas.frac\n  fractile render atlas.frac -o atlas.png"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Threads to use [default: one for each core]. The result is the same for any number
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), display_order = 100)]
+    threads: Option<u16>,
+
+    /// Show no progress bar, notes or warnings
+    #[arg(long, short, global = true, display_order = 100)]
+    quiet: bool,
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    console::set_quiet(cli.quiet);
+    let threads =
+        rayon::ThreadPoolBuilder::new().num_threads(cli.threads.map_or(0, usize::from)).build_global();
+    let outcome = threads.map_err(|error| failure::Failure::Failed(format!("cannot start threads: {error}")));
+    outcome.and_then(|()| cli.command.run()).map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,96 @@
+//! Files that appear whole or not at all.
+//!
+//! Each is written under a temporary name beside its place, and renamed when all of a command's
+//! files are complete. An error or a signal removes the temporary files and leaves the old ones be.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+
+use tempfile::TempPath;
+
+use crate::console;
+use crate::failure::{Failure, Result, refuse};
+
+/// What shells report for a program that Ctrl-C ended.
+const INTERRUPTED: i32 = 130;
+
+/// Each temporary file, which is removed when dropped, and the place that it is for.
+static STAGED: Mutex<Vec<(TempPath, PathBuf)>> = Mutex::new(Vec::new());
+
+fn staged() -> MutexGuard<'static, Vec<(TempPath, PathBuf)>> {
+    STAGED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Runs a command that [creates](create) files, and puts them in place if it succeeds.
+pub(crate) fn all_or_nothing(command: impl FnOnce() -> Result<()>) -> Result<()> {
+    let outcome = command();
+    // Holding the lock keeps a signal from ending the program between two renames.
+    let mut staged = staged();
+    let files = std::mem::take(&mut *staged);
+    outcome?;
+    for (temporary, place) in &files {
+        // A disk may only now report that it is full, and an old file must not be lost to that.
+        if place.exists() {
+            let synced = File::options().write(true).open(temporary).and_then(|file| file.sync_data());
+            synced.map_err(|error| Failure::writing(place, &error))?;
+        }
+    }
+    files.into_iter().try_for_each(|(temporary, place)| {
+        temporary.persist(&place).map_err(|failed| Failure::writing(&place, &failed.error))
+    })
+}
+
+/// Opens a file that will be at `path` when the command has succeeded. Flush it before dropping it.
+pub(crate) fn create(path: &Path) -> Result<BufWriter<File>> {
+    // Through a link, the file that it leads to is the one to replace.
+    let place = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let folder = place.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    if place.is_dir() {
+        refuse!("cannot write {}: it is a folder", path.display());
+    }
+    if !folder.is_dir() {
+        refuse!("cannot write {}: there is no folder {}", path.display(), folder.display());
+    }
+    let open = || -> io::Result<File> {
+        let old = fs::metadata(&place).ok();
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            // A pipe or a device cannot be replaced, only written to.
+            return File::options().write(true).open(&place);
+        }
+        watch_signals();
+        let mut staged = staged();
+        let (file, temporary) = tempfile::Builder::new()
+            .prefix(".fractile-")
+            .make_in(folder, |name| File::create_new(name))?
+            .into_parts();
+        old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
+        staged.push((temporary, place.clone()));
+        Ok(file)
+    };
+    open().map(BufWriter::new).map_err(|error| Failure::writing(path, &error))
+}
+
+fn watch_signals() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        // Where a handler cannot be set, a signal leaves a temporary file, but still harms no output.
+        let _ = ctrlc::set_handler(|| {
+            let mut staged = staged();
+            if !staged.is_empty() {
+                staged.clear();
+                console::error("interrupted; no output was written or changed");
+                std::process::exit(INTERRUPTED);
+            }
+        });
+        // Caught, a limit on file size is an error of the write, like a full disk.
+        #[cfg(unix)]
+        let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
+    });
+}
+
+/// The extension of `path` in lower case.
+pub(crate) fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}

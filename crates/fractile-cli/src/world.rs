@@ -1,0 +1,101 @@
+//! The flags that choose a world: a recipe, its seed, its params and the time.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use fractile::{Field, Recipe, RecipeBuilder, limits};
+
+use crate::failure::{Failure, Result};
+use crate::{files, flags};
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct WorldFlags {
+    /// The recipe's file, or - for standard input
+    #[arg(value_name = "RECIPE", required_unless_present = "text", conflicts_with = "text")]
+    path: Option<PathBuf>,
+
+    /// The recipe itself, in place of a file
+    #[arg(short = 'e', long = "expression", value_name = "TEXT", allow_hyphen_values = true)]
+    text: Option<String>,
+
+    /// Which world: any whole number of up to 64 bits
+    #[arg(long, value_name = "N", default_value = "0", value_parser = flags::seed, allow_hyphen_values = true)]
+    seed: u64,
+
+    /// Give a `param` another value; may be repeated
+    #[arg(long = "set", value_name = "NAME=VALUE", value_parser = flags::setting)]
+    settings: Vec<(String, f64)>,
+
+    /// The value of t
+    #[arg(long, value_name = "T", default_value = "0", value_parser = flags::finite, allow_hyphen_values = true)]
+    pub(crate) time: f64,
+}
+
+impl WorldFlags {
+    pub(crate) fn recipe(&self) -> Result<Recipe> {
+        Ok(self.builder()?.build()?)
+    }
+
+    /// The recipe before it is checked, for a command that tries it with several seeds.
+    pub(crate) fn builder(&self) -> Result<RecipeBuilder> {
+        let builder = match &self.path {
+            None => Recipe::builder(self.text.as_deref().unwrap_or_default()).name("-e"),
+            Some(path) => {
+                // Twice the limit, for UTF-16. The exact one is checked on the text.
+                let bytes =
+                    files::read(path, 2 * limits::TEXT_BYTES as u64 + 2).map_err(Failure::BadInput)?;
+                Recipe::builder(&encoding_rs::UTF_8.decode(&bytes).0).name(path.display().to_string())
+            }
+        };
+        let folder = self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+        let builder = builder.seed(self.seed).inputs(Arc::new(files::Folder(folder.to_owned())));
+        Ok(self.settings.iter().fold(builder, |builder, (name, value)| builder.param(name, *value)))
+    }
+}
+
+/// The field of this name, or the recipe's last.
+pub(crate) fn field(recipe: &Recipe, name: Option<&str>) -> Result<Field> {
+    Ok(name.map_or_else(|| recipe.output(), |name| recipe.field(name))?)
+}
+
+/// The field of this name, or else the last that is regions, or else the recipe's last.
+pub(crate) fn regions(recipe: &Recipe, name: Option<&str>) -> Result<Field> {
+    let is_regions = |kind| kind == fractile::FieldKind::Regions;
+    match (name, recipe.output()) {
+        (None, Ok(output)) if is_regions(output.kind()) => Ok(output),
+        _ => field(
+            recipe,
+            name.or(recipe.fields().filter(|&(_, kind)| is_regions(kind)).last().map(|(name, _)| name)),
+        ),
+    }
+}
+
+/// The fields of these names, or the recipe's last.
+pub(crate) fn fields(recipe: &Recipe, names: &[String]) -> Result<Vec<Field>> {
+    if names.is_empty() {
+        return Ok(vec![recipe.output()?]);
+    }
+    names.iter().map(|name| field(recipe, Some(name))).collect()
+}
+
+/// What a picture carries in its text chunks, so that it can be made again.
+pub(crate) fn provenance(recipe: &Recipe, field: &Field, view: String) -> Vec<(String, String)> {
+    let params: Vec<String> = recipe
+        .params()
+        .iter()
+        .map(|param| format!("{}={}", param.name, crate::console::number(param.value)))
+        .collect();
+    let chunks = [
+        ("Software", concat!("fractile ", env!("CARGO_PKG_VERSION")).to_owned()),
+        ("fractile:recipe", recipe.text().to_owned()),
+        ("fractile:seed", recipe.seed().to_string()),
+        ("fractile:params", params.join(" ")),
+        ("fractile:field", field.name().to_owned()),
+        ("fractile:view", view),
+    ];
+    chunks
+        .into_iter()
+        .filter(|(_, text)| !text.is_empty())
+        .map(|(keyword, text)| (keyword.to_owned(), text))
+        .collect()
+}

@@ -1,0 +1,226 @@
+//! Finding a table's separator, header and coordinate columns.
+
+use fractile::CoordinateColumns;
+
+use super::TableError;
+use super::numbers::is_number;
+use super::records::{Record, Records};
+
+/// Those that are seldom part of a field come first: `1,5;2,5` is two numbers.
+const SEPARATORS: [u8; 5] = [b'\t', b';', b'|', b',', b' '];
+
+/// A header or first row is looked for among this many lines that are not empty.
+const HEAD: usize = 100;
+
+const MAX_COLUMNS: usize = 16_384;
+
+/// The names of x and of y, as [`plain`] leaves them. Of two pairs in one table, the earlier wins.
+const USUAL: [[&[&str]; 2]; 4] = [
+    [&["x"], &["y"]],
+    [
+        &["xcoord", "coordx", "xcoordinate", "xpos", "posx", "positionx", "pointx", "sitex"],
+        &["ycoord", "coordy", "ycoordinate", "ypos", "posy", "positiony", "pointy", "sitey"],
+    ],
+    [
+        &["longitude", "lon", "lng", "long", "londeg", "longitudedeg", "decimallongitude"],
+        &["latitude", "lat", "latdeg", "latitudedeg", "decimallatitude"],
+    ],
+    [&["easting", "east"], &["northing", "north"]],
+];
+
+pub(super) struct Layout {
+    pub(super) separator: u8,
+    pub(super) names: Vec<String>,
+    /// The columns of x and y.
+    pub(super) coordinates: [usize; 2],
+    /// Where the rows begin in the text.
+    pub(super) body: usize,
+}
+
+impl Layout {
+    pub(super) fn find_in(
+        text: &str,
+        wanted: &CoordinateColumns,
+        most_dimensions: usize,
+    ) -> Result<Self, TableError> {
+        let heads = SEPARATORS.map(|separator| (separator, head(text, separator)));
+        let wanted = [wanted.x.as_deref(), wanted.y.as_deref()];
+        let fail = |record: &Record, problem: &str| TableError::at(text, record.start, problem);
+        for (separator, head) in &heads {
+            // A title may well mention x and y, so the header is the last such line above the rows.
+            let above =
+                head.iter().take_while(|record| !is_row(record) || named_columns(record, wanted).is_some());
+            let Some((header, columns)) =
+                above.filter_map(|record| Some((record, named_columns(record, wanted)?))).last()
+            else {
+                continue;
+            };
+            if *separator != b' ' || head.iter().any(is_row) {
+                return Self::under_header(*separator, header, columns)
+                    .map_err(|problem| fail(header, &problem));
+            }
+        }
+        // With no header that we know, the right separator shows a row of numbers soonest.
+        let first_rows = heads
+            .iter()
+            .filter_map(|(separator, head)| Some((*separator, head, head.iter().position(is_row)?)));
+        let Some((separator, head, first)) = first_rows.min_by_key(|&(_, head, first)| head[first].end)
+        else {
+            return Err(TableError(
+                match text.trim() {
+                    "" => "the file is empty",
+                    _ if text.starts_with("PK") || text.contains('\0') => {
+                        "this is not CSV text; save it as \"CSV UTF-8\""
+                    }
+                    _ => {
+                        "found no header with x and y or longitude and latitude, and no row with two numbers"
+                    }
+                }
+                .to_owned(),
+            ));
+        };
+        let is_title = |record: &&Record| {
+            record.cell(0).starts_with('#') || record.filled() == 1 && !record.cells().any(is_number)
+        };
+        let above = head[..first].iter().rfind(|record| !is_title(record));
+        let by_number = wanted.map(|name| name?.trim().parse::<usize>().ok()?.checked_sub(1));
+        match (above, by_number) {
+            (Some(header), [Some(x), Some(y)]) => Self::under_header(separator, header, [vec![x], vec![y]])
+                .map_err(|problem| fail(header, &problem)),
+            (Some(header), _) => Err(fail(header, &unknown_header(header, wanted))),
+            (None, _) => {
+                let rows = &head[first..];
+                Self::without_header(separator, rows, wanted, by_number, most_dimensions)
+                    .map_err(|problem| fail(&rows[0], &problem))
+            }
+        }
+    }
+
+    fn under_header(separator: u8, header: &Record, columns: [Vec<usize>; 2]) -> Result<Self, String> {
+        let name =
+            |(index, name): (usize, &str)| if name.is_empty() { unnamed(index) } else { name.to_owned() };
+        let names: Vec<String> = header.cells().enumerate().map(name).collect();
+        match columns.each_ref().map(Vec::as_slice) {
+            [&[x], &[y]] => Self::new(separator, names, [x, y], header.end),
+            [twins @ &[_, _, ..], _] | [_, twins] => {
+                let [first, second] =
+                    [twins[0], twins[1]].map(|index| format!("{} (`{}`)", index + 1, brief(&names[index])));
+                Err(format!(
+                    "columns {first} and {second} name the same coordinate; choose by number with `x:` and `y:`"
+                ))
+            }
+        }
+    }
+
+    fn without_header(
+        separator: u8,
+        rows: &[Record],
+        wanted: [Option<&str>; 2],
+        by_number: [Option<usize>; 2],
+        most_dimensions: usize,
+    ) -> Result<Self, String> {
+        let mut names: Vec<String> = (0..rows[0].cells().len()).map(unnamed).collect();
+        let numeric: Vec<usize> = (0..names.len()).filter(|&index| is_number(rows[0].cell(index))).collect();
+        let coordinates = match (by_number, &numeric[..]) {
+            ([Some(x), Some(y)], _) => [x, y],
+            _ if wanted != [None; 2] => {
+                return Err("there is no header, so give both `x:` and `y:` as column numbers".to_owned());
+            }
+            (_, &[x, y]) => [x, y],
+            (_, &[x, y, z]) if most_dimensions == 3 => {
+                names[z] = "z".to_owned();
+                [x, y]
+            }
+            _ => {
+                let count = numeric.len();
+                return Err(format!(
+                    "there are {count} numbers and no header to say which are x and y; add one, or give column numbers as `x: 1, y: 2`"
+                ));
+            }
+        };
+        Self::new(separator, names, coordinates, rows[0].start)
+    }
+
+    fn new(separator: u8, names: Vec<String>, coordinates: [usize; 2], body: usize) -> Result<Self, String> {
+        if names.len() > MAX_COLUMNS {
+            return Err(format!("there are more than the limit of {MAX_COLUMNS} columns"));
+        }
+        if let Some(beyond) = coordinates.iter().find(|&&index| index >= names.len()) {
+            return Err(format!("there is no column {}, only {}", beyond + 1, names.len()));
+        }
+        Ok(Self { separator, names, coordinates, body })
+    }
+
+    /// The column with this [`plain`] name, unless it is a coordinate.
+    pub(super) fn find(&self, name: &str) -> Option<usize> {
+        self.names
+            .iter()
+            .position(|known| plain(known) == name)
+            .filter(|index| !self.coordinates.contains(index))
+    }
+
+    /// Whether `record` repeats the header, as it does where files were joined.
+    pub(super) fn is_header(&self, record: &Record) -> bool {
+        self.coordinates.iter().all(|&index| plain(record.cell(index)) == plain(&self.names[index]))
+    }
+}
+
+fn head(text: &str, separator: u8) -> Vec<Record> {
+    let mut records = Records::new(text, 0, separator);
+    let next = || {
+        let mut record = Record::default();
+        records.read(&mut record).then_some(record)
+    };
+    std::iter::from_fn(next).take(HEAD).collect()
+}
+
+fn is_row(record: &Record) -> bool {
+    record.cells().filter(|cell| is_number(cell)).nth(1).is_some() && !record.cell(0).starts_with('#')
+}
+
+/// The columns that could be x and that could be y, if `record` is a header with both.
+fn named_columns(record: &Record, wanted: [Option<&str>; 2]) -> Option<[Vec<usize>; 2]> {
+    let cells: Vec<&str> = record.cells().collect();
+    let matching = |test: &dyn Fn(&str) -> bool| {
+        Some((0..cells.len()).filter(|&index| test(cells[index])).collect::<Vec<_>>())
+            .filter(|found| !found.is_empty())
+    };
+    USUAL.iter().find_map(|usual| {
+        let [x, y] = [0, 1].map(|axis| match wanted[axis] {
+            Some(name) if is_number(name) => None,
+            Some(name) => {
+                matching(&|cell| cell == name).or_else(|| matching(&|cell| plain(cell) == plain(name)))
+            }
+            None => matching(&|cell| usual[axis].contains(&&*plain(cell))),
+        });
+        Some([x?, y?])
+    })
+}
+
+fn unknown_header(header: &Record, wanted: [Option<&str>; 2]) -> String {
+    if header.cells().any(is_number) {
+        return "this is neither a header with x and y nor a row with two numbers".to_owned();
+    }
+    let names = header.cells().take(20).map(brief).collect::<Vec<_>>().join("`, `");
+    match wanted.into_iter().flatten().find(|name| header.cells().all(|cell| plain(cell) != plain(name))) {
+        Some(missing) => format!("there is no column `{}` among `{names}`", brief(missing)),
+        None => format!(
+            "which of `{names}` are x and y? Name them x and y or longitude and latitude, or choose with `x:` and `y:`"
+        ),
+    }
+}
+
+/// A column's name without letter case, punctuation or a unit in brackets: `Latitude (°N)` is `latitude`.
+fn plain(name: &str) -> String {
+    let name = name.split(['(', '[']).next().unwrap_or_default();
+    name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+pub(super) fn unnamed(index: usize) -> String {
+    format!("column{}", index + 1)
+}
+
+/// The start of a cell, for a message.
+pub(super) fn brief(cell: &str) -> &str {
+    cell.char_indices().nth(40).map_or(cell, |(end, _)| &cell[..end])
+}
