@@ -45,7 +45,7 @@ pub(super) fn random_slope<S: Simd>(simd: S, dims: usize, joined: U32s<S>) -> [F
 #[inline(always)]
 fn lookup<S: Simd>(simd: S, table: &[f32; 16], index: U32s<S>) -> F32s<S> {
     let lanes = F32s::<S>::LEN;
-    if !can_permute::<S>() {
+    if lanes < 8 {
         return F32s::<S>::from_fn(
             simd,
             #[inline(always)]
@@ -58,11 +58,6 @@ fn lookup<S: Simd>(simd: S, table: &[f32; 16], index: U32s<S>) -> F32s<S> {
     }
     let second = permute(simd, F32s::<S>::from_slice(simd, &table[lanes..]).to_bits(), index);
     index.cast_signed().simd_lt(8).select(first, second).bitcast()
-}
-
-/// Whether [`permute`] is one instruction.
-pub(super) const fn can_permute<S: Simd>() -> bool {
-    U32s::<S>::LEN >= 8
 }
 
 /// The lane of `table` that each lane of `index` names, modulo the number of lanes.
@@ -101,6 +96,10 @@ pub(super) fn permute<S: Simd>(simd: S, table: U32s<S>, index: U32s<S>) -> U32s<
             8 => permute_on!(simd.level().as_avx2(), u32x8, eight),
             _ => {}
         }
+    }
+    if cfg!(target_endian = "little") && !simd.level().is_fallback() {
+        let bytes = (index & (U32s::<S>::LEN as u32 - 1)) * 0x0404_0404 + 0x0302_0100;
+        return table.swizzle_dyn(bytes.to_bytes());
     }
     U32s::<S>::from_fn(
         simd,

@@ -11,7 +11,7 @@ use fearless_simd::Fallback;
 use fearless_simd::prelude::*;
 
 use super::basis::Octave;
-use super::lookup::{can_permute, permute};
+use super::lookup::permute;
 use crate::lattice::{CELL_LIMIT, Cells};
 use crate::simd::{F32s, F64s, U32s, scalar};
 
@@ -241,7 +241,7 @@ fn hash<S: Simd>(simd: S, octave: &Octave, axis: usize, extent: Extent, count: u
         || {
             let lanes = U32s::<S>::LEN;
             let starts = (0..count.min(RUN) / lanes).map(|vector| vector * lanes);
-            if can_permute::<S>() && extent.span < lanes as u64 - 1 {
+            if extent.span < lanes as u64 - 1 {
                 // Neighbouring samples share a few cells, so hash each of those once.
                 let table = octave.hashes(axis, Cells::counting(simd, extent.first));
                 for start in starts {

@@ -1,6 +1,6 @@
 //! Working space, which each thread allocates once.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 
 use fearless_simd::prelude::*;
 
@@ -21,11 +21,8 @@ pub(super) struct Scratch {
 impl Scratch {
     #[inline]
     pub(super) fn with(work: impl FnOnce(&mut Self)) {
-        thread_local!(static KEPT: Cell<Option<Box<Scratch>>> = const { Cell::new(None) });
-        // A thread that is ending has nowhere left to keep one.
-        let mut scratch = KEPT.try_with(Cell::take).ok().flatten().unwrap_or_else(Self::new);
-        work(&mut scratch);
-        KEPT.try_with(|kept| kept.set(Some(scratch))).ok();
+        thread_local!(static KEPT: RefCell<Box<Scratch>> = RefCell::new(Scratch::new()));
+        KEPT.with_borrow_mut(|scratch| work(scratch));
     }
 
     #[cold]

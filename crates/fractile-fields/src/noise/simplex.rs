@@ -57,14 +57,18 @@ impl<const DIMS: usize> Simplex<DIMS> {
             let (corner, hash) = match steps {
                 0 => (zero, hashes[0]),
                 _ if steps == DIMS => (high, hashes[1]),
-                _ => (stepped[axis].select(high, low), stepped[axis].select(hashes[1], hashes[0])),
+                _ => (
+                    stepped[axis].select(high.to_bits(), low.to_bits()).bitcast(),
+                    stepped[axis].select(hashes[1], hashes[0]),
+                ),
             };
             offset[axis] = (fraction - unskew) - corner;
             joined ^= hash;
         }
         let slope = random_slope(simd, DIMS, joined);
         let nearness = F32s::<S>::splat(simd, 0.5) - Self::dot::<S>(offset, offset);
-        let nearness = nearness.simd_gt(0.0).select(nearness, zero);
+        // `max` is the same everywhere here: a difference is never -0, and with a NaN the height is NaN too.
+        let nearness = nearness.max(zero);
         Corner { offset, slope, nearness, height: Self::dot::<S>(slope, offset) }
     }
 

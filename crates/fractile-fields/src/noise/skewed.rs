@@ -4,7 +4,7 @@
 use fearless_simd::prelude::*;
 
 use super::basis::{Basis, Octave};
-use super::lookup::{can_permute, permute};
+use super::lookup::permute;
 use super::place::{Extent, Place, Places, cut};
 use super::tile::{Tile, pour};
 use crate::lattice::Cells;
@@ -42,7 +42,7 @@ pub(super) fn add_to_tile<S: Simd, B: Basis>(simd: S, tile: &mut Tile<'_>, octav
                 }
             };
         }
-        if const { can_permute::<S>() } && strips.iter().all(|strip| strip.table_start.is_some()) {
+        if strips.iter().all(|strip| strip.table_start.is_some()) {
             pour_rows!(look_up);
         } else {
             pour_rows!(hash);
@@ -83,7 +83,7 @@ impl<'a> TileAxis<'a> {
     #[inline(always)]
     fn tabulate<S: Simd>(&mut self, simd: S, octave: &Octave, axis: usize, columns: Extent, rows: Extent) {
         let (first, span) = (columns.first.wrapping_add(rows.first), columns.span.saturating_add(rows.span));
-        if can_permute::<S>() && span < TABLE as u64 {
+        if span < TABLE as u64 {
             self.first = Some(first as u32);
             // The far side of the last cell is one further, and a carry from the fractions another.
             for start in (0..span as usize + 3).step_by(U32s::<S>::LEN) {

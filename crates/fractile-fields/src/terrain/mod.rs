@@ -105,7 +105,7 @@ impl Terrain {
     ///
     /// Level 0 is uniform in ±1. At level `l`, the middle of each square is the mean of its corners,
     /// and then the middle of each side is the mean of the diamond around it, each plus a uniform
-    /// offset in `±2^(-hurst * l)`. The measured Hurst exponent is nearer 0.3 than the one given (0.61
+    /// offset in `±2^(-hurst * l)`. The measured Hurst exponent is squeezed towards 0.3 (0.61
     /// for 0.7), and points of the coarse lattices stand out as spikes and pits.
     pub fn diamond_square(size: f64) -> TerrainBuilder {
         TerrainBuilder::new(Scheme::DiamondSquare, size)

@@ -150,7 +150,7 @@ impl<'a> Sampler<'a> {
                     .for_each(|half| self.rectangle([columns.clone(), half], out, stride));
             }
             Sharing::Level(level) if level == self.depth => {
-                self.interpolate_rectangle([columns, rows], out, stride);
+                dispatch!(_simd => self.interpolate_rectangle([columns, rows], out, stride));
             }
             sharing => {
                 let samples = rows
@@ -161,6 +161,7 @@ impl<'a> Sampler<'a> {
     }
 
     /// Interpolates along x once for each row of the window that is used, and then along y.
+    #[inline(always)]
     fn interpolate_rectangle(&mut self, [columns, rows]: [Range<usize>; 2], out: &mut [f32], stride: usize) {
         let limit = self.limit();
         let Scratch { ticks: [x, y], window, lines, .. } = &mut *self.scratch;
@@ -183,7 +184,13 @@ impl<'a> Sampler<'a> {
                 if are_consecutive { window.heights.at(across.index(cells[0]), row) } else { &lines[row % 2] }
             });
             let out = &mut out[sample_row * stride..][columns.clone()];
-            dispatch!(_simd => mix_lines(south, north, fraction, limit, out));
+            if are_consecutive && fraction == 0.0 {
+                out.iter_mut().zip(south).for_each(|(out, &height)| *out = held_to(limit, height));
+                continue;
+            }
+            for ((out, &south), &north) in out.iter_mut().zip(south).zip(north) {
+                *out = finished(mix(south, north, fraction), limit);
+            }
         }
     }
 
@@ -239,21 +246,19 @@ fn mix(low: f32, high: f32, fraction: f32) -> f32 {
 }
 
 #[inline(always)]
-fn mix_lines(south: &[f32], north: &[f32], fraction: f32, limit: f32, out: &mut [f32]) {
-    for ((out, &south), &north) in out.iter_mut().zip(south).zip(north) {
-        *out = finished(mix(south, north, fraction), limit);
-    }
-}
-
-#[inline(always)]
 fn bilinear(corners: [[f32; 2]; 2], x: f32, y: f32, limit: f32) -> f32 {
     let [south, north] = corners.map(|[west, east]| mix(west, east, x));
     finished(mix(south, north, y), limit)
 }
 
+#[inline(always)]
+fn held_to(limit: f32, height: f32) -> f32 {
+    let below = if height < limit { height } else { limit };
+    if below > -limit { below } else { -limit }
+}
+
 /// A height held to `±limit`, or the one NaN.
 #[inline(always)]
 fn finished(height: f32, limit: f32) -> f32 {
-    let held = if height.abs() > limit { limit.copysign(height) } else { height };
-    f32::from_bits(if height.is_nan() { f32::NAN.to_bits() } else { held.to_bits() })
+    f32::from_bits(if height.is_nan() { f32::NAN.to_bits() } else { held_to(limit, height).to_bits() })
 }

@@ -245,6 +245,23 @@ fn heights_stay_in_range_and_use_much_of_it() {
 }
 
 #[test]
+fn brownian_is_held_to_its_limit_on_every_path() {
+    let mut terrain = Terrain::brownian(8.0).depth(3).build().unwrap();
+    // True heights reach the limit too seldom to be found, so raise level 0.
+    terrain.levels[0].amplitudes[0] *= 5.0;
+    for step in [1.0, 0.7, 50.5] {
+        let grid = Grid::new(60, 40).with_step(step);
+        let heights = render(&terrain, &grid);
+        assert!(
+            heights.contains(&4.0)
+                && heights.contains(&-4.0)
+                && heights.iter().all(|height| height.abs() <= 4.0)
+        );
+        assert_grid_agrees(&terrain, &grid, "raised");
+    }
+}
+
+#[test]
 fn seeds_differ_and_only_positions_without_a_cell_are_nan() {
     for builder in every_scheme(1.0) {
         let image = |seed| render(&builder.clone().seed(seed).build().unwrap(), &Grid::new(3, 1));
