@@ -88,7 +88,7 @@ impl Field {
         Ok(derived)
     }
 
-    fn regions(&self) -> Result<&Regions, Error> {
+    pub(crate) fn regions(&self) -> Result<&Regions, Error> {
         match &self.value {
             Value::Regions(regions) => Ok(regions),
             other => {
@@ -134,6 +134,10 @@ impl Field {
 
     fn reads(&self, input: Input) -> bool {
         self.outputs.iter().any(|&output| self.graph.reads(output, input))
+    }
+
+    pub(crate) fn is_parallel(&self) -> bool {
+        self.sampler.parallel
     }
 
     /// The same field, sampled on the calling thread alone: for callers with a job system of their own.

@@ -18,11 +18,20 @@ pub const FN_PARAMETERS: usize = 64;
 /// Values in a tuple, those of inner tuples included.
 pub const TUPLE_VALUES: usize = 1024;
 
+/// Sites in all of a recipe's lists.
+pub const SITES: usize = 1 << 24;
+
 /// `.blend`s that run inside one another, each multiplying the work.
 pub const BLEND_NESTING: usize = 4;
 
 /// Samples along each side of a pixel, when supersampling.
 pub const SUPERSAMPLING: u32 = 16;
+
+/// Steps along each side of a grid that polygons are traced on.
+pub const TRACED_SIDE: usize = 1 << 20;
+
+/// Points on all the borders of one tracing.
+pub const TRACED_POINTS: usize = 30_000_000;
 
 /// Steps that checking may take, about a third of a second. It stops recipes that explode without
 /// leaving new operations behind.

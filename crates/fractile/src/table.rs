@@ -36,6 +36,7 @@ pub struct Column {
     text: String,
     ends: Vec<usize>,
     numbers: Option<Vec<f64>>,
+    has_codes: bool,
 }
 
 impl Column {
@@ -46,6 +47,8 @@ impl Column {
 
     /// Adds the next row's text.
     pub fn push(&mut self, cell: &str) {
+        let digits = cell.len() > 1 && cell.bytes().all(|byte| byte.is_ascii_digit());
+        self.has_codes |= digits && (cell.starts_with('0') || cell.len() > f64::DIGITS as usize);
         self.text.push_str(cell);
         self.ends.push(self.text.len());
     }
@@ -70,6 +73,11 @@ impl Column {
     /// The text of each row.
     pub fn cells(&self) -> impl Iterator<Item = &str> {
         (0..self.ends.len()).map(|row| self.text(row))
+    }
+
+    /// Whether some cell is digits that a number would not keep, such as the postcode `01067`.
+    pub fn has_codes(&self) -> bool {
+        self.has_codes
     }
 
     /// The number of each row, if the column is numeric.

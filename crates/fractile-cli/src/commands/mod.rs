@@ -3,6 +3,7 @@
 mod examples;
 mod functions;
 mod query;
+mod regions;
 mod render;
 mod sites;
 
@@ -19,6 +20,8 @@ pub(crate) enum Command {
     Query(query::Query),
     /// Print the sites of some regions in a box, as CSV
     Sites(sites::Sites),
+    /// Trace regions into polygons, as GeoJSON or SVG
+    Regions(regions::Regions),
     /// List the built-in recipes, or print one
     Examples(examples::Examples),
     /// List the functions of the recipe language, or explain one
@@ -37,6 +40,7 @@ impl Command {
             Self::Render(command) => command.run(),
             Self::Query(command) => command.run(),
             Self::Sites(command) => command.run(),
+            Self::Regions(command) => command.run(),
             Self::Examples(command) => command.run(),
             Self::Functions(command) => command.run(),
             Self::Completions { shell } => {

@@ -10,7 +10,10 @@ pub(super) enum Accepts {
     Number,
     NumberOrColour,
     Regions,
+    Sites,
     Text,
+    /// Any finite constant.
+    AnyConstant,
     /// A constant from the first bound to the second.
     Constant(f64, f64),
     /// A finite constant above 0.
@@ -38,6 +41,8 @@ impl Accepts {
             Self::Number => "a number".to_owned(),
             Self::NumberOrColour => "a number or a colour".to_owned(),
             Self::Regions => "regions".to_owned(),
+            Self::Sites => "a site list".to_owned(),
+            Self::AnyConstant => "a constant".to_owned(),
             Self::Text => "a string".to_owned(),
             Self::Constant(low, high) => format!("a constant from {low} to {high}"),
             Self::Positive => "a constant above 0".to_owned(),
@@ -85,12 +90,14 @@ impl Accepts {
             }
             (Self::NumberOrColour, Value::Colour(_))
             | (Self::Regions, Value::Regions(_))
+            | (Self::Sites, Value::Sites(_))
             | (Self::Text, Value::Text(_))
             | (Self::Detail(..), Value::Auto)
             | (Self::Seed, Value::LongWhole(_))
             | (Self::Other(_), _) => true,
             (Self::Number | Self::NumberOrColour, _) => value.number(graph).is_some(),
             (Self::Constant(low, high), _) => is(&|number| low <= number && number <= high),
+            (Self::AnyConstant, _) => is(&|_| true),
             (Self::Positive, _) => is(&|number| number > 0.0),
             (Self::Whole(low, high) | Self::Detail(low, high), _) => whole(low, high),
             (Self::Seed, _) => {
@@ -100,7 +107,7 @@ impl Accepts {
             (Self::Constants(parts), _) => tuple(&[parts.len()], &|item| constant(item).is_some()),
             (Self::Moving, _) => moves(&value),
             (Self::MovingTuple(parts), _) => tuple(&[parts.len()], &moves),
-            (Self::Regions | Self::Text | Self::Choice(_), _) => false,
+            (Self::Regions | Self::Sites | Self::Text | Self::Choice(_), _) => false,
         };
         if admitted { Ok(value) } else { Err(self.refusal(name, &value, graph)) }
     }
@@ -113,6 +120,9 @@ impl Accepts {
         let (found, help) = match (value, value.number(graph).map(|number| number.constant())) {
             (Value::Text(text), _) if !self.choices().is_empty() => {
                 (format!("\"{}\"", brief(text)), did_you_mean(text, self.choices().iter().copied()))
+            }
+            (Value::Text(text), _) if matches!(self, Self::Sites) => {
+                (value.describe().to_owned(), Some(format!("write `sites: sites(\"{}\")`", brief(text))))
             }
             (Value::Tuple(tuple), _) if !takes_fields => {
                 (format!("this tuple of {}", tuple.items().len()), None)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use fractile_fields::{Detail, Period, Seed};
 
-use super::{Function, Regions, Value};
+use super::{Function, Regions, Sites, Value};
 use crate::graph::{Builder, Input, Shared, Source, Term};
 use crate::{Inputs, View};
 
@@ -14,6 +14,8 @@ use crate::{Inputs, View};
 pub(crate) struct World {
     pub(crate) seed: u64,
     pub(crate) inputs: Option<Arc<dyn Inputs>>,
+    /// How many sites all lists hold.
+    pub(crate) sites: usize,
     /// Set by the first generator.
     pub(crate) natural_view: Option<View>,
 }
@@ -131,6 +133,10 @@ impl<'c> Call<'c> {
             Value::Regions(regions) => regions,
             _ => unreachable!("{DECLARED}"),
         }
+    }
+
+    pub(super) fn sites(&self) -> Option<&'c Shared<Sites>> {
+        if let Value::Sites(sites) = self.get("sites")? { Some(sites) } else { None }
     }
 
     pub(super) fn detail(&self, name: &str) -> Detail {

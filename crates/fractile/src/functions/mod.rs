@@ -29,14 +29,24 @@ pub(crate) use colour::palette;
 use descriptor::Receiver;
 pub use descriptor::{Function, Parameter};
 pub(crate) use operators::{infix, prefix};
-pub(crate) use regions::{Member, Regions};
+pub(crate) use regions::{Member, Regions, Sites};
 pub(crate) use space::VIEW;
 pub(crate) use value::Value;
 
 /// The sections of the reference, in order.
 static TOPICS: &[(&str, &[&[Function]])] = &[
     ("Noise", &[noise::FUNCTIONS, hash::FUNCTIONS]),
-    ("Regions", &[regions::partition::FUNCTIONS, regions::classes::FUNCTIONS, regions::members::FUNCTIONS]),
+    (
+        "Regions",
+        &[
+            regions::partition::FUNCTIONS,
+            regions::voronoi::FUNCTIONS,
+            regions::classes::FUNCTIONS,
+            regions::members::FUNCTIONS,
+            regions::blend::FUNCTIONS,
+            regions::lists::FUNCTIONS,
+        ],
+    ),
     ("Space and slopes", &[space::FUNCTIONS, calculus::FUNCTIONS]),
     ("Colours", &[colour::FUNCTIONS, ramp::FUNCTIONS]),
     ("Shades and lines", &[shading::FUNCTIONS]),

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Problem, Regions};
-use crate::graph::{Builder, Id, Term};
+use super::{Problem, Regions, Sites};
+use crate::graph::{Builder, Id, Shared, Term};
 use crate::{FieldKind, limits};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -16,6 +16,7 @@ pub(crate) enum Value {
     /// Red, green, blue and alpha.
     Colour([Id; 4]),
     Regions(Regions),
+    Sites(Shared<Sites>),
     Tuple(Tuple),
     Text(Arc<str>),
     Auto,
@@ -89,7 +90,7 @@ impl Value {
             Self::RegionId(_) => Some(FieldKind::Id),
             Self::Colour(_) => Some(FieldKind::Colour),
             Self::Regions(_) => Some(FieldKind::Regions),
-            Self::Tuple(_) | Self::Text(_) | Self::Auto => None,
+            Self::Sites(_) | Self::Tuple(_) | Self::Text(_) | Self::Auto => None,
         }
     }
 
@@ -104,7 +105,7 @@ impl Value {
             Self::Number(id) | Self::RegionId(id) => vec![id],
             Self::Colour(channels) => channels.iter_mut().collect(),
             Self::Regions(regions) => regions.nodes_mut(),
-            Self::LongWhole(_) | Self::Tuple(_) | Self::Text(_) | Self::Auto => Vec::new(),
+            Self::LongWhole(_) | Self::Sites(_) | Self::Tuple(_) | Self::Text(_) | Self::Auto => Vec::new(),
         }
     }
 
@@ -122,6 +123,7 @@ impl Value {
             Self::Number(_) | Self::RegionId(_) | Self::LongWhole(_) => "a number",
             Self::Colour(_) => "a colour",
             Self::Regions(_) => "regions",
+            Self::Sites(_) => "a site list",
             Self::Tuple(_) => "a tuple",
             Self::Text(_) => "a string",
             Self::Auto => "`auto`",
@@ -135,6 +137,7 @@ impl Value {
             Self::Regions(_) => {
                 "regions give numbers by `.id`, `.random` or `.edge`, and colours by `palette(...)`"
             }
+            Self::Sites(_) => "`voronoi(sites: ...)` and `partition(sites: ...)` make regions of it",
             Self::Text(_) => "a colour is written \"#rrggbb\", \"#rrggbbaa\" or \"#rgb\"",
             Self::Tuple(tuple) if tuple.items.len() == 2 => "a decimal is written with a point, as in `0.5`",
             _ => return None,
@@ -143,7 +146,7 @@ impl Value {
     }
 }
 
-fn hex_colour(text: &str) -> Option<[u8; 4]> {
+pub(super) fn hex_colour(text: &str) -> Option<[u8; 4]> {
     let digits: Vec<u32> =
         text.strip_prefix('#')?.chars().map(|digit| digit.to_digit(16)).collect::<Option<_>>()?;
     let width = match digits.len() {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use fractile_fields::engine::{Kernel, RegionKernel, RegionPlanes, Samples, Values};
-use fractile_fields::{NO_REGION, Partition};
+use fractile_fields::{NO_REGION, Partition, Voronoi};
 
 use super::Member;
 use crate::functions::Problem;
@@ -13,6 +13,7 @@ use crate::graph::{Input, Interval, Outputs, Shared, Source};
 #[derive(Debug)]
 pub(super) enum Typed {
     Partition(Partition),
+    Voronoi(Voronoi),
 }
 
 /// Its results are the [`Member`]s.
@@ -20,19 +21,22 @@ pub(super) enum Typed {
 pub(crate) struct RegionGenerator {
     typed: Typed,
     /// Which of z, t and pixel it depends on.
-    reads: Vec<Input>,
+    pub(super) reads: Vec<Input>,
+    /// The greatest `.f1`, `.f2` and `.edge`.
+    farthest: [f64; 3],
     /// Kept so that a level is one source however often it is asked for.
     levels: Mutex<BTreeMap<u32, Shared<Self>>>,
 }
 
 impl RegionGenerator {
-    pub(super) fn new(typed: Typed, reads: Vec<Input>) -> Self {
-        Self { typed, reads, levels: Mutex::default() }
+    pub(super) fn new(typed: Typed, reads: Vec<Input>, farthest: [f64; 3]) -> Self {
+        Self { typed, reads, farthest, levels: Mutex::default() }
     }
 
     pub(crate) fn kernel(&self) -> &dyn RegionKernel {
         match &self.typed {
             Typed::Partition(partition) => partition,
+            Typed::Voronoi(voronoi) => voronoi,
         }
     }
 
@@ -46,8 +50,12 @@ impl RegionGenerator {
             _ if level == 0 => return Ok(root.clone()),
             (_, Some(known)) => return Ok(known.clone()),
             (Typed::Partition(partition), None) => Typed::Partition(partition.level(level)?),
+            (Typed::Voronoi(_), None) => return Err(Problem::new("only a `partition` has levels")),
         };
-        Ok(levels.entry(level).or_insert(Shared(Arc::new(Self::new(typed, root.reads.clone())))).clone())
+        Ok(levels
+            .entry(level)
+            .or_insert(Shared(Arc::new(Self::new(typed, root.reads.clone(), root.farthest))))
+            .clone())
     }
 }
 
@@ -64,7 +72,7 @@ impl Source for RegionGenerator {
             }
             _ if slot == Member::Random as usize => Interval::UNIT,
             _ if slot < Member::F1 as usize => Interval::ALL,
-            _ => Interval::POSITIVE,
+            _ => Interval::new(0.0, self.farthest[slot - Member::F1 as usize]),
         }
     }
 
@@ -75,6 +83,7 @@ impl Source for RegionGenerator {
     fn id_kernel(&self) -> Option<&dyn Kernel<Sample = i64>> {
         match &self.typed {
             Typed::Partition(partition) => Some(partition),
+            Typed::Voronoi(voronoi) => Some(voronoi),
         }
     }
 }

@@ -1,17 +1,22 @@
 //! Regions as a value of a recipe: cells of a generator or classes of a number, perhaps masked.
 
+pub(super) mod blend;
 pub(super) mod classes;
 mod generator;
+pub(super) mod lists;
 pub(super) mod members;
 pub(super) mod partition;
+pub(super) mod voronoi;
 
 use std::sync::Arc;
 
 use fractile_fields::NO_REGION;
 
 pub(crate) use generator::RegionGenerator;
+pub(crate) use lists::Sites;
 
 use super::{Call, Problem, Value};
+use crate::SiteTable;
 use crate::graph::{Builder, Id, Input, Lookup, POSITION_INPUTS, Shared, Term};
 
 /// The numbers that regions give, in the order of a [`RegionGenerator`]'s results.
@@ -47,14 +52,27 @@ struct Cells {
     generator: Shared<RegionGenerator>,
     level: u32,
     position: [Id; POSITION_INPUTS],
+    sites: Option<Shared<Sites>>,
+}
+
+impl Cells {
+    fn member<'g>(&self, graph: &'g Builder, member: Member) -> Term<'g> {
+        graph.sample(&Shared(self.generator.0.clone()), &self.position, member as usize)
+    }
 }
 
 impl Regions {
-    /// The regions of a new generator.
-    fn generate(call: &Call<'_>, generator: RegionGenerator) -> Value {
+    /// The regions of a new generator, whose call has `sites` or `size`.
+    fn generate(call: &Call<'_>, mut generator: RegionGenerator) -> Value {
+        let sites = call.sites().cloned();
+        match &sites {
+            Some(sites) => sites.offer_view(call),
+            None => call.offer_lattice_view(call.constant("size")),
+        }
+        generator.reads.extend(sites.as_ref().filter(|sites| sites.list.moves()).map(|_| Input::T));
         let position = call.graph.position(&generator);
         let root = Shared(Arc::new(generator));
-        let cells = Cells { generator: root.clone(), root, level: 0, position };
+        let cells = Cells { generator: root.clone(), root, level: 0, position, sites };
         Value::Regions(Self { base: Base::Cells(cells), mask: None })
     }
 
@@ -64,6 +82,17 @@ impl Regions {
             Base::Classes { id, .. } => std::slice::from_mut(id),
         };
         base.iter_mut().chain(&mut self.mask).collect()
+    }
+
+    /// The other columns of the list that the sites come from, if they do.
+    pub(crate) fn table(&self) -> Option<&Arc<SiteTable>> {
+        let Base::Cells(cells) = &self.base else { return None };
+        Some(&cells.sites.as_ref()?.table)
+    }
+
+    /// The level of a partition, and 0 for other regions.
+    pub(crate) fn level(&self) -> u32 {
+        if let Base::Cells(cells) = &self.base { cells.level } else { 0 }
     }
 
     /// The x and y in which sites are placed, which `.at` may have moved.
@@ -104,9 +133,7 @@ impl Regions {
 
     fn unmasked<'g>(&self, graph: &'g Builder, member: Member) -> Term<'g> {
         match &self.base {
-            Base::Cells(cells) => {
-                graph.sample(&Shared(cells.generator.0.clone()), &cells.position, member as usize)
-            }
+            Base::Cells(cells) => cells.member(graph, member),
             Base::Classes { id, .. } if member == Member::Id => graph.term(*id),
             Base::Classes { id, hash } => classes::random(graph.term(*id), hash),
         }

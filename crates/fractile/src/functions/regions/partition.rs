@@ -15,13 +15,15 @@ pub(in crate::functions) const FUNCTIONS: &[Function] = &[Function::new(
     partition,
 )
 .takes(&[
-    Parameter::new("size", Accepts::Positive, "The width of the coarsest cells: about one region."),
+    Parameter::new("size", Accepts::Positive, "The width of the coarsest cells: about one region. With `sites`, the scale of the borders' largest bends, by default twice their mean spacing.").or_else("none"),
     Parameter::new(
         "depth",
         Accepts::Detail(0, Partition::MAX_DEPTH),
         "How many finer layers crinkle the borders. 0 leaves them straight; `auto` stops at the first cell no larger than `pixel`.",
     )
     .or(8.0),
+    Parameter::new("sites", Accepts::Sites, "Capitals of your own, in place of the first layer. Each lies in its own region, whatever the seed.").or_else("none"),
+    Parameter::new("reach", Accepts::Positive, "The greatest `.edge`. A longer reach costs more.").or_else("size / 8"),
     Parameter::SEED,
     Parameter::PERIOD,
 ])
@@ -29,9 +31,18 @@ pub(in crate::functions) const FUNCTIONS: &[Function] = &[Function::new(
 .as_in("partition(size: 256, depth: 7)")];
 
 fn partition(call: &Call<'_>) -> Result<Value, Problem> {
-    let (size, depth) = (call.constant("size"), call.detail("depth"));
-    let partition = Partition::builder(size).seed(call.seed()).depth(depth).period(call.period()).build()?;
-    call.offer_lattice_view(size);
+    let mut builder = match (call.optional_constant("size"), call.sites()) {
+        (Some(size), None) => Partition::builder(size),
+        (Some(size), Some(sites)) => Partition::of_sites(sites.list.clone()).size(size),
+        (None, Some(sites)) => Partition::of_sites(sites.list.clone()),
+        (None, None) => return Err(Problem::new("`partition` needs its argument `size`, or else `sites`")),
+    };
+    if let Some(reach) = call.optional_constant("reach") {
+        builder = builder.reach(reach);
+    }
+    let depth = call.detail("depth");
+    let partition = builder.seed(call.seed()).depth(depth).period(call.period()).build()?;
     let reads = if depth == Detail::Auto { vec![Input::Pixel] } else { Vec::new() };
-    Ok(Regions::generate(call, RegionGenerator::new(Typed::Partition(partition), reads)))
+    let farthest = [partition.reach(); 3];
+    Ok(Regions::generate(call, RegionGenerator::new(Typed::Partition(partition), reads, farthest)))
 }

@@ -1,0 +1,85 @@
+//! `fractile regions`.
+
+use std::path::PathBuf;
+
+use fractile::RegionMap;
+use fractile_formats::{GeoJson, Svg};
+
+use crate::failure::{Failure, Result, refuse};
+use crate::view::ViewFlags;
+use crate::world::{self, WorldFlags};
+use crate::{console, flags, output};
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Regions {
+    #[command(flatten)]
+    world: WorldFlags,
+
+    /// The file to write: .geojson or .svg
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+
+    /// The regions, by name or as an expression; repeat it for layers [default: the last that the recipe defines]
+    #[arg(long = "field", value_name = "NAME")]
+    fields: Vec<String>,
+
+    /// Thin each border, once for both its sides, moving it by at most this many world units
+    #[arg(long, value_name = "D", default_value = "0", value_parser = flags::finite, allow_hyphen_values = true)]
+    simplify: f64,
+
+    /// Name each region by this column of its site file, or by `id`
+    #[arg(long, value_name = "COLUMN")]
+    label: Option<String>,
+
+    /// Stretch the view over these degrees of longitude and latitude, in GeoJSON
+    #[arg(long, value_name = "W,S,E,N", value_parser = flags::numbers::<4>, allow_hyphen_values = true)]
+    lonlat: Option<[f64; 4]>,
+
+    #[command(flatten)]
+    view: ViewFlags,
+}
+
+impl Regions {
+    pub(crate) fn run(self) -> Result<()> {
+        let is_svg = match &*output::extension(&self.output) {
+            "svg" if self.lonlat.is_some() => refuse!("`--lonlat` is for GeoJSON"),
+            "svg" => true,
+            "geojson" | "json" => false,
+            _ => refuse!("cannot tell the format of {}: end it in .geojson or .svg", self.output.display()),
+        };
+        let recipe = self.world.recipe()?;
+        let fields = if self.fields.is_empty() {
+            vec![world::regions(&recipe, None)?]
+        } else {
+            world::fields(&recipe, &self.fields)?
+        };
+        let mut grid = self.view.grid(&recipe, self.view.size(), self.world.time)?;
+        if self.view.inclusive {
+            // Polygons run to the sample after the last, and here the last is on the edge already.
+            grid = grid.window(0, 0, grid.size[0] - 1, grid.size[1] - 1);
+        }
+        let file = output::create(&self.output)?;
+        let progress = console::progress("tracing", fields.len());
+        let layers = progress.wrap_iter(fields.iter()).map(|field| Ok(field.polygons(&grid, self.simplify)?));
+        let layers: Vec<RegionMap> = layers.collect::<Result<_>>()?;
+        self.check_label(&layers)?;
+
+        let written = if is_svg {
+            self.label.iter().fold(Svg::new(), Svg::label).write(file, &layers)
+        } else {
+            let geojson = self.lonlat.into_iter().fold(GeoJson::new(), GeoJson::lonlat);
+            self.label.iter().fold(geojson, GeoJson::name_column).write(file, &layers)
+        };
+        written.map_err(|error| Failure::writing(&self.output, &error))
+    }
+
+    fn check_label(&self, layers: &[RegionMap]) -> Result<()> {
+        let Some(label) = &self.label else { return Ok(()) };
+        if label.eq_ignore_ascii_case("id") || layers.iter().any(|layer| layer.column(label).is_some()) {
+            return Ok(());
+        }
+        let known: Vec<&str> =
+            layers.iter().flat_map(RegionMap::columns).map(|column| column.name()).chain(["id"]).collect();
+        refuse!("there is no column `{label}` to label by; there is `{}`", known.join("`, `"))
+    }
+}

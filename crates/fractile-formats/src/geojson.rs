@@ -1,0 +1,148 @@
+//! Regions as GeoJSON, one feature to a line.
+
+use std::io::{self, Write};
+
+use fractile::{Column, Region, RegionMap};
+use serde_json::{Map, Value, json};
+
+use crate::writer::invalid;
+
+/// Writes regions as a GeoJSON feature collection.
+///
+/// A feature is a `Polygon`, or a `MultiPolygon` if the region has exclaves. Its properties are `id`,
+/// `site`, `area`, `parent`, `neighbours` with the `border_lengths` that match them, `label`, `fill`,
+/// and the columns of the site file. A column with one of those names gets `site_` before it.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct GeoJson {
+    degrees: Option<[f64; 4]>,
+    name_column: Option<String>,
+}
+
+impl GeoJson {
+    /// Writes world coordinates as they are.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Stretches the view over `[west, south, east, north]` in degrees, which is what GIS tools take
+    /// coordinates for. Areas and lengths stay in world units.
+    pub fn lonlat(self, degrees: [f64; 4]) -> Self {
+        Self { degrees: Some(degrees), ..self }
+    }
+
+    /// Also gives each feature the text of this column as its `name`, which GIS tools show by default.
+    pub fn name_column(self, column: impl Into<String>) -> Self {
+        Self { name_column: Some(column.into()), ..self }
+    }
+
+    /// Writes the regions of all `layers`. If there are several, each feature has a `layer` property.
+    ///
+    /// # Errors
+    /// If the output fails, or the degrees are no box on the globe.
+    pub fn write(&self, mut out: impl Write, layers: &[RegionMap]) -> io::Result<()> {
+        if let Some([west, south, east, north]) = self.degrees
+            && !(-360.0 <= west
+                && west < east
+                && east <= 360.0
+                && -90.0 <= south
+                && south < north
+                && north <= 90.0)
+        {
+            return Err(invalid(
+                "degrees are west, south, east, north, within 360 of longitude and 90 of latitude",
+            ));
+        }
+        write!(out, r#"{{"type":"FeatureCollection","features":["#)?;
+        let features =
+            layers.iter().flat_map(|layer| layer.regions.iter().map(move |region| (layer, region)));
+        for (index, (layer, region)) in features.enumerate() {
+            let mut properties = self.properties(layer, region);
+            write!(out, "{}\n{{\"type\":\"Feature\",", if index == 0 { "" } else { "," })?;
+            if layers.len() == 1 {
+                write!(out, r#""id":{},"#, region.id)?;
+            } else {
+                properties.insert("layer".to_owned(), json!(layer.name));
+            }
+            write!(out, r#""properties":{},"geometry":"#, Value::Object(properties))?;
+            self.write_geometry(&mut out, layer, region)?;
+            write!(out, "}}")?;
+        }
+        writeln!(out, "\n]}}")?;
+        out.flush()
+    }
+
+    fn place(&self, layer: &RegionMap, point: [f64; 2]) -> [f64; 2] {
+        let Some(degrees) = self.degrees else { return point };
+        [0, 1].map(|axis| {
+            let share = (point[axis] - layer.bounds[axis]) / (layer.bounds[axis + 2] - layer.bounds[axis]);
+            if share == 1.0 {
+                degrees[axis + 2]
+            } else {
+                degrees[axis] + share * (degrees[axis + 2] - degrees[axis])
+            }
+        })
+    }
+
+    fn properties(&self, layer: &RegionMap, region: &Region) -> Map<String, Value> {
+        let (neighbours, lengths): (Vec<_>, Vec<_>) =
+            region.neighbours.iter().map(|other| (other.id, other.border)).unzip();
+        let own = [
+            ("id", json!(region.id)),
+            ("site", json!(region.site.map(|site| self.place(layer, site)))),
+            ("area", json!(region.area)),
+            ("parent", json!(region.parent)),
+            ("neighbours", json!(neighbours)),
+            ("border_lengths", json!(lengths)),
+            ("label", json!(self.place(layer, region.label))),
+            ("fill", json!(crate::hex_colour(region.colour))),
+        ];
+        let mut properties: Map<_, _> =
+            own.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
+        let (row, named) =
+            (region.id as usize, self.name_column.as_ref().and_then(|name| layer.column(name)));
+        properties.extend(named.map(|column| ("name".to_owned(), json!(column.text(row)))));
+        for column in layer
+            .columns()
+            .iter()
+            .filter(|&column| column.name() != "name" || named.is_none_or(|named| named.name() != "name"))
+        {
+            let mut name = column.name().to_owned();
+            // GIS tools do not tell names apart by letter case.
+            while name.eq_ignore_ascii_case("layer")
+                || properties.keys().any(|taken| taken.eq_ignore_ascii_case(&name))
+            {
+                name.insert_str(0, "site_");
+            }
+            properties.insert(name, cell(column, row));
+        }
+        properties
+    }
+
+    fn write_geometry(&self, out: &mut impl Write, layer: &RegionMap, region: &Region) -> io::Result<()> {
+        let ring =
+            |ring: &Vec<[f64; 2]>| ring.iter().map(|&point| self.place(layer, point)).collect::<Vec<_>>();
+        let polygons: Vec<Vec<_>> = region
+            .polygons
+            .iter()
+            .map(|polygon| [&polygon.outline].into_iter().chain(&polygon.holes).map(ring).collect())
+            .collect();
+        if let [polygon] = &polygons[..] {
+            write!(out, r#"{{"type":"Polygon","coordinates":"#)?;
+            serde_json::to_writer(&mut *out, polygon)?;
+        } else {
+            write!(out, r#"{{"type":"MultiPolygon","coordinates":"#)?;
+            serde_json::to_writer(&mut *out, &polygons)?;
+        }
+        write!(out, "}}")
+    }
+}
+
+/// A cell as a JSON number if its column is numeric, and as text if not.
+fn cell(column: &Column, row: usize) -> Value {
+    match column.numbers().and_then(|numbers| numbers.get(row)).filter(|_| !column.has_codes()) {
+        Some(&number) if number.fract() == 0.0 && number.abs() < 1e15 => json!(number as i64),
+        Some(number) => json!(number),
+        None => json!(column.text(row)),
+    }
+}

@@ -1,0 +1,177 @@
+//! `sites` and `scatter`: lists of sites, and the columns that come with them.
+
+use std::sync::Arc;
+
+use fractile_fields::SiteList;
+
+use super::{Member, Regions};
+use crate::functions::{Accepts, Call, Function, Parameter, Problem, Receiver, Value};
+use crate::graph::{Interval, Lookup, Outputs, Shared};
+use crate::inputs::NoInputs;
+use crate::suggest::{brief, did_you_mean_or_list};
+use crate::{Column, CoordinateColumns, SiteTable, limits};
+
+const BOUNDS: Accepts = Accepts::Constants(&["x0", "y0", "x1", "y1"]);
+const COLUMN: Accepts = Accepts::Other("a column's name, or its number from 1");
+
+pub(in crate::functions) const FUNCTIONS: &[Function] = &[
+    Function::new(
+        "sites",
+        "The sites in a CSV file, for `voronoi` or `partition`. Columns `x` and `y`, or longitude and latitude, are found \
+         by their usual names. Columns `vx` and `vy` move the sites. The rest are read by `.column`, and travel into \
+         exported polygons.",
+        sites,
+    )
+    .takes(&[
+        Parameter::new("file", Accepts::Text, "Its path, relative to the recipe."),
+        Parameter::new("x", COLUMN, "The column of x.").or_else("found"),
+        Parameter::new("y", COLUMN, "The column of y.").or_else("found"),
+        Parameter::new("bounds", BOUNDS, "The box that moving sites bounce in, and the natural view.").or_else("tight"),
+    ])
+    .giving("a site list")
+    .as_in("partition(sites: sites(\"capitals.csv\"))"),
+    Function::new("scatter", "Sites at random in a box. A greater count adds sites and keeps the others.", scatter)
+        .takes(&[
+            Parameter::new("count", Accepts::Whole(1, SiteList::MAX_LEN as u32), "How many."),
+            Parameter::new("bounds", BOUNDS, "The box that they lie and bounce in."),
+            Parameter::new("speed", Accepts::AnyConstant, "How far each moves in a unit of t, in a direction of its own.").or(0.0),
+            Parameter::SEED,
+        ])
+        .giving("a site list")
+        .as_in("voronoi(sites: scatter(40, bounds: (0, 0, 800, 800), speed: 60))"),
+    Function::new(
+        ".column",
+        "What the site file says of each region. The column holds numbers, where a blank is NaN, or colours as \
+         `#rrggbb`. A finer level has its country's.",
+        column,
+    )
+    .of(Receiver::Regions)
+    .takes(&[Parameter::new("name", Accepts::Text, "The column's name, in any letter case.")])
+    .giving("a number or a colour")
+    .as_in("voronoi(sites: sites(\"capitals.csv\")).column(\"population\")"),
+];
+
+/// A site list as a value of a recipe.
+#[derive(Debug)]
+pub(crate) struct Sites {
+    pub(super) list: SiteList,
+    /// Only its columns are filled in.
+    pub(crate) table: Arc<SiteTable>,
+    /// The box to look at.
+    frame: [f64; 4],
+}
+
+impl Sites {
+    /// Offers the list's box as the recipe's view.
+    pub(super) fn offer_view(&self, call: &Call<'_>) {
+        let [x0, y0, x1, y1] = self.frame;
+        call.offer_view([(x0 + x1) / 2.0, (y0 + y1) / 2.0], (x1 - x0).max(y1 - y0));
+    }
+}
+
+/// Counts a list towards the limit on all of a recipe's, before it is made.
+fn count_sites(call: &Call<'_>, count: usize) -> Result<(), Problem> {
+    let total = &mut call.world.borrow_mut().sites;
+    *total += count;
+    if *total > limits::SITES {
+        return Err(Problem::new(format!(
+            "the recipe's lists are past the limit of {} sites in all",
+            limits::SITES
+        )));
+    }
+    Ok(())
+}
+
+fn sites(call: &Call<'_>) -> Result<Value, Problem> {
+    let column = |name: &'static str| match (call.get(name), call.text(name), call.optional_constant(name)) {
+        (None, ..) => Ok(None),
+        (_, Some(text), _) => Ok(Some(text.to_owned())),
+        (_, _, Some(number)) if number >= 1.0 && number.fract() == 0.0 => Ok(Some(number.to_string())),
+        _ => Err(Problem::with(name, format!("`{name}` must be {}", COLUMN.describe()))),
+    };
+    let columns = CoordinateColumns { x: column("x")?, y: column("y")? };
+    let inputs = call.world.borrow().inputs.clone().unwrap_or_else(|| Arc::new(NoInputs));
+    let table = inputs.sites(call.text("file").unwrap_or_default(), &columns);
+    let SiteTable { x, y, velocity, columns } =
+        table.map_err(|error| Problem::with("file", error.to_string()))?;
+    fractile_fields::Error::check_length("the y column", x.len(), y.len())?;
+    count_sites(call, x.len())?;
+
+    let pairs = |first: Vec<f64>, second: Vec<f64>| first.into_iter().zip(second).map(<[f64; 2]>::from);
+    let mut list = SiteList::new(pairs(x, y))?;
+    let bounds = call.constants("bounds");
+    if bounds.is_some_and(|[x0, y0, x1, y1]| x0 > x1 || y0 > y1) {
+        return Err(Problem::with("bounds", "`bounds` runs from the south-west corner to the north-east"));
+    }
+    if let Some([vx, vy]) = velocity {
+        list = list.moving(pairs(vx, vy), bounds.unwrap_or(list.bounds()))?;
+    }
+    // With a margin, so that the outermost sites have regions to see.
+    let [x0, y0, x1, y1] = list.bounds();
+    let margin = Some((x1 - x0).max(y1 - y0) / 8.0).filter(|&margin| margin > 0.0).unwrap_or(1.0);
+    let frame = bounds.unwrap_or([x0 - margin, y0 - margin, x1 + margin, y1 + margin]);
+    let table = Arc::new(SiteTable { columns, ..SiteTable::default() });
+    Ok(Value::Sites(Shared(Arc::new(Sites { list, table, frame }))))
+}
+
+fn scatter(call: &Call<'_>) -> Result<Value, Problem> {
+    let (count, frame) = (call.whole("count") as usize, call.constants("bounds").unwrap_or_default());
+    count_sites(call, count)?;
+    let list = SiteList::scatter(count, frame, call.constant("speed"), call.seed())?;
+    Ok(Value::Sites(Shared(Arc::new(Sites { list, table: Arc::default(), frame }))))
+}
+
+fn column(call: &Call<'_>) -> Result<Value, Problem> {
+    let (regions, name) = (call.regions(), call.text("name").unwrap_or_default());
+    let table =
+        regions.table().ok_or_else(|| Problem::new("only regions of `sites(\"file.csv\")` have columns"))?;
+    let column = table.column(name).ok_or_else(|| {
+        let known: Vec<&str> = table.columns.iter().map(Column::name).collect();
+        let help = did_you_mean_or_list(name, &known, "besides `.site_x` and `.site_y`, the columns are");
+        Problem::with("name", format!("the site list has no other column \"{}\"", brief(name))).help(help)
+    })?;
+    let row = Regions::at_level(regions, 0)?.identity(call.graph, Member::Id);
+    if let Some(numbers) = column.numbers() {
+        return Ok(row.look_up(&Rows::shared(vec![numbers.to_vec()], f64::NAN), 0).into());
+    }
+    let mut channels = vec![Vec::new(); 4];
+    for (index, cell) in column.cells().enumerate() {
+        let colour = if cell.is_empty() { Some([0; 4]) } else { crate::functions::value::hex_colour(cell) };
+        let colour = colour.ok_or_else(|| {
+            let message = format!("`{}` is not all numbers or all colours", brief(column.name()));
+            let odd = column.cells().position(|cell| !cell.is_empty() && cell.parse::<f64>().is_err());
+            let row = if index == 0 { odd.unwrap_or(0) } else { index };
+            Problem::with("name", message).help(format!("site {row} has \"{}\"", brief(column.text(row))))
+        })?;
+        channels.iter_mut().zip(colour).for_each(|(channel, byte)| channel.push(f64::from(byte) / 255.0));
+    }
+    let rows = Rows::shared(channels, 0.0);
+    Ok([0, 1, 2, 3].map(|channel| row.look_up(&rows, channel)).into())
+}
+
+/// Numbers for each row of a site list, looked up by id.
+#[derive(Debug)]
+struct Rows {
+    channels: Vec<Vec<f64>>,
+    no_region: f64,
+}
+
+impl Rows {
+    fn shared(channels: Vec<Vec<f64>>, no_region: f64) -> Shared<dyn Lookup> {
+        Shared(Arc::new(Self { channels, no_region }))
+    }
+}
+
+impl Lookup for Rows {
+    fn map(&self, ids: &[f64], out: Outputs<'_>) {
+        for (channel, out) in self.channels.iter().zip(out) {
+            for (out, &id) in out.unwrap_or_default().iter_mut().zip(ids) {
+                *out = channel.get(id as usize).filter(|_| id >= 0.0).copied().unwrap_or(self.no_region);
+            }
+        }
+    }
+
+    fn range(&self, slot: usize) -> Interval {
+        Interval::around(self.channels[slot].iter().copied().chain([self.no_region]))
+    }
+}

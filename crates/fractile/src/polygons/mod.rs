@@ -1,0 +1,275 @@
+//! Regions as polygons that fit together with no gap or overlap.
+//!
+//! Borders are [`trace`]d between the samples of a grid, and joined into [`arcs`] that run from
+//! junction to junction. Each arc is stored and [simplified](simplify) once, for both regions beside
+//! it, and [`rings`] strings arcs into outlines. All of this is in whole numbers, so it is exact.
+
+mod arcs;
+mod label;
+mod rings;
+mod simplify;
+mod trace;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use fractile_fields::{Grid, NO_REGION, Points};
+use rayon::prelude::*;
+
+use crate::functions::{Member, Value};
+use crate::{Column, Error, Field, Sample, SiteTable};
+
+/// The parts that a step is cut into. A vertex is a whole number of these east and north of the grid's first sample.
+const PARTS: i32 = 128;
+
+type Vertex = [i32; 2];
+
+/// Stands for the land beyond the view, as [`NO_REGION`] does for land with no owner.
+const OUTSIDE: i64 = NO_REGION - 1;
+
+/// Twice the signed area of a triangle, which is positive if its corners run anticlockwise.
+fn turn(a: Vertex, b: Vertex, c: Vertex) -> i64 {
+    let from_a = |to: Vertex| [i64::from(to[0] - a[0]), i64::from(to[1] - a[1])];
+    from_a(b)[0] * from_a(c)[1] - from_a(b)[1] * from_a(c)[0]
+}
+
+/// The south-west and north-east corner of the box around `points`, of which there is at least one.
+fn bounding_box(points: &[Vertex]) -> [Vertex; 2] {
+    [i32::min, i32::max].map(|pick| {
+        points.iter().fold(points[0], |so_far, point| [0, 1].map(|axis| pick(so_far[axis], point[axis])))
+    })
+}
+
+/// The distance from `point` to the segment from `a` to `b`.
+fn distance_to_segment(point: [f64; 2], a: Vertex, b: Vertex) -> f64 {
+    let (along, to) = (
+        [0, 1].map(|axis| f64::from(b[axis] - a[axis])),
+        [0, 1].map(|axis| point[axis] - f64::from(a[axis])),
+    );
+    let length_squared = (along[0] * along[0] + along[1] * along[1]).max(f64::MIN_POSITIVE);
+    let share = ((to[0] * along[0] + to[1] * along[1]) / length_squared).clamp(0.0, 1.0);
+    let off = [to[0] - share * along[0], to[1] - share * along[1]];
+    (off[0] * off[0] + off[1] * off[1]).sqrt()
+}
+
+/// The regions of a view as polygons, from [`Field::polygons`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RegionMap {
+    /// The name of the field.
+    pub name: String,
+    /// The view, as `[x0, y0, x1, y1]`.
+    pub bounds: [f64; 4],
+    /// The step of the grid that was traced.
+    pub step: f64,
+    /// Each region that has a sample in the view, by rising id.
+    pub regions: Vec<Region>,
+    table: Option<Arc<SiteTable>>,
+}
+
+impl RegionMap {
+    /// The other columns of the site file, if the regions are those of its rows. A region's row is its id.
+    pub fn columns(&self) -> &[Column] {
+        self.table.as_ref().map_or(&[], |table| &table.columns)
+    }
+
+    /// One of [`Self::columns`], by its name in any letter case.
+    pub fn column(&self, name: &str) -> Option<&Column> {
+        self.table.as_ref()?.column(name)
+    }
+}
+
+/// The part of one region that lies in a view.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Region {
+    /// Its id.
+    pub id: i64,
+    /// Its `.site_x` and `.site_y`. Classes have none.
+    pub site: Option<[f64; 2]>,
+    /// Below level 0 of a partition, the id of the region that it lies in one level up.
+    pub parent: Option<i64>,
+    /// Its colour in `palette`.
+    pub colour: [u8; 4],
+    /// The area of its polygons.
+    pub area: f64,
+    /// A point well inside its largest polygon.
+    pub label: [f64; 2],
+    /// About how far that point is from the polygon's edge.
+    pub clearance: f64,
+    /// The regions that it shares a border with, by rising id.
+    pub neighbours: Vec<Neighbour>,
+    /// Its mainland first, then its exclaves by falling area.
+    pub polygons: Vec<Polygon>,
+}
+
+/// The region across a border.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Neighbour {
+    /// Its id.
+    pub id: i64,
+    /// The length of the shared border as it was traced. A fractal one grows as the step shrinks.
+    pub border: f64,
+}
+
+/// One connected piece of a region. Each ring ends with the point that it starts with.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Polygon {
+    /// Anticlockwise.
+    pub outline: Vec<[f64; 2]>,
+    /// Each clockwise.
+    pub holes: Vec<Vec<[f64; 2]>>,
+}
+
+impl Field {
+    /// Traces these regions into polygons that cover `grid` from its first sample to `columns` steps
+    /// east and `rows` steps south, leaving out where there is no region.
+    ///
+    /// The field is sampled at each step, both edges included, and each border between two samples
+    /// is found to within a 128th of a step. Unless simplified, every sample lies in its own region's
+    /// polygon; what is small enough to fall between samples is missed. With `simplify` above 0, each
+    /// border is thinned once for both its sides, moving by at most that distance and never across
+    /// another. Polygons are valid and fit together either way.
+    ///
+    /// ```
+    /// use fractile::{Grid, Recipe};
+    ///
+    /// let countries = Recipe::new("partition(size: 100)")?.output()?;
+    /// let map = countries.polygons(&Grid::new(300, 200), 0.5)?;
+    /// let area: f64 = map.regions.iter().map(|region| region.area).sum();
+    /// assert_eq!(area, 300.0 * 200.0);
+    /// # Ok::<(), fractile::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the field is not regions, `simplify` is negative, the grid is empty, a volume or too fine
+    /// for f64, or it or its borders are past the [limits](crate::limits).
+    pub fn polygons(&self, grid: &Grid, simplify: f64) -> Result<RegionMap, Error> {
+        let regions = self.regions()?;
+        let [columns, rows, _] = grid.size;
+        let bounds = [grid.x(0), grid.y(rows), grid.x(columns), grid.y(0)];
+        check(grid, bounds, simplify)?;
+
+        let borders = trace::borders(self, grid)?;
+        let mut arcs = arcs::join(&borders);
+        if simplify > 0.0 {
+            simplify::thin(&mut arcs.arcs, simplify / grid.step * f64::from(PARTS));
+        }
+        let shapes = rings::assemble(&arcs, &borders);
+        let mut lengths: BTreeMap<[i64; 2], f64> = BTreeMap::new();
+        for arc in arcs.arcs.iter().filter(|arc| arc.sides.iter().all(|&side| side > NO_REGION)) {
+            for pair in [arc.sides, [arc.sides[1], arc.sides[0]]] {
+                *lengths.entry(pair).or_default() += arc.length() * (grid.step / f64::from(PARTS));
+            }
+        }
+
+        let frame = Frame(*grid);
+        let facts = Facts::read(
+            self,
+            grid,
+            shapes.iter().map(|shape| frame.place(borders.samples[&shape.id].map(f64::from))).collect(),
+        )?;
+        let region = |(index, shape): (usize, rings::Shape)| {
+            let (label, clearance) = label::pole(&shape.polygons[0]);
+            let neighbours = lengths
+                .range([shape.id, 0]..[shape.id + 1, 0])
+                .map(|([_, id], &border)| Neighbour { id: *id, border });
+            Region {
+                id: shape.id,
+                site: facts.site.as_ref().map(|[x, y]| [x[index], y[index]]),
+                parent: facts.parent.as_ref().map(|parents| parents[index]),
+                colour: facts.colour[index],
+                area: shape.twice_area as f64 / 2.0 * frame.part() * frame.part(),
+                label: frame.place(label),
+                clearance: clearance * frame.part(),
+                neighbours: neighbours.collect(),
+                polygons: shape.polygons.iter().map(|rings| frame.polygon(rings)).collect(),
+            }
+        };
+        let table = regions.table().filter(|_| regions.level() == 0).cloned();
+        let regions = if self.is_parallel() {
+            shapes.into_par_iter().enumerate().map(region).collect()
+        } else {
+            shapes.into_iter().enumerate().map(region).collect()
+        };
+        Ok(RegionMap { name: self.name().to_owned(), bounds, step: grid.step, regions, table })
+    }
+}
+
+fn check(grid: &Grid, bounds: [f64; 4], simplify: f64) -> Result<(), Error> {
+    let [columns, rows, slices] = grid.size;
+    let farthest = bounds.into_iter().fold(0.0, |far, bound| bound.abs().max(far));
+    let problem = if !(simplify >= 0.0 && simplify.is_finite()) {
+        format!("the distance to simplify by is 0 or more, not {simplify}")
+    } else if slices != 1
+        || [columns, rows].iter().any(|side| !(1..=crate::limits::TRACED_SIDE).contains(side))
+    {
+        format!("polygons are traced on one slice of 1 to {} steps a side", crate::limits::TRACED_SIDE)
+    } else if bounds.iter().all(|bound| bound.is_finite())
+        && (farthest.next_up() - farthest) * f64::from(8 * PARTS) < grid.step
+    {
+        return Ok(());
+    } else {
+        format!("a step of {} is too fine to trace so far from the origin", grid.step)
+    };
+    Err(Error::Invalid(problem))
+}
+
+/// Turns vertices into positions.
+#[derive(Clone, Copy)]
+struct Frame(Grid);
+
+impl Frame {
+    fn part(self) -> f64 {
+        self.0.step / f64::from(PARTS)
+    }
+
+    /// At a sample, this is the sample's position to the bit.
+    fn place(self, [east, north]: [f64; 2]) -> [f64; 2] {
+        let Grid { origin, offset, step, .. } = self.0;
+        let steps = |axis: usize, parts: f64| (offset[axis] as f64 + parts / f64::from(PARTS)) * step;
+        [origin[0] + steps(0, east), origin[1] - steps(1, -north)]
+    }
+
+    fn polygon(self, rings: &[Vec<Vertex>]) -> Polygon {
+        let ring = |ring: &Vec<Vertex>| ring.iter().map(|vertex| self.place(vertex.map(f64::from))).collect();
+        Polygon { outline: ring(&rings[0]), holes: rings[1..].iter().map(ring).collect() }
+    }
+}
+
+/// Samples `field` at `positions`, in the slice, time and step of `grid`.
+fn sample<T: Sample>(field: &Field, grid: &Grid, positions: &[[f64; 2]]) -> Result<Vec<T>, Error> {
+    let (x, y): (Vec<f64>, Vec<f64>) = positions.iter().map(|&[x, y]| (x, y)).unzip();
+    let (z, mut samples) = (vec![grid.z(0); x.len()], vec![T::default(); x.len()]);
+    field.batch(Points::new(&x, &y).z(&z).time(grid.time).pixel(grid.step), &mut samples)?;
+    Ok(samples)
+}
+
+/// What the recipe says of each region, read at one of its samples.
+struct Facts {
+    site: Option<[Vec<f64>; 2]>,
+    parent: Option<Vec<i64>>,
+    colour: Vec<[u8; 4]>,
+}
+
+impl Facts {
+    fn read(field: &Field, grid: &Grid, inside: Vec<[f64; 2]>) -> Result<Self, Error> {
+        let member = |member| {
+            let number = field.derive(|graph, regions| {
+                regions
+                    .member(graph, member)
+                    .map(Value::from)
+                    .map_err(|problem| Error::Invalid(problem.message))
+            });
+            number.and_then(|number| sample(&number, grid, &inside)).ok()
+        };
+        let above = field.regions()?.level().checked_sub(1);
+        Ok(Self {
+            site: member(Member::SiteX).zip(member(Member::SiteY)).map(<[_; 2]>::from),
+            parent: above.map(|level| sample(&field.level(level)?, grid, &inside)).transpose()?,
+            colour: sample(&field.palette()?, grid, &inside)?,
+        })
+    }
+}
