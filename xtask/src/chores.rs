@@ -1,21 +1,68 @@
 //! The workspace's chores, run as `cargo xtask CHORE`.
 
+mod tools;
+
 use anyhow::{Result, bail};
 use xshell::{Shell, cmd};
+
+const USAGE: &str = "usage: cargo xtask CHORE
+
+  test      install what the tests need, then check format, lints, docs and all tests
+  readers   only the tests that open our files in other people's readers; more words go to pytest
+  docs      write the function reference and the pictures in docs/ again
+  bench     run the benchmarks; more words pick races by name";
 
 fn main() -> Result<()> {
     let shell = Shell::new()?;
     shell.change_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
-    match std::env::args().nth(1).as_deref() {
-        Some("test") => test(&shell),
-        _ => bail!("usage: cargo xtask test"),
+    let words: Vec<String> = std::env::args().skip(1).collect();
+    match words.split_first().map(|(chore, rest)| (chore.as_str(), rest)) {
+        Some(("test", [])) => test(&shell),
+        Some(("readers", rest)) => readers(&shell, rest),
+        Some(("docs", [])) => docs(&shell),
+        Some(("bench", rest)) => bench(&shell, rest),
+        _ => bail!("{USAGE}"),
     }
 }
 
 fn test(shell: &Shell) -> Result<()> {
+    tools::rust_components(shell)?;
+    let python = tools::python(shell)?;
     cmd!(shell, "cargo fmt --all --check").run()?;
+    cmd!(shell, "cargo fmt --check --manifest-path benches/peers/Cargo.toml").run()?;
+    cmd!(shell, "{python} -m ruff check tests").run()?;
+    cmd!(shell, "{python} -m ruff format --check tests").run()?;
     cmd!(shell, "cargo clippy --locked --workspace --all-targets -- -D warnings").run()?;
-    cmd!(shell, "cargo doc --locked --no-deps --lib").env("RUSTDOCFLAGS", "-D warnings").run()?;
+    cmd!(shell, "cargo clippy --locked -p fractile-formats --no-default-features -- -D warnings").run()?;
+    cmd!(shell, "cargo clippy --locked --manifest-path benches/peers/Cargo.toml --target-dir target --all-targets -- -D warnings").run()?;
+    cmd!(shell, "cargo doc --locked --no-deps").env("RUSTDOCFLAGS", "-D warnings").run()?;
     cmd!(shell, "cargo test --locked").run()?;
+    readers(shell, &[])
+}
+
+fn readers(shell: &Shell, words: &[String]) -> Result<()> {
+    let python = tools::python(shell)?;
+    cmd!(shell, "cargo build --locked").run()?;
+    let program = tools::target_folder(shell).join("debug").join("fractile");
+    Ok(cmd!(shell, "{python} -m pytest -q tests {words...}").env("FRACTILE", program).run()?)
+}
+
+fn docs(shell: &Shell) -> Result<()> {
+    cmd!(shell, "cargo build --locked --release").run()?;
+    let fractile = tools::target_folder(shell).join("release").join("fractile");
+    shell.write_file("docs/functions.md", cmd!(shell, "{fractile} functions --markdown").read()? + "\n")?;
+    for line in shell.read_file("docs/pictures/commands.txt")?.lines().filter(|line| !line.starts_with('#')) {
+        cmd!(shell, "{fractile}").args(line.split_whitespace()).run()?;
+    }
     Ok(())
+}
+
+fn bench(shell: &Shell, words: &[String]) -> Result<()> {
+    cmd!(shell, "cargo bench --locked --benches -- {words...}").run()?;
+    // FastNoise2 is C++, and is markedly faster when clang builds it.
+    let peers = cmd!(
+        shell,
+        "cargo bench --locked --manifest-path benches/peers/Cargo.toml --features fastnoise2 -- {words...}"
+    );
+    Ok(peers.env("CC", "clang").env("CXX", "clang++").run()?)
 }

@@ -1,0 +1,44 @@
+"""Runs the command line for the tests that check its files in other people's readers."""
+
+import csv
+import io
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+class Fractile:
+    """The built command, run in a folder of its own."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.program = os.environ.get("FRACTILE", str(ROOT / "target" / "debug" / "fractile"))
+
+    def __call__(self, *arguments, status=0):
+        command = [self.program, *map(str, arguments)]
+        done = subprocess.run(command, cwd=self.folder, capture_output=True, encoding="utf-8", check=False)
+        assert done.returncode == status, done.stderr
+        return done
+
+    def write(self, command, name, *arguments):
+        """Runs a command with `-o name`, and gives that path."""
+        self(command, *arguments, "-o", name)
+        return self.folder / name
+
+    def rows(self, *arguments):
+        """Runs a command that prints CSV."""
+        return list(csv.DictReader(io.StringIO(self(*arguments).stdout)))
+
+
+@pytest.fixture
+def fractile(tmp_path):
+    return Fractile(tmp_path)
+
+
+@pytest.fixture
+def examples():
+    return ROOT / "examples"

@@ -1,0 +1,37 @@
+//! Installs what the chores need, under `target/tools` where it can.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use xshell::{Shell, cmd};
+
+pub(crate) fn target_folder(shell: &Shell) -> PathBuf {
+    shell.current_dir().join(shell.var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
+}
+
+pub(crate) fn rust_components(shell: &Shell) -> Result<()> {
+    for (command, component) in [("fmt", "rustfmt"), ("clippy", "clippy")] {
+        if cmd!(shell, "cargo {command} --version").quiet().ignore_stderr().read().is_err() {
+            cmd!(shell, "rustup component add {component}").run()?;
+        }
+    }
+    Ok(())
+}
+
+/// A Python that has `tests/requirements.txt` installed.
+pub(crate) fn python(shell: &Shell) -> Result<PathBuf> {
+    let home = target_folder(shell).join("tools").join("python");
+    let (system, python) =
+        if cfg!(windows) { ("python", "Scripts/python.exe") } else { ("python3", "bin/python") };
+    let (python, stamp) = (home.join(python), home.join("requirements.txt"));
+    let wanted = shell.read_file("tests/requirements.txt")?;
+    if shell.read_file(&stamp).ok().as_ref() != Some(&wanted) {
+        cmd!(shell, "{system} -m venv {home}")
+            .run()
+            .context("the tests need Python 3.10 or later, with its venv module")?;
+        cmd!(shell, "{python} -m pip install --quiet --disable-pip-version-check -r tests/requirements.txt")
+            .run()?;
+        shell.write_file(stamp, wanted)?;
+    }
+    Ok(python)
+}
