@@ -72,10 +72,17 @@ fn main() {
     let race = batches(race, "warped points", partition(9), &warped);
     batches(race, "scattered points", partition(9), &scattered).run();
 
-    let race =
-        tiles(Race::new("edge, size 512, reach 64"), "2048², depth 7", partition(7).edge(), 2048, 2048);
-    let race = tiles(race, "2048² in tiles of 64, depth 9", partition(9).edge(), 2048, 64);
-    tiles(race, "512² in tiles of 64, depth 40", partition(40).edge(), 512, 64).run();
+    // A new partition each time, because an old one remembers its border.
+    for (depth, side) in [(7, 2048), (9, 2048), (40, 256)] {
+        let mut out = vec![0.0; 64 * 64];
+        let job = || {
+            let edge = partition(depth).edge();
+            windows(side, 64).for_each(|grid| edge.grid(&grid, black_box(&mut out)).unwrap());
+        };
+        Race::new(format!("edge at depth {depth}, size 512, reach 64"))
+            .rival(format!("{side}² in tiles of 64"), side * side, job)
+            .run();
+    }
 
     let (cells, solid) =
         (Voronoi::builder(32.0).build().unwrap(), Voronoi::builder(32.0).dims(3).build().unwrap());

@@ -23,3 +23,9 @@ pub use partition::{Adaptive, Partition, PartitionBuilder};
 pub use site::{NO_REGION, Site};
 pub use views::{Distance, Owners};
 pub use voronoi::{Voronoi, VoronoiBuilder};
+
+/// A value for x and one for y. `[0, 1].map` is not always inlined, which inner loops feel.
+#[inline(always)]
+fn xy<T>(mut along: impl FnMut(usize) -> T) -> [T; 2] {
+    [along(0), along(1)]
+}

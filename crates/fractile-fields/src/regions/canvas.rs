@@ -130,11 +130,16 @@ impl Brush<'_> {
             Labels::Own => {
                 // Neighbouring samples are often in one region, unless their times differ.
                 let (mut last, still) = ((NOWHERE, none), matches!(times, Values::Same(_)));
-                for (label, out) in self.frame.rows_of(plane).flatten().enumerate() {
-                    if !still || cells[label] != last.0 {
-                        last = (cells[label], value(label as Label));
+                for (row, first) in self.frame.rows_of(plane).zip((0..).step_by(columns)) {
+                    for ((out, &cell), label) in row.iter_mut().zip(&cells[first..]).zip(first..) {
+                        if !still || (0..3).any(|axis| cell[axis] != last.0[axis]) {
+                            last = (
+                                cell,
+                                if cell[0] == NO_CELL { none } else { member(cell, times.get(label)) },
+                            );
+                        }
+                        *out = last.1;
                     }
-                    *out = last.1;
                 }
             }
             Labels::Each(labels)
@@ -153,10 +158,26 @@ impl Brush<'_> {
             Labels::Each(labels) => {
                 values.clear();
                 values.extend((0..cells.len() as Label).map(value));
-                for (row, labels) in self.frame.rows_of(plane).zip(labels.chunks(columns)) {
-                    row.iter_mut().zip(labels).for_each(|(out, &label)| *out = values[label as usize]);
-                }
+                dispatch!(_simd => spread(self.frame, labels, values, plane));
             }
         }
+    }
+}
+
+/// Writes the value of each label, a run at a time where one label fills it.
+#[inline(always)]
+fn spread<T: Copy>(frame: Frame, labels: &[Label], values: &[T], plane: &mut [T]) {
+    const RUN: usize = 8;
+    for (row, labels) in frame.rows_of(plane).zip(labels.chunks(frame.columns)) {
+        let ((runs, rest), (run_labels, rest_labels)) =
+            (row.as_chunks_mut::<RUN>(), labels.as_chunks::<RUN>());
+        for (run, labels) in runs.iter_mut().zip(run_labels) {
+            if labels.iter().fold(0, |bits, label| bits | (label ^ labels[0])) == 0 {
+                *run = [values[labels[0] as usize]; RUN];
+            } else {
+                run.iter_mut().zip(labels).for_each(|(out, &label)| *out = values[label as usize]);
+            }
+        }
+        rest.iter_mut().zip(rest_labels).for_each(|(out, &label)| *out = values[label as usize]);
     }
 }

@@ -126,7 +126,7 @@ impl Layer {
     }
 
     /// The low bits of the wrapped cell: 26 for each of two axes, or 17 for each of three.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn id(&self, cell: Cell) -> i64 {
         let low = |axis: usize, bits: u32| self.rulers[axis].wrapped(cell[axis]) & ((1 << bits) - 1);
         match self.placement.dims {

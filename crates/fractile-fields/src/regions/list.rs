@@ -1,5 +1,6 @@
 //! Sites that the user gives, standing still or bouncing in a box.
 
+mod buckets;
 mod probes;
 mod tree;
 
@@ -9,7 +10,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use fearless_simd::prelude::*;
 
-pub(crate) use self::probes::{Closest, Hit};
+pub(crate) use self::probes::{Closest, Hit, bisector_square};
 pub(crate) use self::tree::{Entry, Node, Probe, Tree};
 use super::canvas::Canvas;
 use super::layer::check_bounds;

@@ -22,7 +22,7 @@ impl<'a> Naming<'a> {
         self.layer.placement.drift != 0.0 || self.list.is_some_and(SiteList::moves)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn id(self, cell: Cell) -> i64 {
         match self.list {
             Some(_) => row_of(cell).map_or_else(|| BEYOND_ROWS | self.layer.id(cell), i64::from),

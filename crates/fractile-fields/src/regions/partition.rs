@@ -1,5 +1,6 @@
 //! Regions with fractal borders: the fractal jittered Voronoi partition.
 
+mod atlas;
 mod border;
 mod climb;
 mod edge;
@@ -12,7 +13,7 @@ use std::sync::Arc;
 
 use self::owners::{SCRATCH, TILE};
 use self::stack::Stack;
-use self::window::Workshop;
+use self::window::Area;
 use super::blend::Blend;
 use super::canvas::{Canvas, cell_of};
 use super::kernel::{RegionPlanes, Samples};
@@ -257,9 +258,12 @@ impl Partition {
             Some(row) => self.list.as_ref().filter(|list| (row as usize) < list.len()).map(|_| ())?,
             None => self.at_time(site.t, layer, |stack| {
                 SCRATCH.with_borrow_mut(|scratch| {
-                    let Workshop { climbers, escort, .. } = &mut scratch.workshop;
-                    climbers.start_at_sites(&self.layers[layer], [cell[0], cell[1]], 1, &[0]);
-                    stack.find_parents(layer, 1, climbers, escort, |_, parent| cell = parent);
+                    let (area, party) = (
+                        Area { corner: [cell[0], cell[1]], width: 1, height: 1 },
+                        &mut scratch.workshop.party,
+                    );
+                    stack.find_parents(layer, area, &[0], party);
+                    cell = party.cell(0);
                     Some(())
                 })
             })?,

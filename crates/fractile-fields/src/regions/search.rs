@@ -10,6 +10,7 @@ use crate::simd::{F32s, U32s};
 
 /// No search goes farther than this many cells from a position's own.
 pub(crate) const MAX_RADIUS: i32 = 4;
+const MAX_SIDE: usize = 2 * MAX_RADIUS as usize + 1;
 
 /// Positions, as cells that are within a few of the first period and fixed-point fractions.
 #[derive(Clone, Copy, Debug)]
@@ -70,12 +71,14 @@ impl Search {
     /// Of sites with the same rank, the one in the lowest, then southmost, then westmost cell wins.
     #[inline(always)]
     pub(crate) fn nearest<S: Simd>(self, simd: S, layer: &Layer, spot: &Spot<S>) -> Nearest<S> {
-        let near = self.within(simd, layer, spot, 1);
+        let near = self.best_of(simd, layer, spot, &self.near_hashes(layer, spot), 1);
         let farthest = if self.second { near.second } else { near.first };
         if farthest.simd_lt(self.metric.term(self.clearance(spot, 1))).all_true() {
             return near;
         }
-        self.within(simd, layer, spot, std::hint::black_box(self.sure_radius()))
+        // Seldom needed, so hiding the radius keeps its loops from being unrolled.
+        let radius = std::hint::black_box(self.sure_radius());
+        self.best_of(simd, layer, spot, &self.hashes(simd, layer, spot, radius), radius)
     }
 
     /// The distance to the nearest cell that is more than `radius` cells away.
@@ -88,14 +91,48 @@ impl Search {
         (wall + radius as u32 * ONE).cast_signed().to_float()
     }
 
+    /// Along each axis, the hashes of the cells within `radius`.
     #[inline(always)]
-    fn within<S: Simd>(self, simd: S, layer: &Layer, spot: &Spot<S>, radius: i32) -> Nearest<S> {
+    pub(crate) fn hashes<S: Simd>(
+        self,
+        simd: S,
+        layer: &Layer,
+        spot: &Spot<S>,
+        radius: i32,
+    ) -> [[U32s<S>; MAX_SIDE]; 3] {
+        let mut hashes = [[U32s::<S>::splat(simd, 0); MAX_SIDE]; 3];
+        for (axis, hashes) in hashes[..self.placement.dims].iter_mut().enumerate() {
+            for (step, hash) in (-radius..=radius).zip(hashes) {
+                *hash = layer
+                    .axis_hash(axis, layer.rulers[axis].wrapped_lanes(spot.cells[axis].offset(step.into())));
+            }
+        }
+        hashes
+    }
+
+    /// [`Self::hashes`] for a radius of 1, written out so that they stay in registers.
+    #[inline(always)]
+    fn near_hashes<S: Simd>(self, layer: &Layer, spot: &Spot<S>) -> [[U32s<S>; 3]; 3] {
+        let (x, y) = (three_hashes(layer, 0, spot.cells[0]), three_hashes(layer, 1, spot.cells[1]));
+        [x, y, if self.placement.dims == 3 { three_hashes(layer, 2, spot.cells[2]) } else { x }]
+    }
+
+    #[inline(always)]
+    fn best_of<S: Simd, const SIDE: usize>(
+        self,
+        simd: S,
+        layer: &Layer,
+        spot: &Spot<S>,
+        hashes: &[[U32s<S>; SIDE]; 3],
+        radius: i32,
+    ) -> Nearest<S> {
         let (far, none) = (F32s::<S>::splat(simd, f32::INFINITY), U32s::<S>::splat(simd, 0));
         let mut best = Nearest::<S> { first: far, second: far, joined: none, steps: none };
         self.for_each_site(
             simd,
             layer,
             spot,
+            hashes,
             radius,
             #[inline(always)]
             |site| {
@@ -124,38 +161,47 @@ impl Search {
 
     /// Visits the sites of the cells within `radius`, in the order that breaks ties.
     #[inline(always)]
-    pub(crate) fn for_each_site<S: Simd>(
+    pub(crate) fn for_each_site<S: Simd, const SIDE: usize>(
         self,
         simd: S,
         layer: &Layer,
         spot: &Spot<S>,
+        hashes: &[[U32s<S>; SIDE]; 3],
         radius: i32,
         mut visit: impl FnMut(Candidate<S>),
     ) {
         let (none, solid) = (U32s::<S>::splat(simd, 0), self.placement.dims == 3);
-        let mut hashes = [[none; 2 * MAX_RADIUS as usize + 1]; 3];
         let count = 2 * radius as usize + 1;
-        for (axis, hashes) in hashes[..self.placement.dims].iter_mut().enumerate() {
-            for (index, hash) in hashes[..count].iter_mut().enumerate() {
-                let cells = spot.cells[axis].offset(index as i64 - i64::from(radius));
-                *hash = layer.axis_hash(axis, layer.rulers[axis].wrapped_lanes(cells));
-            }
-        }
         for slice in 0..if solid { count } else { 1 } {
             for row in 0..count {
                 for column in 0..count {
-                    let joined = hashes[0][column] ^ hashes[1][row] ^ hashes[2][slice];
+                    let joined =
+                        hashes[0][column] ^ hashes[1][row] ^ if solid { hashes[2][slice] } else { none };
                     let place = layer.place::<S>(self.placement, joined, spot.turn);
-                    let (mut steps, mut offset) = (0, [none.cast_signed(); 3]);
-                    for (axis, index) in [column, row, slice].into_iter().enumerate() {
-                        let step = if axis < 2 || solid { index as i32 - radius } else { 0 };
-                        steps |= ((step + MAX_RADIUS) as u32) << (8 * axis);
-                        offset[axis] =
-                            (place[axis] - spot.fractions[axis]).cast_signed() + (step << FRACTION_BITS);
-                    }
+                    let way = [
+                        column as i32 - radius,
+                        row as i32 - radius,
+                        if solid { slice as i32 - radius } else { 0 },
+                    ];
+                    let steps =
+                        way.iter().rev().fold(0, |steps, step| steps << 8 | (step + MAX_RADIUS) as u32);
+                    let offset = [
+                        (place[0] - (spot.fractions[0] - (way[0] << FRACTION_BITS) as u32)).cast_signed(),
+                        (place[1] - (spot.fractions[1] - (way[1] << FRACTION_BITS) as u32)).cast_signed(),
+                        (place[2] - (spot.fractions[2] - (way[2] << FRACTION_BITS) as u32)).cast_signed(),
+                    ];
                     visit(Candidate { joined, steps: U32s::<S>::splat(simd, steps), offset });
                 }
             }
         }
     }
+}
+
+#[inline(always)]
+fn three_hashes<S: Simd>(layer: &Layer, axis: usize, cells: Cells<S>) -> [U32s<S>; 3] {
+    let mut three = [cells.offset(-1), cells, cells.offset(1)];
+    if let Some(wrap) = layer.rulers[axis].wrap {
+        three = [three[0].wrapped(wrap.cells), three[1].wrapped(wrap.cells), three[2].wrapped(wrap.cells)];
+    }
+    [layer.axis_hash(axis, three[0]), layer.axis_hash(axis, three[1]), layer.axis_hash(axis, three[2])]
 }

@@ -237,28 +237,32 @@ impl Weights {
     /// Sets `sums` for a run of samples, from the points in a box of the window.
     #[inline(always)]
     fn sum<S: Simd>(&mut self, simd: S, scales: [f32; 3], at: [U32s<S>; 3], cells: &Box3) {
-        let lanes = U32s::<S>::LEN;
+        let (lanes, zero) = (U32s::<S>::LEN, F32s::<S>::splat(simd, 0.0));
+        let axes = if scales[2] == 0.0 { 2 } else { 3 };
+        // Neighbouring points are mostly of one region, whose sum stays in a register meanwhile.
+        let (mut slot, mut current, mut sum) = (0, UNUSED, zero);
         self.sums.clear();
+        self.sums.push((current, [0.0; MAX_LANES]));
         for row in self.window.rows(cells) {
             for (&label, point) in self.window.labels[row.clone()].iter().zip(&self.window.fixed[row]) {
+                if label != current {
+                    sum.store_slice(&mut self.sums[slot].1[..lanes]);
+                    slot = self.sums.iter().position(|sum| sum.0 == label).unwrap_or(self.sums.len());
+                    if slot == self.sums.len() {
+                        self.sums.push((label, [0.0; MAX_LANES]));
+                    }
+                    (current, sum) = (label, F32s::<S>::from_slice(simd, &self.sums[slot].1[..lanes]));
+                }
                 let mut rest = F32s::<S>::splat(simd, 1.0);
-                for axis in 0..3 {
+                for axis in (0..3).take(axes) {
                     let offset = (at[axis] - point[axis]).cast_signed().to_float::<F32s<S>>() * scales[axis];
                     rest -= offset * offset;
                 }
-                let inside = rest.simd_gt(0.0);
-                if inside.all_false() {
-                    continue;
-                }
-                let slot = self.sums.iter().position(|sum| sum.0 == label).unwrap_or(self.sums.len());
-                if slot == self.sums.len() {
-                    self.sums.push((label, [0.0; MAX_LANES]));
-                }
-                let sums = &mut self.sums[slot].1[..lanes];
-                let before = F32s::<S>::from_slice(simd, sums);
-                inside.select(before + rest * rest * rest, before).store_slice(sums);
+                sum += rest.simd_gt(0.0).select(rest * rest * rest, zero);
             }
         }
+        sum.store_slice(&mut self.sums[slot].1[..lanes]);
+        self.sums.retain(|(_, sums)| sums.iter().fold(false, |any, &sum| any | (sum > 0.0)));
     }
 
     /// Turns `sums` into the weights of `count` samples.
@@ -269,8 +273,21 @@ impl Weights {
         for (_, sums) in &self.sums {
             totals.iter_mut().zip(sums).for_each(|(total, &sum)| *total += f64::from(sum));
         }
-        for &(label, sums) in &self.sums {
-            let weights: [f64; MAX_LANES] = std::array::from_fn(|lane| f64::from(sums[lane]) / totals[lane]);
+        // While every region so far has weight at every sample, each fills a layer's whole run.
+        let mut in_step = true;
+        for (index, &(label, sums)) in self.sums.iter().enumerate() {
+            let mut weights = [0.0; MAX_LANES];
+            for lane in 0..MAX_LANES {
+                weights[lane] = f64::from(sums[lane]) / totals[lane];
+            }
+            in_step &= sums[..count].iter().fold(true, |all, &sum| all & (sum > 0.0));
+            if in_step {
+                let layer = self.stack.layer(index);
+                layer.labels[start..start + count].fill(label);
+                layer.weights[start..start + count].copy_from_slice(&weights[..count]);
+                used = [index + 1; MAX_LANES];
+                continue;
+            }
             for lane in (0..count).filter(|&lane| sums[lane] > 0.0) {
                 let layer = self.stack.layer(used[lane]);
                 (layer.labels[start + lane], layer.weights[start + lane]) = (label, weights[lane]);

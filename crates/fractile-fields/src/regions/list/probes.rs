@@ -1,6 +1,6 @@
 //! The questions that are put to a tree of sites.
 
-use std::ops::ControlFlow;
+use std::ops::{Add, ControlFlow, Div, Mul, Sub};
 
 use super::tree::{Entry, Node, Probe, Tree};
 use crate::regions::layer::holds;
@@ -31,10 +31,13 @@ impl Closest {
         point.iter().all(|part| part.abs() <= 1e150)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn find<const SECOND: bool>(&mut self, tree: &Tree, metric: Metric, point: [f64; 2]) -> Hit {
         let hit =
             Hit { at: point, row: u32::MAX, rank: f64::INFINITY, second: f64::INFINITY, second_at: point };
+        if !SECOND && let Some((Entry { at, row }, rank)) = tree.buckets.nearest(metric, point) {
+            return Hit { at, row, rank, ..hit };
+        }
         let mut probe = Nearest::<SECOND> { metric, point, hit, leaf: self.leaf };
         let _ = tree.search_from(point, self.leaf, &mut probe);
         self.leaf = probe.leaf;
@@ -42,11 +45,27 @@ impl Closest {
     }
 
     /// The Euclidean distance from a point to the border of the cell of `owner`, its nearest site.
-    pub(crate) fn edge(&self, tree: &Tree, point: [f64; 2], owner: Hit) -> f64 {
-        let mut probe = Bisectors { point, owner, radius: owner.rank.sqrt(), least: f64::INFINITY };
+    pub(crate) fn edge(&mut self, tree: &Tree, point: [f64; 2], owner: Hit) -> f64 {
+        let (square, least) = (f64::INFINITY, f64::INFINITY);
+        let mut probe = Bisectors { point, owner, radius: owner.rank.sqrt(), square, least, leaf: self.leaf };
         let _ = tree.search_from(point, self.leaf, &mut probe);
+        self.leaf = probe.leaf;
         probe.least
     }
+}
+
+/// The square of the distance from a point to the line halfway between its owner and another site.
+/// NaN if they are the same site. It takes plain numbers or lanes.
+#[inline(always)]
+pub(crate) fn bisector_square<V>(point: [V; 2], owner: [V; 2], other: [V; 2]) -> V
+where
+    V: Copy + Add<Output = V> + Sub<Output = V> + Mul<Output = V> + Mul<f64, Output = V> + Div<Output = V>,
+{
+    let (dx, dy) = (other[0] - owner[0], other[1] - owner[1]);
+    let (x, y) =
+        ((other[0] - point[0]) + (owner[0] - point[0]), (other[1] - point[1]) + (owner[1] - point[1]));
+    let across = (x * dx + y * dy) * 0.5;
+    across * (across / (dx * dx + dy * dy))
 }
 
 struct Nearest<const SECOND: bool> {
@@ -102,6 +121,9 @@ struct Bisectors {
     /// From the point to the owner.
     radius: f64,
     least: f64,
+    /// The square of `least`.
+    square: f64,
+    leaf: usize,
 }
 
 impl Bisectors {
@@ -125,13 +147,10 @@ impl Probe for Bisectors {
         excess <= 0.0 || (excess <= 2.0 * apart * within && rank.sqrt() <= self.radius + 2.0 * within)
     }
 
-    fn take(&mut self, entry: &Entry, _: usize) -> ControlFlow<()> {
-        let [dx, dy] = [0, 1].map(|axis| entry.at[axis] - self.owner.at[axis]);
-        let [x, y] =
-            [0, 1].map(|axis| (entry.at[axis] - self.point[axis]) + (self.owner.at[axis] - self.point[axis]));
-        let apart = (dx * dx + dy * dy).sqrt();
-        if apart > 0.0 {
-            self.least = self.least.min((x * dx + y * dy).abs() / (2.0 * apart));
+    fn take(&mut self, entry: &Entry, leaf: usize) -> ControlFlow<()> {
+        let square = bisector_square(self.point, self.owner.at, entry.at);
+        if square < self.square {
+            (self.square, self.least, self.leaf) = (square, square.sqrt(), leaf);
         }
         ControlFlow::Continue(())
     }

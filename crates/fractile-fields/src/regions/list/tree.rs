@@ -3,6 +3,8 @@
 use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::buckets::Buckets;
+
 const LEAF_SITES: usize = 12;
 
 /// A site, of those in one place the first.
@@ -63,6 +65,7 @@ pub(crate) struct Tree {
     /// The root is 1, and the children of `n` are `2n` and `2n + 1`. The second half are leaves.
     nodes: Vec<Node>,
     entries: Vec<Entry>,
+    pub(super) buckets: Buckets,
     /// No two trees have the same, so that it can key a cache.
     pub(crate) serial: u64,
 }
@@ -99,7 +102,8 @@ impl Tree {
                 nodes[2 * index + 1].entries = start + half..end;
             }
         }
-        Self { nodes, entries, serial: SERIAL.fetch_add(1, Ordering::Relaxed) }
+        let buckets = if leaves > 1 { Buckets::new(&entries, nodes[1].bounds) } else { Buckets::default() };
+        Self { nodes, entries, buckets, serial: SERIAL.fetch_add(1, Ordering::Relaxed) }
     }
 
     /// Searches from the root. Breaks if the probe does.

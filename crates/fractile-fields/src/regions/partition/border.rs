@@ -11,6 +11,7 @@ use crate::regions::layer::Layer;
 use crate::regions::list::{Entry, Node, Probe, Tree};
 use crate::regions::ruler::ONE;
 use crate::regions::site::Cell;
+use crate::regions::xy;
 
 /// A Voronoi cell lies within this distance of its site, since no point is farther than √2 from the
 /// site of its own square.
@@ -57,8 +58,7 @@ impl Polygon {
                 self.spare.push((from, across));
             }
             if (before <= 0.0) != (after <= 0.0) {
-                let crossing =
-                    [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * (before / (before - after)));
+                let crossing = xy(|axis| from[axis] + (to[axis] - from[axis]) * (before / (before - after)));
                 self.spare.push((crossing, if before <= 0.0 { label } else { across }));
             }
         }
@@ -91,15 +91,13 @@ impl Probe for Neighbours<'_> {
         let sides: [f64; 4] =
             std::array::from_fn(|side| (node.bounds[side] - self.site[side % 2]) / self.cell_size);
         self.polygon.corners.iter().any(|&(corner, _)| {
-            let gaps =
-                [0, 1].map(|axis| (sides[axis] - corner[axis]).max(corner[axis] - sides[axis + 2]).max(0.0));
+            let gaps = xy(|axis| (sides[axis] - corner[axis]).max(corner[axis] - sides[axis + 2]).max(0.0));
             dot(gaps, gaps) <= dot(corner, corner) * (1.0 + 1e-14)
         })
     }
 
     fn take(&mut self, entry: &Entry, _: usize) -> ControlFlow<()> {
-        self.polygon
-            .cut([0, 1].map(|axis| (entry.at[axis] - self.site[axis]) / self.cell_size), LISTED | entry.row);
+        self.polygon.cut(xy(|axis| (entry.at[axis] - self.site[axis]) / self.cell_size), LISTED | entry.row);
         ControlFlow::Continue(())
     }
 }
@@ -127,8 +125,7 @@ impl Tracer {
         self.sites.clear();
         self.sites.extend(area.cells().map(|cell| {
             let place = layer.place_one(cell, 0.0);
-            [0, 1]
-                .map(|axis| (cell[axis] - area.corner[axis]) as f64 + f64::from(place[axis]) / f64::from(ONE))
+            xy(|axis| (cell[axis] - area.corner[axis]) as f64 + f64::from(place[axis]) / f64::from(ONE))
         }));
         let (size, corner) = (layer.rulers[0].size, area.corner.map(|cell| cell as f64));
         for cell in inner.cells() {
@@ -138,7 +135,7 @@ impl Tracer {
                     [..2 * APRON + 1]
             };
             if !window.shared.is_empty() || (0..=2 * APRON).flat_map(row).any(|&other| other > label) {
-                let at = [0, 1].map(|axis| (corner[axis] + site[axis]) * size);
+                let at = xy(|axis| (corner[axis] + site[axis]) * size);
                 self.cut_out(window, cell, site, label, tree.map(|tree| (tree, at, size)));
                 self.emit(corner, site, label, out);
             }
@@ -155,7 +152,7 @@ impl Tracer {
         );
         for index in 0..self.listed.len() {
             let Entry { at, row } = self.listed[index];
-            let site = [0, 1].map(|axis| at[axis] / size - corner[axis]);
+            let site = xy(|axis| at[axis] / size - corner[axis]);
             self.cut_out(window, cell_at(layer, at), site, LISTED | row, Some((tree, at, size)));
             self.emit(corner, site, LISTED | row, out);
         }
@@ -179,8 +176,7 @@ impl Tracer {
             for row in -ring..=ring {
                 for column in (-ring..=ring).step_by(if row.abs() == ring { 1 } else { 2 * ring as usize }) {
                     let index = window.area.index([cell[0] + column, cell[1] + row, 0]);
-                    self.polygon
-                        .cut([0, 1].map(|axis| self.sites[index][axis] - site[axis]), window.labels[index]);
+                    self.polygon.cut(xy(|axis| self.sites[index][axis] - site[axis]), window.labels[index]);
                 }
             }
         }
@@ -191,7 +187,7 @@ impl Tracer {
 
     fn emit(&self, corner: [f64; 2], site: [f64; 2], label: Label, out: &mut Vec<Segment>) {
         let corners = &self.polygon.corners;
-        let placed = |point: [f64; 2]| [0, 1].map(|axis| corner[axis] + (site[axis] + point[axis]));
+        let placed = |point: [f64; 2]| xy(|axis| corner[axis] + (site[axis] + point[axis]));
         for (&(from, across), &(to, _)) in corners.iter().zip(corners.iter().cycle().skip(1)) {
             if across > label {
                 let (start, end) = (placed(from), placed(to));

@@ -2,6 +2,7 @@
 
 use fearless_simd::prelude::*;
 
+use super::window::Area;
 use crate::lattice::Cells;
 use crate::regions::layer::{Layer, Placement};
 use crate::regions::ruler::{FRACTION_BITS, NO_CELL, ONE, quotient, store_wide};
@@ -31,6 +32,7 @@ pub(super) struct Climbers {
     tracks: [Track; 2],
     /// The squared length of the last step, in the fixed point of its layer.
     ranks: [f32; PARTY],
+    indices: [u32; PARTY],
     count: usize,
     first_layer: u32,
     layer: u32,
@@ -40,7 +42,14 @@ impl Default for Climbers {
     fn default() -> Self {
         let words = [0; PARTY];
         let track = || Track { low: words, high: words, fraction: words, start: [0; PARTY], home: words };
-        Self { tracks: [track(), track()], ranks: [0.0; PARTY], count: 0, first_layer: 0, layer: 0 }
+        Self {
+            tracks: [track(), track()],
+            ranks: [0.0; PARTY],
+            indices: words,
+            count: 0,
+            first_layer: 0,
+            layer: 0,
+        }
     }
 }
 
@@ -116,6 +125,22 @@ impl Climbers {
         }
     }
 
+    /// Each climber's index in an area that holds them all.
+    pub(super) fn indices(&mut self, area: Area) -> &[u32] {
+        dispatch!(simd => self.index_lanes(simd, area));
+        &self.indices[..self.count]
+    }
+
+    #[inline(always)]
+    fn index_lanes<S: Simd>(&mut self, simd: S, area: Area) {
+        let risen = self.first_layer - self.layer;
+        for at in (0..self.count).step_by(U32s::<S>::LEN) {
+            let (x, y) = (self.tracks[0].low_word(simd, at, risen), self.tracks[1].low_word(simd, at, risen));
+            let indices = (y - area.corner[1] as u32) * area.width as u32 + (x - area.corner[0] as u32);
+            indices.store_slice(&mut self.indices[at..at + U32s::<S>::LEN]);
+        }
+    }
+
     /// The square of a climber's last step, in world units.
     #[inline]
     pub(super) fn stride_squared(&self, layer: &Layer, climber: usize) -> f64 {
@@ -126,7 +151,9 @@ impl Climbers {
     /// The position of a climber that is in `cell` of `layer`.
     #[inline]
     pub(super) fn position(&self, layer: &Layer, cell: Cell, climber: usize) -> [f64; 2] {
-        [0, 1].map(|axis| layer.rulers[axis].position(cell[axis], self.tracks[axis].fraction[climber]))
+        let along =
+            |axis: usize| layer.rulers[axis].position(cell[axis], self.tracks[axis].fraction[climber]);
+        [along(0), along(1)]
     }
 
     /// The unwrapped cell that a climber has reached, if it had one to start from.
@@ -142,6 +169,15 @@ impl Climbers {
 }
 
 impl Track {
+    /// The low words of the unwrapped cells, this many layers above the start.
+    #[inline(always)]
+    fn low_word<S: Simd>(&self, simd: S, at: usize, risen: u32) -> U32s<S> {
+        let (cells, _, home) = self.get(simd, at, false);
+        let first = load::<S, S::i64s>(simd, &self.start[at..]) >> risen;
+        let second = load::<S, S::i64s>(simd, &self.start[at + S::i64s::LEN..]) >> risen;
+        first.cast_unsigned().narrow(second.cast_unsigned()) + (cells.low - home)
+    }
+
     #[inline(always)]
     fn set<S: Simd>(&mut self, at: usize, cells: Cells<S>, fraction: U32s<S>, home: U32s<S>) {
         let lanes = at..at + U32s::<S>::LEN;

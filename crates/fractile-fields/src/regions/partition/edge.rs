@@ -1,34 +1,27 @@
 //! The distance to a partition's border.
 //!
-//! The border is kept in quadtrees of patches, each 8x8 cells of one layer, that are opened only as
-//! searches come near. A search takes the nearest patch first, so its cost follows the depth and
-//! not the length of the border. Patches are remembered from one request to the next, but they are
-//! a function of the partition alone. Lengths here are in finest cells.
+//! A search takes the nearest patch of the [`Atlas`] first, so its cost follows the depth and not
+//! the length of the border. Samples search in packets, and a group of packets shares the way down
+//! to the patches of its own size. Lengths here are in finest cells.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
-use std::ops::Range;
 use std::sync::{Arc, Weak};
 
 use fearless_simd::prelude::*;
 
-use super::border::{CELL_RADIUS, Segment, Tracer};
+use super::atlas::{Atlas, Contents, Opener};
+use super::border::Segment;
 use super::stack::Stack;
-use super::window::{APRON, Area, MIXED, Window, Workshop};
 use crate::regions::layer::Layer;
 use crate::regions::list::Closest;
 use crate::regions::tile::Tile;
-use crate::simd::{F64s, load};
+use crate::simd::F64s;
 
-const PATCH_BITS: usize = 3;
-const PATCH: usize = 1 << PATCH_BITS;
-
-/// Samples search together, in squares of this side on a grid.
+/// On a grid, a packet and a group are squares of these sides.
 const PACKET_SIDE: usize = 4;
 const PACKET: usize = PACKET_SIDE * PACKET_SIDE;
-
-/// An atlas starts afresh once it holds this many patches, which take about 10 MB.
-const MAX_PATCHES: usize = 1 << 14;
+const GROUP_SIDE: usize = 16;
+const GROUP: usize = GROUP_SIDE * GROUP_SIDE;
 
 /// How many partitions a thread remembers.
 const MAX_ATLASES: usize = 4;
@@ -36,32 +29,6 @@ const MAX_ATLASES: usize = 4;
 /// Far more than the rounding of a distance to a segment: a length, and a factor on its square.
 const PADDING: f64 = 1e-6;
 const SHRINK: f64 = 1.0 - 1e-14;
-
-#[derive(Debug)]
-struct Patch {
-    /// Holds all the segments below it.
-    bounds: [f64; 4],
-    corner: [i64; 2],
-    layer: usize,
-    contents: Contents,
-}
-
-#[derive(Clone, Debug)]
-enum Contents {
-    /// Not yet opened. All but a root have the window of the patch above.
-    Unknown(Option<usize>),
-    Patches(Range<usize>),
-    Segments(Range<usize>),
-}
-
-/// What is known of one partition's border.
-#[derive(Debug, Default)]
-struct Atlas {
-    roots: HashMap<[i64; 2], usize>,
-    patches: Vec<Patch>,
-    windows: Vec<Window>,
-    segments: Vec<Segment>,
-}
 
 /// The layers, the serial of the list's index, the level and the depth. A weak pointer keeps its
 /// address from being reused.
@@ -76,8 +43,10 @@ struct Scratch {
 
 #[derive(Debug, Default)]
 struct Tools {
-    workshop: Workshop,
-    tracer: Tracer,
+    opener: Opener,
+    /// The patches that a search starts from.
+    starts: Vec<usize>,
+    pending: Vec<usize>,
     /// Patches to visit, each after the square of its distance, the nearest last.
     queue: Vec<(f64, usize)>,
 }
@@ -102,16 +71,60 @@ pub(super) fn measure(
         let entry = known.map_or_else(|| ((owner, numbers), Atlas::default()), |at| atlases.remove(at));
         atlases.truncate(MAX_ATLASES - 1);
         atlases.insert(0, entry);
-        let mut survey = Survey { stack, reach, atlas: &mut atlases[0].1, tools };
-        dispatch!(simd => survey.tile(simd, tile, plane));
+        // A lattice region lies within 2√2 cells of its site, so a border is never farther than that.
+        let farthest = if stack.first_layer() == stack.level {
+            3.0 * stack.cell_width(stack.level)
+        } else {
+            f64::INFINITY
+        };
+        let limit = (reach / stack.layers[stack.depth].rulers[0].size).min(farthest);
+        let mut survey = Survey { stack, reach, limit, atlas: &mut atlases[0].1, tools };
+        let mut group = Group { at: [[0.0; GROUP]; 2], indices: [0; GROUP], count: 0 };
+        for piece in tile.pieces(4 * GROUP_SIDE).flat_map(|block| block.pieces(GROUP_SIDE)) {
+            group.gather(&piece);
+            dispatch!(simd => survey.group(simd, &group, plane));
+        }
     });
 }
 
 struct Survey<'a> {
     stack: Stack<'a>,
+    /// In world units.
     reach: f64,
+    /// No search goes farther.
+    limit: f64,
     atlas: &'a mut Atlas,
     tools: &'a mut Tools,
+}
+
+/// Samples, packet by packet, and their places in the output. The last is repeated to fill a packet.
+struct Group {
+    at: [[f64; GROUP]; 2],
+    indices: [usize; GROUP],
+    count: usize,
+}
+
+impl Group {
+    fn gather(&mut self, tile: &Tile<'_>) {
+        let (columns, rows, mut count) = (tile.columns(), tile.rows(), 0);
+        let width = if rows == 1 { GROUP } else { PACKET_SIDE };
+        for top in (0..rows).step_by(PACKET_SIDE) {
+            for left in (0..columns).step_by(width) {
+                for row in top..rows.min(top + PACKET_SIDE) {
+                    for column in left..columns.min(left + width) {
+                        [self.at[0][count], self.at[1][count]] = tile.position(column, row);
+                        self.indices[count] = tile.index(column, row);
+                        count += 1;
+                    }
+                }
+            }
+        }
+        self.count = count;
+        for axis in &mut self.at {
+            let last = axis[count - 1];
+            axis[count..count.next_multiple_of(PACKET)].fill(last);
+        }
+    }
 }
 
 /// Positions that search together, and the square of the least distance that each has found.
@@ -122,90 +135,108 @@ struct Packet {
 
 impl Survey<'_> {
     #[inline(always)]
-    fn tile<S: Simd>(&mut self, simd: S, tile: Tile<'_>, plane: &mut [f64]) {
-        let (columns, rows) = (tile.columns(), tile.rows());
-        let width = if rows == 1 { PACKET } else { PACKET_SIDE };
-        let (mut at, mut indices) = ([[0.0; PACKET]; 2], [0; PACKET]);
-        for top in (0..rows).step_by(PACKET_SIDE) {
-            for left in (0..columns).step_by(width) {
-                let mut count = 0;
-                for row in top..rows.min(top + PACKET_SIDE) {
-                    for column in left..columns.min(left + width) {
-                        [at[0][count], at[1][count]] = tile.position(column, row);
-                        indices[count] = tile.index(column, row);
-                        count += 1;
-                    }
-                }
-                let distances = self.packet(simd, [&at[0][..count], &at[1][..count]]);
-                indices[..count].iter().zip(distances).for_each(|(&index, distance)| plane[index] = distance);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn packet<S: Simd>(&mut self, simd: S, positions: [&[f64]; 2]) -> [f64; PACKET] {
-        let (rulers, count) = (self.stack.layers[self.stack.depth].rulers, positions[0].len());
-        let mut at = [[0.0; PACKET]; 2];
+    fn group<S: Simd>(&mut self, simd: S, group: &Group, plane: &mut [f64]) {
+        let (rulers, count) =
+            (self.stack.layers[self.stack.depth].rulers, group.count.next_multiple_of(PACKET));
+        let mut cells = [[0.0; GROUP]; 2];
         for axis in 0..2 {
-            for start in (0..PACKET).step_by(F64s::<S>::LEN) {
-                let (cells, _, valid) =
-                    rulers[axis].measure(simd, load(simd, &positions[axis][start.min(count - 1)..]));
-                let cells = valid.select(cells, F64s::<S>::splat(simd, f64::NAN));
-                cells.store_slice(&mut at[axis][start..start + F64s::<S>::LEN]);
+            for (at, out) in group.at[axis][..count]
+                .chunks_exact(F64s::<S>::LEN)
+                .zip(cells[axis].chunks_exact_mut(F64s::<S>::LEN))
+            {
+                let (measured, _, valid) = rulers[axis].measure(simd, F64s::<S>::from_slice(simd, at));
+                valid.select(measured, F64s::<S>::splat(simd, f64::NAN)).store_slice(out);
             }
         }
-        // A lattice region lies within 2√2 cells of its site, so a border is never farther than that.
-        let (size, coarsest) = (rulers[0].size, self.root_width() / PATCH as f64);
-        let limit = (self.reach / size).min(if self.stack.first_layer() == self.stack.level {
-            3.0 * coarsest
-        } else {
-            f64::INFINITY
-        });
-        let together = at.iter().all(|axis| axis.iter().all(|cells| (cells - axis[0]).abs() <= coarsest));
-        let mut distances = [f64::NAN; PACKET];
-        for lane in 0..if together { 1 } else { count } {
-            if at[0][lane].is_nan() || at[1][lane].is_nan() {
-                // A list owns the points past the last cell too.
-                if self.stack.list.is_some() && Closest::can_reach([positions[0][lane], positions[1][lane]]) {
-                    distances[lane] = self.reach;
+        let [x, y] = [&cells[0][..count], &cells[1][..count]];
+        let mut shared = count > PACKET
+            && self.close_box(simd, x, y).is_some_and(
+                #[inline(always)]
+                |bounds| self.find_starts(simd, bounds),
+            );
+        let mut start = 0;
+        while start < group.count {
+            shared &= !self.atlas.make_room();
+            let mut packet = Packet::at([x[start], y[start]], self.limit);
+            let (mut lanes, whole) = (1, start..start + PACKET);
+            let mut bounds =
+                Some([x[start], y[start], x[start], y[start]]).filter(|_| !(x[start] + y[start]).is_nan());
+            if start % PACKET == 0 {
+                let close =
+                    if shared { bounds } else { self.close_box(simd, &x[whole.clone()], &y[whole.clone()]) };
+                if close.is_some() {
+                    (lanes, bounds) = (PACKET.min(group.count - start), close);
+                    packet.at[0].copy_from_slice(&x[whole.clone()]);
+                    packet.at[1].copy_from_slice(&y[whole]);
                 }
-                continue;
             }
-            let mut packet = Packet { at, least: [limit * limit; PACKET] };
-            if !together {
-                packet.at = [[at[0][lane]; PACKET], [at[1][lane]; PACKET]];
+            if let Some(bounds) = bounds {
+                if !shared {
+                    self.atlas.roots_near(self.stack, bounds, self.limit, &mut self.tools.starts);
+                }
+                self.search(simd, &mut packet);
+                let distances = packet.distances(simd, self.limit, rulers[0].size, self.reach);
+                group.indices[start..start + lanes]
+                    .iter()
+                    .zip(distances)
+                    .for_each(|(&index, distance)| plane[index] = distance);
+            } else {
+                // A list owns the points past the last cell too.
+                let owned =
+                    self.stack.list.is_some() && Closest::can_reach([group.at[0][start], group.at[1][start]]);
+                plane[group.indices[start]] = if owned { self.reach } else { f64::NAN };
             }
-            self.search(simd, &mut packet, limit);
-            let lanes = if together { 0..PACKET } else { lane..lane + 1 };
-            for (distance, &least) in distances[lanes.clone()].iter_mut().zip(&packet.least[lanes]) {
-                *distance =
-                    if least < limit * limit { (least.sqrt() * size).min(self.reach) } else { self.reach };
-            }
+            start += lanes;
         }
-        distances
     }
 
-    fn root_width(&self) -> f64 {
-        (1_u64 << (self.stack.depth - self.stack.first_layer() + PATCH_BITS)) as f64
+    /// The box around some whole packets, if they all have cells and are close enough to share work.
+    #[inline(always)]
+    fn close_box<S: Simd>(&self, simd: S, x: &[f64], y: &[f64]) -> Option<[f64; 4]> {
+        let ([x0, x1], [y0, y1]) = (span(simd, x)?, span(simd, y)?);
+        ((x1 - x0).max(y1 - y0) <= self.stack.cell_width(self.stack.first_layer()))
+            .then_some([x0, y0, x1, y1])
+    }
+
+    /// Sets `starts` to patches, about as wide as a box, that hold the nearest segment to each of its
+    /// points. Fails if the box is so far away that rounding blurs it.
+    #[inline(always)]
+    fn find_starts<S: Simd>(&mut self, simd: S, bounds @ [x0, y0, x1, y1]: [f64; 4]) -> bool {
+        let (middle, width) = ([(x0 + x1) / 2.0, (y0 + y1) / 2.0], (x1 - x0).max(y1 - y0));
+        if width <= 1e-12 * (middle[0].abs() + middle[1].abs() + self.limit) {
+            return false;
+        }
+        self.atlas.make_room();
+        self.atlas.roots_near(self.stack, bounds, self.limit, &mut self.tools.starts);
+        let mut packet = Packet::at(middle, self.limit);
+        self.search(simd, &mut packet);
+        // A sample is within `radius` of the middle, so its distance is at most that much greater.
+        let radius = 0.72 * width;
+        let packet = Packet::at(middle, (packet.least[0].sqrt() + radius).min(self.limit) + radius);
+        let Tools { starts, pending, opener, .. } = &mut *self.tools;
+        pending.clear();
+        pending.append(starts);
+        while let Some(index) = pending.pop() {
+            let patch = &self.atlas.patches[index];
+            match patch.contents.clone() {
+                _ if packet.gap(simd, patch.bounds) == f64::INFINITY => {}
+                _ if self.stack.patch_width(patch.layer) <= 2.5 * width => starts.push(index),
+                Contents::Segments(_) => starts.push(index),
+                Contents::Patches(patches) => pending.extend(patches),
+                Contents::Unopened => {
+                    self.atlas.open(self.stack, index, opener);
+                    pending.push(index);
+                }
+            }
+        }
+        true
     }
 
     #[inline(always)]
-    fn search<S: Simd>(&mut self, simd: S, packet: &mut Packet, limit: f64) {
-        if self.atlas.patches.len() > MAX_PATCHES {
-            *self.atlas = Atlas::default();
-        }
-        let (width, margin) = (self.root_width(), limit + 2.0 * CELL_RADIUS);
-        let [columns, rows] = packet.at.each_ref().map(|cells| {
-            let [low, high] =
-                cells.iter().fold([cells[0]; 2], |[low, high], &cell| [low.min(cell), high.max(cell)]);
-            ((low - margin) / width).floor() as i64..=((high + margin) / width).floor() as i64
-        });
-        self.tools.queue.clear();
-        for row in rows {
-            for column in columns.clone() {
-                let root = self.root([column, row].map(|index| index << PATCH_BITS));
-                self.enqueue(packet.gap(simd, self.atlas.patches[root].bounds), root);
-            }
+    fn search<S: Simd>(&mut self, simd: S, packet: &mut Packet) {
+        for start in 0..self.tools.starts.len() {
+            let index = self.tools.starts[start];
+            self.enqueue(packet.gap(simd, self.atlas.patches[index].bounds), index);
         }
         while let Some((_, index)) = self.tools.queue.pop() {
             // The samples that it was nearest to may have found something nearer since.
@@ -215,8 +246,8 @@ impl Survey<'_> {
                 continue;
             }
             match self.atlas.patches[index].contents.clone() {
-                Contents::Unknown(above) => {
-                    self.open(index, above);
+                Contents::Unopened => {
+                    self.atlas.open(self.stack, index, &mut self.tools.opener);
                     self.enqueue(gap, index);
                 }
                 Contents::Patches(patches) => {
@@ -242,86 +273,39 @@ impl Survey<'_> {
             queue[at] = (gap, patch);
         }
     }
-
-    fn root(&mut self, corner: [i64; 2]) -> usize {
-        let (layer, Atlas { roots, patches, .. }) = (self.stack.first_layer(), &mut *self.atlas);
-        *roots.entry(corner).or_insert_with(|| {
-            let bounds =
-                bounds_of_cells(corner, corner.map(|cell| cell + PATCH as i64 - 1), self.stack.depth - layer);
-            patches.push(Patch { bounds, corner, layer, contents: Contents::Unknown(None) });
-            patches.len() - 1
-        })
-    }
-
-    #[inline(never)]
-    fn open(&mut self, index: usize, above: Option<usize>) {
-        let (stack, atlas, Tools { workshop, tracer, .. }) = (self.stack, &mut *self.atlas, &mut *self.tools);
-        let Patch { corner, layer, .. } = atlas.patches[index];
-        let side = PATCH + 2 * APRON;
-        let area = Area { corner: corner.map(|cell| cell - APRON as i64), width: side, height: side };
-        let mut window = Window::default();
-        match above {
-            Some(above) => workshop.refine(stack, layer, &atlas.windows[above], area, &mut window),
-            None => workshop.start(stack, area, &mut window),
-        }
-        let mut bounds = NOTHING;
-        let contents = if layer == stack.depth {
-            let first = atlas.segments.len();
-            tracer.trace(&stack.layers[layer], stack.tree, &window, &mut atlas.segments);
-            for &Segment { start: [x, y], along: [dx, dy], .. } in &atlas.segments[first..] {
-                bounds = union(union(bounds, [x, y, x, y]), [x + dx, y + dy, x + dx, y + dy]);
-            }
-            Contents::Segments(first..atlas.segments.len())
-        } else {
-            let first = atlas.patches.len();
-            workshop.agree(&window, 2 * APRON + 1);
-            for quarter in
-                [[0, 0], [1, 0], [0, 1], [1, 1]].map(|quarter| quarter.map(|half| half * PATCH as i64 / 2))
-            {
-                let mixed = Area { corner: quarter, width: PATCH / 2, height: PATCH / 2 }.cells();
-                let mixed =
-                    mixed.filter(|&[x, y, _]| workshop.agreed[y as usize * side + x as usize] == MIXED);
-                let cells = mixed.map(|[x, y, _]| [corner[0] + x, corner[1] + y]);
-                if let Some(own) =
-                    cells.map(|cell| bounds_of_cells(cell, cell, stack.depth - layer)).reduce(union)
-                {
-                    let (corner, above) =
-                        ([0, 1].map(|axis| 2 * (corner[axis] + quarter[axis])), Some(atlas.windows.len()));
-                    atlas.patches.push(Patch {
-                        bounds: own,
-                        corner,
-                        layer: layer + 1,
-                        contents: Contents::Unknown(above),
-                    });
-                    bounds = union(bounds, own);
-                }
-            }
-            atlas.windows.push(window);
-            Contents::Patches(first..atlas.patches.len())
-        };
-        atlas.patches[index] = Patch { bounds, corner, layer, contents };
-    }
 }
 
-/// The box that holds nothing.
-const NOTHING: [f64; 4] = [f64::INFINITY, f64::INFINITY, f64::NEG_INFINITY, f64::NEG_INFINITY];
-
-fn union(a: [f64; 4], b: [f64; 4]) -> [f64; 4] {
-    [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])]
-}
-
-/// A box around the Voronoi cells of all finest sites in some cells that are `2^halvings` wide.
-fn bounds_of_cells(low: [i64; 2], high: [i64; 2], halvings: usize) -> [f64; 4] {
-    let width = (1_u64 << halvings) as f64;
-    // Far from the origin, a segment's ends are rounded to the spacing of f64.
-    let side = |cell: i64, outwards: f64| {
-        let wall = cell as f64 * width;
-        wall + outwards * (CELL_RADIUS + wall.abs() * 1e-15)
-    };
-    [side(low[0], -1.0), side(low[1], -1.0), side(high[0] + 1, 1.0), side(high[1] + 1, 1.0)]
+/// The least and the greatest of some whole vectors of numbers, unless one is NaN.
+#[inline(always)]
+fn span<S: Simd>(simd: S, numbers: &[f64]) -> Option<[f64; 2]> {
+    let first = F64s::<S>::splat(simd, numbers[0]);
+    let (mut low, mut high, mut odd) = (first, first, first.is_nan());
+    for lanes in numbers.chunks_exact(F64s::<S>::LEN) {
+        let lanes = F64s::<S>::from_slice(simd, lanes);
+        (low, high, odd) = (low.min(lanes), high.max(lanes), odd | lanes.is_nan());
+    }
+    if odd.any_true() { None } else { Some([low.reduce_min(), high.reduce_max()]) }
 }
 
 impl Packet {
+    /// Every lane at one point, and looking no farther than `limit`.
+    #[inline(always)]
+    fn at([x, y]: [f64; 2], limit: f64) -> Self {
+        Self { at: [[x; PACKET], [y; PACKET]], least: [limit * limit; PACKET] }
+    }
+
+    /// What was found, in world units: `reach` where it was nothing.
+    #[inline(always)]
+    fn distances<S: Simd>(&self, simd: S, limit: f64, cell_size: f64, reach: f64) -> [f64; PACKET] {
+        let (mut distances, reach) = ([0.0; PACKET], F64s::<S>::splat(simd, reach));
+        for (start, out) in (0..).step_by(F64s::<S>::LEN).zip(distances.chunks_exact_mut(F64s::<S>::LEN)) {
+            let [_, _, least] = self.lanes(simd, start);
+            let distance = least.sqrt() * cell_size;
+            (least.simd_lt(limit * limit) & distance.simd_lt(reach)).select(distance, reach).store_slice(out);
+        }
+        distances
+    }
+
     #[inline(always)]
     fn lanes<S: Simd>(&self, simd: S, start: usize) -> [F64s<S>; 3] {
         let lanes = start..start + F64s::<S>::LEN;

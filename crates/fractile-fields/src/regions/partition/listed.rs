@@ -11,6 +11,9 @@ use crate::regions::list::{Closest, Hit, Node, Tree};
 use crate::regions::metric::Metric;
 use crate::regions::site::{Cell, NOWHERE, listed};
 
+/// In cells: a little over the diagonal of one.
+const LONGEST_STEP: f64 = 1.42;
+
 /// Goes along with [`Climbers`], and stops those that come nearer to a listed site than to any of
 /// the lattice's.
 #[derive(Debug, Default)]
@@ -54,14 +57,19 @@ impl Escort {
         }
         for (climber, walker) in self.walkers.iter_mut().enumerate() {
             let Walker::Climbing { at, mut clearance } = *walker else { continue };
+            let size = layer.rulers[0].size;
+            let rounding = 1e-5 * size + 1e-14 * (at[0].abs() + at[1].abs() + clearance.abs());
+            if layer.number > 1 && clearance > 3.0 * (LONGEST_STEP * size + rounding) {
+                // Neither this step nor the next can meet a listed site, so `at` may fall behind.
+                *walker = Walker::Climbing { at, clearance: clearance - (LONGEST_STEP * size + rounding) };
+                continue;
+            }
             let mut nearest = || self.closest.find::<false>(tree, Metric::Euclidean, at);
             let Some(cell) = climbers.cell(climber).filter(|_| layer.number > 0) else {
                 *walker = Walker::Stopped(listed(nearest().row));
                 continue;
             };
             let rank = climbers.stride_squared(layer, climber);
-            let rounding =
-                1e-5 * layer.rulers[0].size + 1e-14 * (at[0].abs() + at[1].abs() + clearance.abs());
             let stride = rank.sqrt() + rounding;
             if clearance <= stride {
                 let hit = nearest();
@@ -78,10 +86,11 @@ impl Escort {
         }
     }
 
-    pub(super) fn cell(&self, climbers: &Climbers, climber: usize) -> Cell {
+    #[inline]
+    pub(super) fn stopped_at(&self, climber: usize) -> Option<Cell> {
         match self.walkers[climber] {
-            Walker::Climbing { .. } => climbers.cell(climber).unwrap_or(NOWHERE),
-            Walker::Stopped(cell) => cell,
+            Walker::Climbing { .. } => None,
+            Walker::Stopped(cell) => Some(cell),
         }
     }
 }

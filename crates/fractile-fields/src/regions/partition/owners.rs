@@ -7,7 +7,7 @@
 use std::cell::RefCell;
 
 use super::climb::PARTY;
-use super::stack::Stack;
+use super::stack::{Party, Stack};
 use super::window::{APRON, Area, Window, Workshop, list_mixed};
 use crate::points::Values;
 use crate::regions::canvas::{Canvas, Label, Labels, Legend, Palette};
@@ -57,7 +57,9 @@ impl Stack<'_> {
                 scratch.undecided.clear();
                 scratch.undecided.extend(0..tile.len() as u32);
                 let Scratch { workshop, undecided, cells, .. } = scratch;
-                self.climb(tile, undecided, self.level, workshop, |_, cell| cells.push(cell));
+                self.climb(tile, undecided, self.level, workshop, |samples, party| {
+                    cells.extend((0..samples.len()).map(|climber| party.cell(climber)))
+                });
                 Labels::Own
             }
         };
@@ -142,31 +144,34 @@ impl Stack<'_> {
         }
         undecided.resize(undecided.len().max(labels.len()), 0);
         let count = dispatch!(simd => list_mixed(simd, labels, tile.len(), undecided));
-        self.climb(tile, &undecided[..count], layer, workshop, |sample, cell| {
-            labels[sample] = window.label(cell);
+        self.climb(tile, &undecided[..count], layer, workshop, |samples, party| {
+            party.copy_labels(window, samples, labels)
         });
     }
 
-    /// Finds the ancestor in layer `top` of each of these samples of a tile, in order.
+    /// Takes these samples of a tile, which are in order, up to layer `top` a party at a time.
     fn climb(
         self,
         tile: &Tile<'_>,
         samples: &[u32],
         top: usize,
         workshop: &mut Workshop,
-        mut found: impl FnMut(usize, Cell),
+        mut arrive: impl FnMut(&[u32], &mut Party),
     ) {
-        let [all_x, all_y] = tile.axes();
-        let (mut x, mut y) = ([0.0; PARTY], [0.0; PARTY]);
-        let width = if let Samples::Axes(_) = tile.at { Some(all_x.len() as u32) } else { None };
-        for party in samples.chunks(PARTY) {
-            for (climber, &sample) in party.iter().enumerate() {
-                let (column, row) = width.map_or((sample, sample), |width| (sample % width, sample / width));
-                (x[climber], y[climber]) = (all_x[column as usize], all_y[row as usize]);
+        let ([all_x, all_y], Workshop { party, positions: [x, y], .. }) = (tile.axes(), workshop);
+        // Multiplying by this and shifting divides by the width, exactly for a tile's few samples.
+        let reciprocal = (1_u64 << 32).div_ceil(all_x.len() as u64);
+        let row = |sample: u32| ((u64::from(sample) * reciprocal) >> 32) as usize;
+        for samples in samples.chunks(PARTY) {
+            x.clear();
+            y.clear();
+            x.extend(samples.iter().map(|&sample| all_x[sample as usize - row(sample) * all_x.len()]));
+            match tile.at {
+                Samples::Points(_) => y.extend(samples.iter().map(|&sample| all_y[sample as usize])),
+                Samples::Axes(_) => y.extend(samples.iter().map(|&sample| all_y[row(sample)])),
             }
-            let positions = [&x[..party.len()], &y[..party.len()]];
-            let found = |climber: usize, cell| found(party[climber] as usize, cell);
-            self.find_ancestors(positions, top, &mut workshop.climbers, &mut workshop.escort, found);
+            self.find_ancestors([x, y], top, party);
+            arrive(samples, party);
         }
     }
 }

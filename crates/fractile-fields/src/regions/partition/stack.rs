@@ -2,6 +2,8 @@
 
 use super::climb::Climbers;
 use super::listed::Escort;
+use super::window::{Area, Window};
+use crate::regions::canvas::Label;
 use crate::regions::layer::Layer;
 use crate::regions::list::{SiteList, Tree};
 use crate::regions::naming::Naming;
@@ -29,59 +31,64 @@ impl<'a> Stack<'a> {
         self.level.max(usize::from(self.list.is_some()))
     }
 
-    /// Finds the ancestor in layer `top` of each of a party of positions, in order.
-    #[inline]
-    pub(super) fn find_ancestors(
-        self,
-        positions: [&[f64]; 2],
-        top: usize,
-        climbers: &mut Climbers,
-        escort: &mut Escort,
-        found: impl FnMut(usize, Cell),
-    ) {
-        climbers.start_at(&self.layers[self.depth], positions);
-        if self.tree.is_some() {
-            escort.start(positions[0].iter().zip(positions[1]).map(|(&x, &y)| [x, y]));
+    /// Takes a party of positions up to their ancestors in layer `top`.
+    pub(super) fn find_ancestors(self, positions: [&[f64]; 2], top: usize, party: &mut Party) {
+        party.climbers.start_at(&self.layers[self.depth], positions);
+        party.listed = self.tree.is_some();
+        if party.listed {
+            party.escort.start(positions[0].iter().zip(positions[1]).map(|(&x, &y)| [x, y]));
         }
-        self.ascend(&self.layers[top..=self.depth], positions[0].len(), climbers, escort, found);
+        self.ascend(&self.layers[top..=self.depth], party);
     }
 
-    /// Finds the parents of `count` climbers that have just started at sites of `layer`, in order.
-    #[inline]
-    pub(super) fn find_parents(
-        self,
-        layer: usize,
-        count: usize,
-        climbers: &mut Climbers,
-        escort: &mut Escort,
-        found: impl FnMut(usize, Cell),
-    ) {
-        if self.tree.is_some() {
-            let position = |climber| {
-                climbers.cell(climber).map(|cell| climbers.position(&self.layers[layer], cell, climber))
-            };
-            escort.start((0..count).filter_map(position));
+    /// Takes a party of sites of `layer` to their parents. Their cells are numbered row by row in `area`.
+    pub(super) fn find_parents(self, layer: usize, area: Area, cells: &[u32], party: &mut Party) {
+        let (own, climbers) = (&self.layers[layer], &mut party.climbers);
+        climbers.start_at_sites(own, area.corner, area.width, cells);
+        party.listed = self.tree.is_some();
+        if party.listed {
+            let position = |climber| climbers.cell(climber).map(|cell| climbers.position(own, cell, climber));
+            party.escort.start((0..cells.len()).filter_map(position));
         }
-        self.ascend(&self.layers[layer - 1..layer], count, climbers, escort, found);
+        self.ascend(&self.layers[layer - 1..layer], party);
     }
 
-    #[inline]
-    fn ascend(
-        self,
-        layers: &[Layer],
-        count: usize,
-        climbers: &mut Climbers,
-        escort: &mut Escort,
-        mut found: impl FnMut(usize, Cell),
-    ) {
-        match self.tree {
-            Some(tree) => {
-                layers.iter().rev().for_each(|layer| escort.step(tree, layer, climbers));
-                (0..count).for_each(|climber| found(climber, escort.cell(climbers, climber)));
+    fn ascend(self, layers: &[Layer], Party { climbers, escort, .. }: &mut Party) {
+        for layer in layers.iter().rev() {
+            match self.tree {
+                Some(tree) => escort.step(tree, layer, climbers),
+                None => climbers.step(layer),
             }
-            None => {
-                layers.iter().rev().for_each(|layer| climbers.step(layer));
-                (0..count).for_each(|climber| found(climber, climbers.cell(climber).unwrap_or(NOWHERE)));
+        }
+    }
+}
+
+/// At most [`PARTY`](super::climb::PARTY) positions that climb together.
+#[derive(Debug, Default)]
+pub(super) struct Party {
+    climbers: Climbers,
+    pub(super) escort: Escort,
+    /// Whether the escort went along.
+    listed: bool,
+}
+
+impl Party {
+    /// The site that a climber reached.
+    #[inline]
+    pub(super) fn cell(&self, climber: usize) -> Cell {
+        let stopped = if self.listed { self.escort.stopped_at(climber) } else { None };
+        stopped.or_else(|| self.climbers.cell(climber)).unwrap_or(NOWHERE)
+    }
+
+    /// Writes each climber's label, from a window that holds them all, to its place in `labels`.
+    pub(super) fn copy_labels(&mut self, window: &Window, places: &[u32], labels: &mut [Label]) {
+        if self.listed {
+            for (climber, &place) in places.iter().enumerate() {
+                labels[place as usize] = window.label(self.cell(climber));
+            }
+        } else {
+            for (&index, &place) in self.climbers.indices(window.area).iter().zip(places) {
+                labels[place as usize] = window.labels[index as usize];
             }
         }
     }

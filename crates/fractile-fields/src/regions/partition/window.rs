@@ -12,9 +12,9 @@
 
 use fearless_simd::prelude::*;
 
-use super::climb::{Climbers, PARTY};
-use super::listed::{Escort, mark_shared};
-use super::stack::Stack;
+use super::climb::PARTY;
+use super::listed::mark_shared;
+use super::stack::{Party, Stack};
 use crate::regions::canvas::{LISTED, Label};
 use crate::regions::ruler::lane_numbers;
 use crate::regions::site::{Cell, row_of};
@@ -88,10 +88,13 @@ pub(super) struct Window {
 /// Room to work in.
 #[derive(Debug, Default)]
 pub(super) struct Workshop {
-    pub(super) climbers: Climbers,
-    pub(super) escort: Escort,
+    pub(super) party: Party,
+    /// Where a party starts from.
+    pub(super) positions: [Vec<f64>; 2],
     /// The result of [`Self::agree`].
     pub(super) agreed: Vec<Label>,
+    /// The same for columns of cells.
+    upright: Vec<Label>,
     undecided: Vec<u32>,
 }
 
@@ -111,16 +114,22 @@ impl Window {
 }
 
 impl Workshop {
-    /// Sets `agreed`, for each cell, to the label of the square of `side` cells (4 to 8) that has
+    /// Sets `agreed`, for each cell, to the label of the square of `side` cells that has
     /// that cell as its south-west corner, or to [`MIXED`].
     pub(super) fn agree(&mut self, window: &Window, side: usize) {
         let (len, width) = (window.area.len(), window.area.width);
-        self.agreed.clear();
-        self.agreed.extend_from_slice(&window.labels[..len]);
-        self.agreed.resize(len + SLACK, MIXED);
-        window.shared.iter().for_each(|&index| self.agreed[index as usize] = MIXED);
-        let shifts = [width, 2 * width, (side - 4) * width, 1, 2, side - 4];
-        dispatch!(simd => merge_shifted(simd, &mut self.agreed, len, shifts));
+        for plane in [&mut self.agreed, &mut self.upright] {
+            plane.resize(plane.len().max(len + 2 * SLACK), MIXED);
+        }
+        let mut labels = &window.labels[..];
+        if !window.shared.is_empty() {
+            self.agreed[..len].copy_from_slice(&labels[..len]);
+            window.shared.iter().for_each(|&index| self.agreed[index as usize] = MIXED);
+            labels = &self.agreed;
+        }
+        let len = len - (side - 1) * width;
+        dispatch!(simd => merge(simd, labels, side, width, &mut self.upright[..len.next_multiple_of(MAX_LANES)]));
+        dispatch!(simd => merge(simd, &self.upright, side, 1, &mut self.agreed[..len.next_multiple_of(MAX_LANES)]));
     }
 
     /// Labels `area` of the stack's [first layer](Stack::first_layer). A lattice site that is a
@@ -132,10 +141,11 @@ impl Workshop {
         match stack.tree {
             Some(tree) if stack.level == 0 => window.labels.extend(area.cells().map(|cell| {
                 let [x, y, _] = layer.position(cell, 0.0);
-                LISTED | self.escort.nearest(tree, [x, y]).row
+                LISTED | self.party.escort.nearest(tree, [x, y]).row
             })),
             _ => window.labels.extend(0..area.len() as Label),
         }
+        window.labels.resize(area.len() + SLACK, 0);
         mark_shared(stack.tree, layer, window);
     }
 
@@ -154,10 +164,9 @@ impl Workshop {
         child.labels.resize(area.len() + SLACK, MIXED);
         self.undecided.resize(self.undecided.len().max(area.len() + SLACK), 0);
         let count = dispatch!(simd => self.inherit(simd, parent.area, child));
-        for party in self.undecided[..count].chunks(PARTY) {
-            self.climbers.start_at_sites(&stack.layers[layer], area.corner, area.width, party);
-            let found = |climber: usize, cell| child.labels[party[climber] as usize] = parent.label(cell);
-            stack.find_parents(layer, party.len(), &mut self.climbers, &mut self.escort, found);
+        for cells in self.undecided[..count].chunks(PARTY) {
+            stack.find_parents(layer, area, cells, &mut self.party);
+            self.party.copy_labels(parent, cells, &mut child.labels);
         }
         mark_shared(stack.tree, &stack.layers[layer], child);
     }
@@ -200,16 +209,16 @@ pub(super) fn list_mixed<S: Simd>(simd: S, labels: &[Label], len: usize, out: &m
     count
 }
 
-/// For each shift in turn, keeps a label only if the one that far along is the same.
+/// Keeps each label that the next `count - 1`, `shift` apart, are the same as.
 #[inline(always)]
-fn merge_shifted<S: Simd>(simd: S, labels: &mut [Label], mut len: usize, shifts: [usize; 6]) {
+fn merge<S: Simd>(simd: S, labels: &[Label], count: usize, shift: usize, out: &mut [Label]) {
     let (lanes, mixed) = (U32s::<S>::LEN, U32s::<S>::splat(simd, MIXED));
-    for shift in shifts.into_iter().filter(|&shift| shift > 0) {
-        len -= shift;
-        for at in (0..len).step_by(lanes) {
-            let here = U32s::<S>::from_slice(simd, &labels[at..at + lanes]);
-            let there = U32s::<S>::from_slice(simd, &labels[at + shift..at + shift + lanes]);
-            here.simd_eq(there).select(here, mixed).store_slice(&mut labels[at..at + lanes]);
+    for (at, out) in (0..).step_by(lanes).zip(out.chunks_exact_mut(lanes)) {
+        let here = U32s::<S>::from_slice(simd, &labels[at..][..lanes]);
+        let mut differences = U32s::<S>::splat(simd, 0);
+        for step in 1..count {
+            differences |= here ^ U32s::<S>::from_slice(simd, &labels[at + step * shift..][..lanes]);
         }
+        differences.simd_eq(0).select(here, mixed).store_slice(out);
     }
 }

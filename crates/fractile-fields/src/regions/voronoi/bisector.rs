@@ -4,7 +4,9 @@ use fearless_simd::prelude::*;
 
 use super::Diagram;
 use crate::regions::kernel::RegionPlanes;
+use crate::regions::metric::Metric;
 use crate::regions::ruler::{ONE, store_wide};
+use crate::regions::tile::Frame;
 use crate::simd::F32s;
 
 /// Lowers `least` to the square of the distance to the plane halfway between the owner and another
@@ -36,32 +38,53 @@ pub(super) fn range<S: Simd>(first: F32s<S>, least: F32s<S>) -> F32s<S> {
     first.sqrt() + least.sqrt() * 2.0 + (ONE >> 10) as f32
 }
 
+/// For each of some rows, the ranks of the nearest two sites and the square of the distance to a bisector.
+pub(super) type Ranks<S, const ROWS: usize> = [[F32s<S>; ROWS]; 3];
+
 impl Diagram<'_> {
-    /// Writes the distances that are wanted to `lanes` of their planes, from the ranks of the nearest
-    /// two sites and the square of the distance to a bisector.
+    /// Writes the distances that are wanted to a frame that is at most one vector wide.
     #[inline(always)]
-    pub(super) fn store_distances<S: Simd>(
+    pub(super) fn store_distances<S: Simd, const ROWS: usize>(
         &self,
-        [first, second, bisector]: [F32s<S>; 3],
+        ranks: Ranks<S, ROWS>,
         planes: &mut RegionPlanes<'_>,
-        lanes: std::ops::Range<usize>,
+        frame: Frame,
     ) {
+        let ([first, second, mut edge], squared) = (ranks, self.metric == Metric::Euclidean);
         let unit = self.naming.layer.rulers[0].size * (1.0 / f64::from(ONE));
         if let Some(plane) = &mut planes.f1 {
-            store_scaled::<S>(self.metric.distance(first), unit, &mut plane[lanes.clone()]);
+            store_rows::<S, ROWS>(first, squared, unit, plane, frame);
         }
         if let Some(plane) = &mut planes.f2 {
-            store_scaled::<S>(self.metric.distance(second), unit, &mut plane[lanes.clone()]);
+            store_rows::<S, ROWS>(second, squared, unit, plane, frame);
         }
         if let Some(plane) = &mut planes.edge {
-            let edge = if self.bisectors { bisector.sqrt() } else { (second - first) * 0.5 };
-            store_scaled::<S>(edge, unit, &mut plane[lanes]);
+            if !squared {
+                for row in 0..ROWS {
+                    edge[row] = (second[row] - first[row]) * 0.5;
+                }
+            }
+            store_rows::<S, ROWS>(edge, squared, unit, plane, frame);
         }
     }
 }
 
 #[inline(always)]
-fn store_scaled<S: Simd>(distances: F32s<S>, unit: f64, out: &mut [f64]) {
-    let (low, high) = distances.widen();
-    store_wide([low * unit, high * unit], out);
+fn store_rows<S: Simd, const ROWS: usize>(
+    rows: [F32s<S>; ROWS],
+    squared: bool,
+    unit: f64,
+    plane: &mut [f64],
+    frame: Frame,
+) {
+    let lanes = F32s::<S>::LEN;
+    for (row, &values) in rows.iter().enumerate().take(frame.rows) {
+        let (low, high) = if squared { values.sqrt() } else { values }.widen();
+        let (scaled, start) = ([low * unit, high * unit], frame.start + row * frame.stride);
+        if frame.columns == lanes {
+            store_wide(scaled, &mut plane[start..][..lanes]);
+        } else {
+            store_wide(scaled, &mut plane[start..][..frame.columns]);
+        }
+    }
 }

@@ -13,7 +13,7 @@ use crate::regions::metric::Metric;
 use crate::regions::ruler::{FRACTION_BITS, NO_CELL, Readings, extent, lane_numbers, quotient};
 use crate::regions::search::MAX_RADIUS;
 use crate::regions::site::Cell;
-use crate::regions::tile::Tile;
+use crate::regions::tile::{Frame, Tile};
 use crate::simd::{F32s, MAX_LANES, U32s, load, store};
 
 /// The most samples along a side of a block, and the most cells.
@@ -214,17 +214,25 @@ impl Diagram<'_> {
                             _ => band.admit::<OWNER, SECOND>(Metric::Manhattan, site, term, terms),
                         }
                     }
-                    for row in 0..BAND.min(heights.len() - first_row) {
-                        let (mut ranks, owners) =
-                            ([band.first[row], band.second[row], band.first[row]], band.owners[row]);
-                        if SECOND && self.bisectors {
-                            let strip = Strip { near, contenders, least_ranks, limit };
-                            ranks[2] = strip.nearest_bisector(simd, x, y[first_row + row], ranks[0], owners);
+                    let (top, rows, mut bisectors) =
+                        (top + first_row, BAND.min(heights.len() - first_row), band.first);
+                    if SECOND && self.bisectors {
+                        let strip = Strip { near, contenders, least_ranks, limit };
+                        for (row, least) in bisectors[..rows].iter_mut().enumerate() {
+                            *least =
+                                strip.nearest_bisector(simd, x, y[first_row + row], *least, band.owners[row]);
                         }
-                        let (row, start) = (top + first_row + row, tile.index(left, top + first_row + row));
-                        self.store_distances::<S>(ranks, &mut canvas.planes, start..start + count);
-                        if OWNER && self.owners {
-                            store(owners, &mut labels[row * width + left..][..count]);
+                    }
+                    let frame =
+                        Frame { start: tile.index(left, top), columns: count, rows, stride: tile.stride };
+                    self.store_distances::<S, BAND>(
+                        [band.first, band.second, bisectors],
+                        &mut canvas.planes,
+                        frame,
+                    );
+                    if OWNER && self.owners {
+                        for (row, owners) in band.owners.into_iter().enumerate().take(rows) {
+                            store(owners, &mut labels[(top + row) * width + left..][..count]);
                         }
                     }
                 }

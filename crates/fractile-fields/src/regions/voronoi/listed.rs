@@ -8,17 +8,18 @@ use super::{Diagram, Scratch as Shared};
 use crate::points::Values;
 use crate::regions::canvas::{Canvas, Labels, Legend};
 use crate::regions::kernel::{RegionPlanes, Samples};
-use crate::regions::list::{Closest, Entry, Tree};
+use crate::regions::list::{Closest, Entry, Tree, bisector_square};
 use crate::regions::site::{NOWHERE, listed};
 use crate::regions::tile::Tile;
+use crate::regions::xy;
 use crate::simd::{F64s, load, store};
 
 /// The most samples along a side of a block.
 const BLOCK: usize = 64;
 
 /// A block with more contenders than this is cut in two, until it has only this many samples.
-const MAX_CONTENDERS: usize = 32;
-const LEAST_SAMPLES: usize = 32;
+const MAX_CONTENDERS: usize = 48;
+const LEAST_SAMPLES: usize = 64;
 
 #[derive(Debug, Default)]
 pub(super) struct Scratch {
@@ -38,7 +39,7 @@ impl Diagram<'_> {
     ) {
         for block in tile.pieces(BLOCK) {
             let reachable = || block.axes().into_iter().flatten().all(|&part| Closest::can_reach([part; 2]));
-            if matches!(block.at, Samples::Axes(_)) && !self.bisectors && reachable() {
+            if matches!(block.at, Samples::Axes(_)) && reachable() {
                 self.compare_in_block(tree, t, block, canvas, scratch);
             } else {
                 self.search_for_each(tree, t, block, canvas, scratch);
@@ -116,19 +117,24 @@ impl Diagram<'_> {
             .axes()
             .map(|axis| axis.iter().fold([axis[0]; 2], |[low, high], &at| [low.min(at), high.max(at)]));
         let least_rank = |bounds: [f64; 4]| {
-            let [dx, dy] = [0, 1]
-                .map(|axis| (bounds[axis] - sides[axis][1]).max(sides[axis][0] - bounds[axis + 2]).max(0.0));
+            let [dx, dy] =
+                xy(|axis| (bounds[axis] - sides[axis][1]).max(sides[axis][0] - bounds[axis + 2]).max(0.0));
             self.metric.rank(dx, dy)
         };
         let most_rank = |at: [f64; 2]| {
-            let [dx, dy] = [0, 1].map(|axis| (at[axis] - sides[axis][0]).max(sides[axis][1] - at[axis]));
+            let [dx, dy] = xy(|axis| (at[axis] - sides[axis][0]).max(sides[axis][1] - at[axis]));
             self.metric.rank(dx, dy)
         };
         // No sample is farther from its nearest sites than from those that are nearest to the middle.
         let middle = sides.map(|[low, high]| (low + high) / 2.0);
         let hit = scratch.closest.find::<true>(tree, self.metric, middle);
-        let limit =
-            most_rank(hit.at).max(if self.second { most_rank(hit.second_at).max(hit.second) } else { 0.0 });
+        let (first, second) = (most_rank(hit.at), most_rank(hit.second_at).max(hit.second));
+        let mut limit = if self.second || self.bisectors { first.max(second) } else { first };
+        if self.bisectors {
+            // The edge is at most (f1 + f2) / 2, and the site across it is within f1 + 2 edge.
+            let range = (2.0 * first.sqrt() + limit.sqrt()) * 1.001;
+            limit = range * range;
+        }
         let contenders = &mut scratch.contenders;
         contenders.clear();
         tree.sweep(
@@ -180,9 +186,27 @@ impl Diagram<'_> {
                     store(metric.distance(second), &mut plane[start..start + count]);
                 }
                 if let Some(plane) = &mut planes.edge {
-                    store((second - first) * 0.5, &mut plane[start..start + count]);
+                    let edge = if self.bisectors {
+                        nearest_bisector(simd, sites, owners, x, y)
+                    } else {
+                        (second - first) * 0.5
+                    };
+                    store(edge, &mut plane[start..start + count]);
                 }
             }
         }
     }
+}
+
+#[inline(always)]
+fn nearest_bisector<S: Simd>(simd: S, sites: &[Entry], owners: S::u64s, x: F64s<S>, y: f64) -> F64s<S> {
+    let owner_x = F64s::<S>::from_fn(simd, |lane| sites[owners[lane] as usize].at[0]);
+    let owner_y = F64s::<S>::from_fn(simd, |lane| sites[owners[lane] as usize].at[1]);
+    let (point, mut least) = ([x, F64s::<S>::splat(simd, y)], F64s::<S>::splat(simd, f64::INFINITY));
+    for site in sites {
+        let other = [F64s::<S>::splat(simd, site.at[0]), F64s::<S>::splat(simd, site.at[1])];
+        let square = bisector_square(point, [owner_x, owner_y], other);
+        least = square.simd_lt(least).select(square, least);
+    }
+    least.sqrt()
 }

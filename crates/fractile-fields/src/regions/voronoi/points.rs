@@ -79,10 +79,11 @@ impl Diagram<'_> {
                     nearest.first
                 };
                 let (start, count) = (tile.index(column, row), lanes.min(columns - column));
-                self.store_distances::<S>(
-                    [nearest.first, nearest.second, bisector],
+                let frame = Frame { start, columns: count, rows: 1, stride: 0 };
+                self.store_distances::<S, 1>(
+                    [[nearest.first], [nearest.second], [bisector]],
                     &mut canvas.planes,
-                    start..start + count,
+                    frame,
                 );
                 if self.owners {
                     let mut owners = [[0; MAX_LANES]; 3];
@@ -142,6 +143,7 @@ impl Diagram<'_> {
                 simd,
                 layer,
                 spot,
+                &search.hashes(simd, layer, spot, radius),
                 radius,
                 #[inline(always)]
                 |site| least = approach::<S>(dims, least, owner, site.offset),
