@@ -1,0 +1,204 @@
+//! The one rule, and the stated ranges, for the example of every function's descriptor. A new
+//! function joins these tests by having one.
+
+use std::collections::HashSet;
+
+use fractile::generators::SimdLevel;
+use fractile::{Field, FieldKind, Function, Grid, Point, functions};
+
+use crate::support::*;
+
+/// What no single example reaches: rarer arguments, and each path of the evaluator.
+const MORE: &[&str] = &[
+    "perlin(90, octaves: auto, dims: 3, style: \"billow\", period: (180, 0, 90))",
+    "simplex(90, octaves: 3, dims: 3, lacunarity: 2.7, hurst: 0.4)",
+    "value(90, octaves: 2, dims: 3, style: \"ridged\").at(z: x + t)",
+    "partition(128, depth: auto, period: 256).level(1).random",
+    "partition(sites: scatter(30, (0, 0, 500, 500), speed: 40), depth: 5).edge",
+    "voronoi(60, metric: \"chebyshev\", dims: 3, period: 120).edge",
+    "voronoi(60, drift: 1).at(t: x / 200).f2",
+    "perlin(100, octaves: 3).at(y, x) + partition(90).at(-y, abs(x)).random",
+    "perlin(100).at(y: 3) * voronoi(70).f1.at(x: 1) + simplex(50).at(t, 2)",
+    "hillshade(99 * perlin(200, dims: 3)).at(z: x / 2)",
+    "hillshade(40 * outline(partition(150)) + 200 * hillshade(80 * perlin(99))).at(x + 7, y)",
+    "hillshade(5 * outline(classes(hillshade(80 * perlin(99)) * 4)))",
+    "if(x > 3, if(y > 0, perlin(3), sin(x)), if(x * y < -9, voronoi(2).f1, y))",
+    "r = partition(150, depth: 4)\nr.blend(palette(r) * hillshade(60 * r.random * perlin(50)), 30)",
+    "a = voronoi(200)\nb = partition(90, depth: 3)\na.blend(b.blend(a.random * b.random + x, 20), 50)",
+    "c = classes(3 * perlin(150))\nc.blend(c.random * simplex(40), 25)",
+    "palette(partition(120).where(perlin(200) > 0).at(x + 30 * simplex(80), y))",
+];
+
+fn cases() -> impl Iterator<Item = &'static str> {
+    functions().map(|(_, function)| function.example()).chain(MORE.iter().copied())
+}
+
+/// The natural view, where neighbouring samples are exactly a pixel apart, and a far, uneven volume
+/// at another time, where they are not. Both are a little more than one block wide and high.
+fn grids(text: &str) -> [Grid; 2] {
+    let view = recipe(text).view(0.0).unwrap();
+    let near = view.grid(64, 64).window(-3, -2, 71, 67);
+    let far = Grid::new(69, 9).with_slices(2).with_origin([-1e9 - 0.1, 7e5, 0.3]).with_step(0.37 * near.step);
+    [near, far.with_offset(-40, 1000).with_time(1.3)]
+}
+
+fn tiled(field: &Field, grid: &Grid, [width, height]: [usize; 2]) -> Vec<u128> {
+    let [columns, rows, slices] = grid.size;
+    let mut whole = vec![0; grid.len()];
+    for (slice, top) in (0..slices).flat_map(|slice| (0..rows).step_by(height).map(move |top| (slice, top))) {
+        for left in (0..columns).step_by(width) {
+            let tile = grid.slice(slice).window(
+                left as i64,
+                top as i64,
+                width.min(columns - left),
+                height.min(rows - top),
+            );
+            for (row, bits) in bits(field, Ask::Grid(&tile)).chunks(tile.size[0]).enumerate() {
+                whole[(slice * rows + top + row) * columns + left..][..bits.len()].copy_from_slice(bits);
+            }
+        }
+    }
+    whole
+}
+
+/// The level is the whole process's, so this is the only test that sets it.
+#[test]
+fn point_batch_grid_and_tiles_agree_at_every_simd_level() {
+    let levels: Vec<SimdLevel> = SimdLevel::available().collect();
+    for (text, grid) in cases().flat_map(|text| grids(text).map(|grid| (text, grid))) {
+        let points = positions(&grid);
+        let backwards: Vec<Point> = points.iter().rev().copied().collect();
+        let expected = bits(&field(text), Ask::Batch(&points));
+        for level in &levels {
+            level.activate();
+            let (field, what) = (field(text), |how: &str| format!("{how} of `{text}` on {level}"));
+            assert_same(&bits(&field, Ask::Grid(&grid)), &expected, &what("the grid"));
+            assert_same(&tiled(&field, &grid, [17, 29]), &expected, &what("tiles"));
+            let mut reversed = bits(&field, Ask::Batch(&backwards));
+            reversed.reverse();
+            assert_same(&reversed, &expected, &what("a batch"));
+            for index in (0..points.len()).step_by(197) {
+                assert_same(
+                    &bits(&field, Ask::Batch(&points[index..=index])),
+                    &expected[index..=index],
+                    &what("a point"),
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn threads_change_no_bit() {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    for text in cases() {
+        let (field, near) = (field(text), grids(text)[0]);
+        // Large enough to be shared out, even as a lone generator, and more than one task wide.
+        let grid = near.with_step(near.step / 8.0).window(0, 0, 700, 190);
+        let alone = bits(&field.clone().single_threaded(), Ask::Grid(&grid));
+        assert_same(&pool.install(|| bits(&field, Ask::Grid(&grid))), &alone, text);
+        let points = positions(&grid.window(0, 0, 700, 25));
+        assert_same(&pool.install(|| bits(&field, Ask::Batch(&points))), &alone[..points.len()], text);
+    }
+}
+
+#[test]
+fn small_windows_equal_points() {
+    for text in cases() {
+        let field = field(text);
+        for (column, row, columns, rows) in [(0, 0, 1, 1), (-7, -3, 3, 5), (-9, 4, 17, 2), (5, -70, 1, 66)] {
+            let window = Grid::new(columns, rows).with_step(0.37).with_offset(column, row);
+            assert_same(
+                &bits(&field, Ask::Grid(&window)),
+                &bits(&field, Ask::Batch(&positions(&window))),
+                text,
+            );
+        }
+    }
+}
+
+#[test]
+fn numbers_stay_in_their_range() {
+    let stated = functions().map(|(_, function)| (function.example(), function.range()));
+    for (text, stated) in stated.chain(MORE.iter().map(|text| (*text, None))) {
+        let field = field(text);
+        if let Some((low, high)) = stated {
+            let found = field.range().unwrap_or_else(|| panic!("`{text}` has no range"));
+            assert!(low <= found.0 && found.1 <= high, "`{text}` has {found:?}");
+        }
+        let Some((low, high)) = field.range() else { continue };
+        let rounding = 1e-12 * low.abs().max(high.abs());
+        for value in grids(text).iter().flat_map(|grid| samples::<f64>(&field, grid)) {
+            assert!(
+                value.is_nan() || low - rounding <= value && value <= high + rounding,
+                "`{text}` gives {value}"
+            );
+        }
+    }
+}
+
+#[test]
+fn odd_positions_give_a_value_or_the_one_nan() {
+    let odd = [
+        0.0,
+        -0.0,
+        1.7e12,
+        2_f64.powi(31),
+        -2_f64.powi(63),
+        1e300,
+        5e-324,
+        f64::MAX,
+        f64::INFINITY,
+        f64::NAN,
+        -f64::NAN,
+    ];
+    let points: Vec<Point> = (0..odd.len().pow(2))
+        .map(|index| Point::from([odd[index % odd.len()], odd[index / odd.len()], odd[index % 7]]).pixel(1.0))
+        .collect();
+    for (text, seed) in cases().flat_map(|text| [(text, 0), (text, u64::MAX)]) {
+        let field = try_recipe(text, seed).unwrap().output().unwrap();
+        let whole = bits(&field, Ask::Batch(&points));
+        for (index, point) in points.iter().enumerate().step_by(5) {
+            let grid = Grid::new(3, 2).with_origin(*point);
+            assert_same(&bits(&field, Ask::Grid(&grid)), &bits(&field, Ask::Batch(&positions(&grid))), text);
+            assert_same(&bits(&field, Ask::Batch(&[*point])), &whole[index..=index], text);
+        }
+        if field.kind() != FieldKind::Colour {
+            assert!(
+                batch::<f64>(&field, &points)
+                    .iter()
+                    .all(|value| !value.is_nan() || value.to_bits() == f64::NAN.to_bits())
+            );
+        }
+    }
+}
+
+#[test]
+fn a_thousand_seeds_give_a_thousand_images() {
+    let is_random =
+        |function: &Function| function.parameters().iter().any(|parameter| parameter.name() == "seed");
+    let random: Vec<_> = functions().filter(|(_, function)| is_random(function)).collect();
+    assert!(random.len() >= 8);
+    for (_, function) in random {
+        let grid = recipe(function.example()).view(0.0).unwrap().grid(8, 8);
+        let image =
+            |seed| bits(&try_recipe(function.example(), seed).unwrap().output().unwrap(), Ask::Grid(&grid));
+        assert_eq!((0..1000).map(image).collect::<HashSet<_>>().len(), 1000, "{}", function.name());
+    }
+}
+
+#[test]
+fn each_example_uses_its_function_and_shows_something() {
+    let mut signatures = HashSet::new();
+    for (_, function) in functions() {
+        let text = function.example();
+        assert!(
+            signatures.insert(function.signature()) && function.summary().ends_with('.'),
+            "{}",
+            function.name()
+        );
+        assert!(text.contains(function.name()), "`{text}` does not use {}", function.name());
+        let picture: HashSet<u128> = bits(&field(text), Ask::Grid(&grids(text)[0])).into_iter().collect();
+        assert!(picture.len() > 1, "`{text}` is flat");
+    }
+}

@@ -1,0 +1,13 @@
+//! The recipe API, tested from outside.
+
+mod conformance;
+mod derivatives;
+mod diagnostics;
+mod faults;
+mod language;
+mod limits;
+mod pictures;
+mod polygons;
+mod random_recipes;
+mod regions;
+mod support;
