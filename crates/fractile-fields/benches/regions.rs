@@ -62,7 +62,7 @@ fn main() {
     let race = tiles(Race::new("partition, size 512, depth 9"), "4096² at once", partition(9), 4096, 4096);
     let race = race.rival("the plain reference", 1 << 14, || {
         (0..1 << 14).for_each(|index| {
-            _ = black_box(reference.id([index % 128 * 32, index / 128 * -32].map(f64::from), 9, 0))
+            _ = black_box(reference.id([index % 128 * 32, index / 128 * -32].map(f64::from), 9, 0));
         });
     });
     let race = tiles(race, "4096² in tiles of 64", partition(9), 4096, 64);
@@ -106,10 +106,9 @@ fn main() {
         let sites = || SiteList::scatter(count, [0.0, -4096.0, 4096.0, 0.0], 0.0, 0).unwrap();
         let (race, list) = (Race::new(format!("{count} listed sites on 4096²")), sites());
         let cells = Voronoi::of_sites(list.clone()).build().unwrap();
-        let race = tiles(race, "voronoi id, 1024² of it", cells.clone(), 1024, 64);
+        let race = tiles(race, "voronoi id", cells.clone(), 4096, 512);
         let race = tiles(race, "voronoi edge, 1024² of it", cells.edge(), 1024, 64);
-        let race =
-            tiles(race, "partition id, 1024² of it", Partition::of_sites(list).build().unwrap(), 1024, 64);
+        let race = tiles(race, "partition id", Partition::of_sites(list).build().unwrap(), 4096, 512);
         let index = || _ = black_box(Voronoi::of_sites(sites()).build().unwrap().point([0.0; 2]));
         race.rival("scattering and indexing, a site", count, index).run();
     }

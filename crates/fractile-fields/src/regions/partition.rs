@@ -197,6 +197,9 @@ impl Partition {
     ///
     /// The border is made of the edges of the finest layer's Voronoi cells that part two regions.
     /// The distance is continuous, and never changes faster than the point moves.
+    ///
+    /// The border near the samples is traced once, and each thread remembers a bounded amount of it.
+    /// So samples many finest cells apart cost far more than those that are close together.
     pub fn edge(&self) -> Distance {
         Distance::new(self, Member::Edge)
     }
@@ -303,7 +306,7 @@ impl Partition {
     fn draw_stack(&self, stack: Stack<'_>, tile: Tile<'_>, canvas: &mut Canvas<'_>) {
         if canvas.wants_owners() {
             SCRATCH.with_borrow_mut(|scratch| {
-                tile.pieces(TILE).for_each(|tile| stack.paint(&tile, canvas, scratch))
+                tile.pieces(TILE).for_each(|tile| stack.paint(&tile, canvas, scratch));
             });
         }
         if let Some(plane) = &mut canvas.planes.edge {

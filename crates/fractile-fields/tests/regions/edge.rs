@@ -98,3 +98,16 @@ fn the_edge_tiles_and_is_capped() {
     }
     assert!(Partition::builder(1.0).reach(33.0).build().is_err());
 }
+
+#[test]
+fn detail_finer_than_f64_does_not_slow_or_move_the_edge() {
+    let edge = |depth: u32| Partition::builder(1.0).depth(depth).reach(3.0).build().unwrap().edge();
+    let grid = Grid::new(4, 3).with_origin([4e6, -4e6]).with_step(0.1);
+    let (finest, coarser) = (by_every_path(&edge(40), &grid), on_grid(&edge(20), &grid));
+    assert!(finest.iter().zip(coarser).all(|(finest, coarser)| (finest - coarser).abs() < 1e-4));
+    assert!(
+        by_every_path(&edge(8), &grid.with_origin([1e16, -1e16]).with_step(2.0))
+            .iter()
+            .all(|&edge| edge <= 3.0)
+    );
+}

@@ -222,7 +222,7 @@ impl Weights {
                 let start = tile.index(left, row);
                 match self.window.sole_label(&cells) {
                     Some(label) => {
-                        self.stack.fill(Frame { start, columns: count, rows: 1, stride: count }, label)
+                        self.stack.fill(Frame { start, columns: count, rows: 1, stride: count }, label);
                     }
                     None => {
                         self.sum(simd, mixer.scales, at, &cells);

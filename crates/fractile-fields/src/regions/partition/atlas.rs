@@ -16,6 +16,9 @@ const WINDOW: usize = PATCH + 2 * APRON;
 /// An atlas is full once it holds this many patches, which take about 20 MB.
 const MAX_PATCHES: usize = 1 << 15;
 
+/// Past this cell, f64 can hardly tell the sites of a finer layer apart, so the border is traced here.
+const LAST_SPLIT_CELL: i64 = 1 << 48;
+
 /// The box that holds nothing.
 const NOTHING: [f64; 4] = [f64::INFINITY, f64::INFINITY, f64::NEG_INFINITY, f64::NEG_INFINITY];
 
@@ -67,11 +70,10 @@ impl Stack<'_> {
 
     /// A box around the Voronoi cells of all the finest sites in some cells of a layer.
     fn bounds_of_cells(self, layer: usize, low: [i64; 2], high: [i64; 2]) -> [f64; 4] {
-        // Far from the origin, a segment's ends are rounded to the spacing of f64.
-        let side = |cell: i64, outwards: f64| {
-            let wall = cell as f64 * self.cell_width(layer);
-            wall + outwards * (CELL_RADIUS + wall.abs() * 1e-15)
-        };
+        // Far from the origin, the Voronoi cells are those of a coarser layer, and their ends are rounded.
+        let farthest = (low[0].abs().max(low[1].abs()) + PATCH as i64) as f64 * self.cell_width(layer);
+        let margin = CELL_RADIUS + 2.0 * farthest / LAST_SPLIT_CELL as f64;
+        let side = |cell: i64, outwards: f64| cell as f64 * self.cell_width(layer) + outwards * margin;
         [side(low[0], -1.0), side(low[1], -1.0), side(high[0] + 1, 1.0), side(high[1] + 1, 1.0)]
     }
 }
@@ -97,7 +99,8 @@ impl Atlas {
         reach: f64,
         out: &mut Vec<usize>,
     ) {
-        let (layer, margin) = (stack.first_layer(), reach + 2.0 * CELL_RADIUS);
+        let layer = stack.first_layer();
+        let margin = reach + 2.0 * CELL_RADIUS * stack.cell_width(layer);
         let root = |position: f64| (position / stack.patch_width(layer)).floor() as i64;
         out.clear();
         for row in root(bounds[1] - margin)..=root(bounds[3] + margin) {
@@ -131,9 +134,11 @@ impl Atlas {
             Some(above) => workshop.refine(stack, layer, &earlier[above], area, window),
             None => workshop.start(stack, area, window),
         }
-        let (bounds, contents) = if layer == stack.depth {
+        let is_leaf = layer == stack.depth || corner.iter().any(|cell| cell.abs() >= LAST_SPLIT_CELL);
+        let (bounds, contents) = if is_leaf {
             let first = self.segments.len();
             tracer.trace(&stack.layers[layer], stack.tree, window, &mut self.segments);
+            self.segments[first..].iter_mut().for_each(|segment| segment.magnify(stack.cell_width(layer)));
             let ends = self.segments[first..]
                 .iter()
                 .flat_map(|&Segment { start: [x, y], along: [dx, dy], .. }| [[x, y], [x + dx, y + dy]]);

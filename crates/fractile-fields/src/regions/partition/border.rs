@@ -1,6 +1,6 @@
 //! The segments of a partition's border: edges of the finest Voronoi cells that part two regions.
 //!
-//! Lengths here are in finest cells.
+//! Lengths here are in cells of the layer that is traced.
 
 use std::ops::ControlFlow;
 
@@ -23,6 +23,18 @@ pub(super) struct Segment {
     pub(super) along: [f64; 2],
     /// One over the square of its length, or 0 if it is a point.
     pub(super) scale: f64,
+}
+
+impl Segment {
+    /// Scales it about the origin by a power of two.
+    pub(super) fn magnify(&mut self, factor: f64) {
+        let scale = self.scale / (factor * factor);
+        *self = Self {
+            start: xy(|axis| self.start[axis] * factor),
+            along: xy(|axis| self.along[axis] * factor),
+            scale,
+        };
+    }
 }
 
 /// A Voronoi cell, relative to its site, as it is cut down by its neighbours.
@@ -112,7 +124,7 @@ pub(super) struct Tracer {
 }
 
 impl Tracer {
-    /// Adds the segments around the sites inside the apron of a window of the finest layer. A
+    /// Adds the segments around the sites inside the apron of a window. A
     /// segment is given by the side that has the lesser label.
     pub(super) fn trace(
         &mut self,
@@ -123,10 +135,13 @@ impl Tracer {
     ) {
         let (area, inner) = (window.area, window.area.without_apron());
         self.sites.clear();
-        self.sites.extend(area.cells().map(|cell| {
-            let place = layer.place_one(cell, 0.0);
-            xy(|axis| (cell[axis] - area.corner[axis]) as f64 + f64::from(place[axis]) / f64::from(ONE))
-        }));
+        for row in 0..area.height as i64 {
+            for column in 0..area.width as i64 {
+                let place = layer.place_one([area.corner[0] + column, area.corner[1] + row, 0], 0.0);
+                self.sites
+                    .push(xy(|axis| [column, row][axis] as f64 + f64::from(place[axis]) / f64::from(ONE)));
+            }
+        }
         let (size, corner) = (layer.rulers[0].size, area.corner.map(|cell| cell as f64));
         for cell in inner.cells() {
             let (site, label) = (self.sites[area.index(cell)], window.label(cell));
@@ -134,7 +149,9 @@ impl Tracer {
                 &window.labels[area.index(cell) + step * area.width - APRON * (area.width + 1)..]
                     [..2 * APRON + 1]
             };
-            if !window.shared.is_empty() || (0..=2 * APRON).flat_map(row).any(|&other| other > label) {
+            if !window.shared.is_empty()
+                || (0..=2 * APRON).any(|step| row(step).iter().any(|&other| other > label))
+            {
                 let at = xy(|axis| (corner[axis] + site[axis]) * size);
                 self.cut_out(window, cell, site, label, tree.map(|tree| (tree, at, size)));
                 self.emit(corner, site, label, out);

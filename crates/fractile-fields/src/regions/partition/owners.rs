@@ -58,7 +58,7 @@ impl Stack<'_> {
                 scratch.undecided.extend(0..tile.len() as u32);
                 let Scratch { workshop, undecided, cells, .. } = scratch;
                 self.climb(tile, undecided, self.level, workshop, |samples, party| {
-                    cells.extend((0..samples.len()).map(|climber| party.cell(climber)))
+                    cells.extend((0..samples.len()).map(|climber| party.cell(climber)));
                 });
                 Labels::Own
             }
@@ -145,7 +145,7 @@ impl Stack<'_> {
         undecided.resize(undecided.len().max(labels.len()), 0);
         let count = dispatch!(simd => list_mixed(simd, labels, tile.len(), undecided));
         self.climb(tile, &undecided[..count], layer, workshop, |samples, party| {
-            party.copy_labels(window, samples, labels)
+            party.copy_labels(window, samples, labels);
         });
     }
 

@@ -115,10 +115,10 @@ impl Diagram<'_> {
         }
         match (self.second || self.bisectors, self.owners) {
             (false, false) => {
-                dispatch!(simd => self.strips::<_, false, false>(simd, &tile, grid, labels, canvas))
+                dispatch!(simd => self.strips::<_, false, false>(simd, &tile, grid, labels, canvas));
             }
             (false, true) => {
-                dispatch!(simd => self.strips::<_, true, false>(simd, &tile, grid, labels, canvas))
+                dispatch!(simd => self.strips::<_, true, false>(simd, &tile, grid, labels, canvas));
             }
             (true, _) => dispatch!(simd => self.strips::<_, true, true>(simd, &tile, grid, labels, canvas)),
         }
@@ -209,7 +209,7 @@ impl Diagram<'_> {
                         let terms = &terms[first_row..first_row + BAND];
                         match metric {
                             Metric::Chebyshev => {
-                                band.admit::<OWNER, SECOND>(Metric::Chebyshev, site, term, terms)
+                                band.admit::<OWNER, SECOND>(Metric::Chebyshev, site, term, terms);
                             }
                             _ => band.admit::<OWNER, SECOND>(Metric::Manhattan, site, term, terms),
                         }

@@ -28,7 +28,7 @@ impl Diagram<'_> {
                     dispatch!(simd => self.search_each(simd, Search::PLAIN, false, &tile, canvas, cells));
                 }
                 SOLID if !self.bisectors => {
-                    dispatch!(simd => self.search_each(simd, SOLID, false, &tile, canvas, cells))
+                    dispatch!(simd => self.search_each(simd, SOLID, false, &tile, canvas, cells));
                 }
                 _ => dispatch!(simd => self.search_each(simd, search, self.bisectors, &tile, canvas, cells)),
             }
