@@ -176,7 +176,11 @@ impl<'c> Call<'c> {
 
     /// Offers one period of a lattice generator as the view, or else eight of its cells.
     pub(super) fn offer_lattice_view(&self, size: f64) {
+        self.offer_view([0.0; 2], self.period_along_x().unwrap_or(8.0 * size));
+    }
+
+    pub(super) fn period_along_x(&self) -> Option<f64> {
         let along_x = self.optional_constant("period").or_else(|| self.numbers("period").first()?.constant());
-        self.offer_view([0.0; 2], along_x.filter(|&period| period > 0.0).unwrap_or(8.0 * size));
+        along_x.filter(|&period| period > 0.0)
     }
 }

@@ -16,6 +16,7 @@ mod ramp_tables;
 mod regions;
 mod shading;
 mod space;
+mod terrain;
 mod value;
 
 use std::sync::LazyLock;
@@ -36,6 +37,7 @@ pub(crate) use value::Value;
 /// The sections of the reference, in order.
 static TOPICS: &[(&str, &[&[Function]])] = &[
     ("Noise", &[noise::FUNCTIONS, hash::FUNCTIONS]),
+    ("Terrain", &[terrain::FUNCTIONS]),
     (
         "Regions",
         &[
