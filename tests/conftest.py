@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import os
 import subprocess
 from pathlib import Path
@@ -42,3 +43,15 @@ def fractile(tmp_path):
 @pytest.fixture
 def examples():
     return ROOT / "examples"
+
+
+@pytest.fixture
+def validate_gltf():
+    """Gives the messages of Khronos's validator, which `cargo xtask readers` installs."""
+    modules = os.environ.get("NODE_PATH", str(ROOT / "target" / "tools" / "node" / "node_modules"))
+
+    def validate(path):
+        command = ["node", ROOT / "tests" / "validate_gltf.cjs", path]
+        return json.loads(subprocess.check_output(command, env={**os.environ, "NODE_PATH": modules}))
+
+    return validate

@@ -44,7 +44,8 @@ fn readers(shell: &Shell, words: &[String]) -> Result<()> {
     let python = tools::python(shell)?;
     cmd!(shell, "cargo build --locked").run()?;
     let program = tools::target_folder(shell).join("debug").join("fractile");
-    Ok(cmd!(shell, "{python} -m pytest -q tests {words...}").env("FRACTILE", program).run()?)
+    let pytest = cmd!(shell, "{python} -m pytest -q tests {words...}").env("FRACTILE", program);
+    Ok(pytest.env("NODE_PATH", tools::node_modules(shell)?).run()?)
 }
 
 fn docs(shell: &Shell) -> Result<()> {

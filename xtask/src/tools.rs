@@ -35,3 +35,18 @@ pub(crate) fn python(shell: &Shell) -> Result<PathBuf> {
     }
     Ok(python)
 }
+
+/// A `node_modules` folder that has Khronos's glTF validator.
+pub(crate) fn node_modules(shell: &Shell) -> Result<PathBuf> {
+    const VALIDATOR: &str = "gltf-validator@2.0.0-dev.3.10";
+    let home = target_folder(shell).join("tools").join("node");
+    let (npm, stamp) = (if cfg!(windows) { "npm.cmd" } else { "npm" }, home.join("installed.txt"));
+    if shell.read_file(&stamp).ok().as_deref() != Some(VALIDATOR) {
+        shell.create_dir(&home)?;
+        cmd!(shell, "{npm} install --silent --no-audit --no-fund --prefix {home} {VALIDATOR}")
+            .run()
+            .context("the tests need Node.js and npm")?;
+        shell.write_file(stamp, VALIDATOR)?;
+    }
+    Ok(home.join("node_modules"))
+}

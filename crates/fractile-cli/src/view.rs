@@ -6,7 +6,7 @@ use crate::console::{number, numbers};
 use crate::failure::{Result, refuse};
 use crate::flags::{self, Position, Size};
 
-#[derive(Debug, clap::Args)]
+#[derive(Clone, Copy, Debug, clap::Args)]
 #[command(next_help_heading = "View (by default, the recipe's own)")]
 pub(crate) struct ViewFlags {
     /// Columns and rows of samples, and slices for a volume [default: 1024x1024]
@@ -41,6 +41,11 @@ pub(crate) struct ViewFlags {
 impl ViewFlags {
     pub(crate) fn size(&self) -> Size {
         self.size.unwrap_or(Size::square(1024))
+    }
+
+    /// The same flags with `--inclusive`, for the commands that imply it.
+    pub(crate) fn with_both_edges(self) -> Self {
+        Self { inclusive: true, ..self }
     }
 
     /// The samples of `size` at `time`. What the flags leave out comes from the recipe's view.

@@ -70,6 +70,29 @@ pub(crate) fn regions(recipe: &Recipe, name: Option<&str>) -> Result<Field> {
     }
 }
 
+/// The number of this name, or else the recipe's last definition, or else `height`, or else its last number.
+pub(crate) fn heights(recipe: &Recipe, name: Option<&str>) -> Result<Field> {
+    let is_number = |kind| kind == fractile::FieldKind::Number;
+    let numbers: Vec<&str> =
+        recipe.fields().filter(|&(_, kind)| is_number(kind)).map(|(name, _)| name).collect();
+    let heights = match (name, recipe.output()) {
+        (None, Ok(output)) if is_number(output.kind()) => output,
+        (None, _) if numbers.contains(&"height") => recipe.field("height")?,
+        (None, _) if !numbers.is_empty() => {
+            let last = numbers[numbers.len() - 1];
+            crate::console::note(&format!(
+                "using `{last}`, the recipe's last number; `--field` chooses another"
+            ));
+            recipe.field(last)?
+        }
+        _ => field(recipe, name)?,
+    };
+    if !is_number(heights.kind()) {
+        crate::failure::refuse!("`{}` is not a number; choose one with `--field NAME`", heights.name());
+    }
+    Ok(heights)
+}
+
 /// The fields of these names, or the recipe's last.
 pub(crate) fn fields(recipe: &Recipe, names: &[String]) -> Result<Vec<Field>> {
     if names.is_empty() {

@@ -9,6 +9,8 @@ mod geojson;
 #[cfg(feature = "gif")]
 mod gif;
 mod levels;
+#[cfg(any(feature = "glb", feature = "obj", feature = "stl"))]
+mod mesh;
 #[cfg(feature = "npy")]
 mod npy;
 #[cfg(feature = "png")]
@@ -26,6 +28,12 @@ pub use self::png::{ApngWriter, PngSample, PngWriter};
 #[cfg(feature = "geojson")]
 pub use geojson::GeoJson;
 pub use levels::{Levels, Losses};
+#[cfg(feature = "glb")]
+pub use mesh::write_glb;
+#[cfg(feature = "obj")]
+pub use mesh::write_obj;
+#[cfg(feature = "stl")]
+pub use mesh::write_stl;
 #[cfg(feature = "npy")]
 pub use npy::{NpySample, NpyWriter};
 #[cfg(feature = "svg")]

@@ -81,6 +81,20 @@ impl<T: Copy> Frames<T> {
 /// Samples are turned into bytes this many at a time, so that the bytes stay in cache.
 pub(crate) const RUN: usize = 1 << 14;
 
+/// Writes the words that each item turns into.
+pub(crate) fn write_items<T, const BYTES: usize, const WORDS: usize>(
+    out: &mut impl io::Write,
+    items: &[T],
+    words: impl Fn(&T) -> [[u8; BYTES]; WORDS],
+) -> io::Result<()> {
+    let mut converted = Vec::new();
+    items.chunks(RUN).try_for_each(|run| {
+        converted.clear();
+        converted.extend(run.iter().map(&words));
+        out.write_all(converted.as_flattened().as_flattened())
+    })
+}
+
 pub(crate) fn invalid(message: impl Into<String>) -> io::Error {
     io::Error::new(io::ErrorKind::InvalidInput, message.into())
 }

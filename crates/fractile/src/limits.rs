@@ -33,6 +33,9 @@ pub const TRACED_SIDE: usize = 1 << 20;
 /// Points on all the borders of one tracing.
 pub const TRACED_POINTS: usize = 30_000_000;
 
+/// Samples in the mesh of one height field, which is held in memory.
+pub const MESH_SAMPLES: usize = 1 << 25;
+
 /// Steps that checking may take, about a third of a second. It stops recipes that explode without
 /// leaving new operations behind.
 pub(crate) const CHECKING_WORK: usize = 3_000_000;

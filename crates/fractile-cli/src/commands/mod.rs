@@ -2,6 +2,7 @@
 
 mod examples;
 mod functions;
+mod mesh;
 mod query;
 mod regions;
 mod render;
@@ -22,6 +23,8 @@ pub(crate) enum Command {
     Sites(sites::Sites),
     /// Trace regions into polygons, as GeoJSON or SVG
     Regions(regions::Regions),
+    /// Make a triangle mesh of a height field, as GLB, OBJ or STL
+    Mesh(mesh::Mesh),
     /// List the built-in recipes, or print one
     Examples(examples::Examples),
     /// List the functions of the recipe language, or explain one
@@ -41,6 +44,7 @@ impl Command {
             Self::Query(command) => command.run(),
             Self::Sites(command) => command.run(),
             Self::Regions(command) => command.run(),
+            Self::Mesh(command) => command.run(),
             Self::Examples(command) => command.run(),
             Self::Functions(command) => command.run(),
             Self::Completions { shell } => {

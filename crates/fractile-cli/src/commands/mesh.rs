@@ -1,0 +1,95 @@
+//! `fractile mesh`.
+
+mod height_field;
+
+use std::path::{Path, PathBuf};
+
+use fractile::{Field, FieldKind, Recipe};
+
+use crate::failure::{Failure, Result, refuse};
+use crate::world::WorldFlags;
+use crate::{console, output};
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Mesh {
+    #[command(flatten)]
+    world: WorldFlags,
+
+    /// The file to write: .glb or .obj, where Y is up, or .stl, which is closed and where Z is up
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+
+    /// The definition to mesh, or any expression of the recipe's names [default: the last, or `height` if that is no number]
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    field: Option<String>,
+
+    /// The colours of the vertices [default: the last definition, if it is a colour]
+    #[arg(long, aliases = ["color", "colours", "colors"], value_name = "NAME")]
+    colour: Option<String>,
+
+    /// Leave the colours out
+    #[arg(long, aliases = ["no-color", "no-colours", "no-colors"], conflicts_with = "colour")]
+    no_colour: bool,
+
+    #[command(flatten)]
+    height_field: height_field::HeightFieldFlags,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Format {
+    Glb,
+    Obj,
+    Stl,
+}
+
+impl Mesh {
+    pub(crate) fn run(self) -> Result<()> {
+        let format = Format::of(&self.output)?;
+        let recipe = self.world.recipe()?;
+        let field = crate::world::heights(&recipe, self.field.as_deref())?;
+        let colours = self.colours(&recipe, format)?;
+        let mesh = self.height_field.mesh(
+            &recipe,
+            self.world.time,
+            &field,
+            colours.as_ref(),
+            format == Format::Stl,
+        )?;
+        format.write(&self.output, &mesh)
+    }
+
+    fn colours(&self, recipe: &Recipe, format: Format) -> Result<Option<Field>> {
+        let field = match &self.colour {
+            Some(_) if format == Format::Stl => refuse!("an .stl has no colours; use .glb or .obj"),
+            Some(name) => recipe.field(name)?,
+            None if self.no_colour || format == Format::Stl => return Ok(None),
+            None => return Ok(recipe.output().ok().filter(|output| output.kind() == FieldKind::Colour)),
+        };
+        Ok(Some(if field.kind() == FieldKind::Regions { field.palette()? } else { field }))
+    }
+}
+
+impl Format {
+    fn of(path: &Path) -> Result<Self> {
+        match &*output::extension(path) {
+            "glb" => Ok(Self::Glb),
+            "obj" => Ok(Self::Obj),
+            "stl" => Ok(Self::Stl),
+            _ => refuse!("cannot tell the format of {}: end it in .glb, .obj or .stl", path.display()),
+        }
+    }
+
+    fn write(self, path: &Path, mesh: &fractile::Mesh) -> Result<()> {
+        if self == Self::Stl && mesh.origin != [0.0; 3] {
+            let origin = console::numbers(&mesh.origin);
+            console::note(&format!("the mesh is too far out for an .stl, so it is measured from {origin}"));
+        }
+        let file = output::create(path)?;
+        let written = match self {
+            Self::Glb => fractile_formats::write_glb(file, mesh),
+            Self::Obj => fractile_formats::write_obj(file, mesh),
+            Self::Stl => fractile_formats::write_stl(file, mesh),
+        };
+        written.map_err(|error| Failure::writing(path, &error))
+    }
+}
