@@ -1,9 +1,9 @@
-//! What every lattice generator shares: cell sizes, periods, and positions as cell plus fraction.
+//! What every lattice generator shares: cell sizes, periods, and 64-bit cell indices in lanes.
 
 use fearless_simd::prelude::*;
 
 use crate::Error;
-use crate::simd::{F32s, F64s, Mask32s, U32s};
+use crate::simd::{F64s, Mask32s, U32s};
 
 /// A cell index must stay below this, 2^62, so that its neighbours have indices too.
 pub(crate) const CELL_LIMIT: f64 = (1_u64 << 62) as f64;
@@ -136,11 +136,6 @@ impl<S: Simd> Cells<S> {
         Self { low: first.narrow(second), high: (first >> 32).narrow(second >> 32) }
     }
 
-    #[inline(always)]
-    pub(crate) fn lane(self, lane: usize) -> i64 {
-        (i64::from(self.high[lane]) << 32) | i64::from(self.low[lane])
-    }
-
     /// The sum of two indices in each lane.
     #[inline(always)]
     pub(crate) fn plus(self, other: Self) -> Self {
@@ -179,62 +174,24 @@ impl<S: Simd> Cells<S> {
     }
 }
 
-/// Positions along one axis, as a cell and the way through it.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Split<S: Simd> {
-    /// 0 where the position is not finite or its index reaches [`CELL_LIMIT`].
-    pub(crate) cells: Cells<S>,
-    /// In 0..=1, where 1 comes from rounding to f32. NaN where there is no cell.
-    pub(crate) fraction: F32s<S>,
-}
-
-impl<S: Simd> Split<S> {
-    /// Splits positions that are measured in cells.
-    #[inline(always)]
-    pub(crate) fn new(simd: S, positions: [F64s<S>; 2]) -> Self {
-        let (first, second) = (split_half(simd, positions[0]), split_half(simd, positions[1]));
-        Self { cells: Cells::from_words([first.0, second.0]), fraction: first.1.narrow(second.1) }
-    }
-}
-
-#[inline(always)]
-fn split_half<S: Simd>(simd: S, position: F64s<S>) -> (S::u64s, F64s<S>) {
-    let (floor, inside) = (position.floor(), position.abs().simd_lt(CELL_LIMIT));
-    let cell = inside.select(floor, F64s::<S>::splat(simd, 0.0)).to_int::<S::i64s>();
-    (cell.cast_unsigned(), inside.select(position - floor, F64s::<S>::splat(simd, f64::NAN)))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::simd::scalar;
 
-    type Lanes = F64s<fearless_simd::Fallback>;
-
-    fn split(position: f64) -> (i64, f32) {
-        let split = Split::new(scalar(), [Lanes::splat(scalar(), position); 2]);
-        (split.cells.lane(0), split.fraction[0])
-    }
-
-    #[test]
-    fn a_split_keeps_the_fraction_far_from_the_origin() {
-        assert_eq!(split(-0.25), (-1, 0.75));
-        assert_eq!(split(-1e12 + 0.015625), (-1_000_000_000_000, 0.015625));
-        assert_eq!(split(CELL_LIMIT - 512.0), ((1 << 62) - 512, 0.0));
-        for beyond in [CELL_LIMIT, -CELL_LIMIT, f64::INFINITY, f64::NAN] {
-            assert!(split(beyond).1.is_nan());
-        }
+    fn first(cells: Cells<fearless_simd::Fallback>) -> i64 {
+        (i64::from(cells.high[0]) << 32) | i64::from(cells.low[0])
     }
 
     #[test]
     fn cell_arithmetic_carries_between_words() {
         for cell in [-1, 0, (1 << 32) - 1, 1 << 32, -(1 << 32)] {
             for by in [-3, 1, 1 << 40] {
-                assert_eq!(Cells::splat(scalar(), cell).offset(by).lane(0), cell + by);
+                assert_eq!(first(Cells::splat(scalar(), cell).offset(by)), cell + by);
             }
         }
         for (cell, count) in [(-3, 1), (-3, 2), (7, 3), (1 << 40, 1 << 40), (-1, 1 << 40)] {
-            assert_eq!(Cells::splat(scalar(), cell).wrapped(count).lane(0), cell.rem_euclid(count));
+            assert_eq!(first(Cells::splat(scalar(), cell).wrapped(count)), cell.rem_euclid(count));
         }
     }
 

@@ -12,6 +12,9 @@ pub const INLINED_NESTING: usize = 400;
 /// Distinct operations once every `fn` and `.at` is written out.
 pub const OPERATIONS: usize = 200_000;
 
+/// Distinct calls of random functions, in a recipe that does little else.
+pub const GENERATORS: usize = 5_000;
+
 /// Parameters of one `fn`.
 pub const FN_PARAMETERS: usize = 64;
 

@@ -12,7 +12,19 @@ macro_rules! examples {
 }
 
 /// Each recipe's first line is a comment that says what it shows.
-const EXAMPLES: &[(&str, &str)] = examples!["atlas", "border-zoom", "clouds", "marble", "ridges",];
+const EXAMPLES: &[(&str, &str)] = examples![
+    "atlas",
+    "biomes",
+    "borders",
+    "cracks",
+    "crystals",
+    "dots",
+    "mosaic",
+    "border-zoom",
+    "clouds",
+    "marble",
+    "ridges",
+];
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Examples {

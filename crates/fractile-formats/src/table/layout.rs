@@ -47,14 +47,28 @@ impl Layout {
         let wanted = [wanted.x.as_deref(), wanted.y.as_deref()];
         let fail = |record: &Record, problem: &str| TableError::at(text, record.start, problem);
         for (separator, head) in &heads {
-            // A title may well mention x and y, so the header is the last such line above the rows.
-            let above =
-                head.iter().take_while(|record| !is_row(record) || named_columns(record, wanted).is_some());
+            // A title may mention x and y, or hold numbers. The header is the last such line before
+            // the first row that follows one.
+            let from_first = head
+                .iter()
+                .map(|record| (record, named_columns(record, wanted)))
+                .skip_while(|(_, columns)| columns.is_none());
+            let above = from_first.take_while(|(record, columns)| columns.is_some() || !is_row(record));
             let Some((header, columns)) =
-                above.filter_map(|record| Some((record, named_columns(record, wanted)?))).last()
+                above.filter_map(|(record, columns)| Some((record, columns?))).last()
             else {
                 continue;
             };
+            // Rows above a header are no title if they fit under it.
+            let [x, y] = [columns[0][0], columns[1][0]];
+            let fits = |record: &&Record| {
+                record.width() == header.width() && is_number(record.cell(x)) && is_number(record.cell(y))
+            };
+            if let Some(stray) =
+                head.iter().take_while(|record| record.start < header.start).filter(fits).last()
+            {
+                return Err(fail(stray, "this looks like a row, but is above the header"));
+            }
             if *separator != b' ' || head.iter().any(is_row) {
                 return Self::under_header(*separator, header, columns)
                     .map_err(|problem| fail(header, &problem));

@@ -62,8 +62,11 @@ impl Checker {
     fn charge(&self, work: usize, span: Span) -> Result<(), Fault> {
         self.graph.edit(|graph| graph.charge(work));
         if self.graph.graph().is_exhausted() {
-            let message =
-                format!("the recipe is too large here: the limit is {} operations", limits::OPERATIONS);
+            let message = format!(
+                "the recipe is too large here: the limit is {} operations, or about {} generators",
+                limits::OPERATIONS,
+                limits::GENERATORS
+            );
             let help =
                 "each `.at` and each call of a `fn` copies what it refers to, so nesting them multiplies";
             return Err(span.fault(message).hint(help));
@@ -174,6 +177,9 @@ impl Checker {
         if let Some(known) = self.calls.get(&key) {
             return Ok(known.clone());
         }
+        // Making a generator hashes a key for each of its layers, which dwarfs any other step.
+        let is_generator = parameters.iter().any(|parameter| parameter.name() == "seed");
+        self.charge(if is_generator { limits::CHECKING_WORK / limits::GENERATORS } else { 0 }, call.span)?;
         let value = function.build(&self.graph, &mut self.world, receiver, &key.2).map_err(|problem| {
             let blamed = parameters
                 .iter()

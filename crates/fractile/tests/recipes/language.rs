@@ -171,10 +171,8 @@ fn params_are_set_by_name_within_their_range() {
     let refusal =
         |name: &str, value| Recipe::builder(text).param(name, value).build().unwrap_err().to_string();
     assert!(refusal("a", 5.0).contains("from 0 to 4, not 5"));
-    assert!(
-        refusal("A", 1.0).contains("did you mean `a`")
-            || refusal("A", 1.0).contains("its params are `a`, `b`")
-    );
+    assert!(refusal("A", 1.0).contains("did you mean `a`"));
+    assert!(refusal("sea", 1.0).contains("its params are `a`, `b`"));
     assert!(refusal("b", f64::NAN).contains("finite"));
 }
 

@@ -1,0 +1,4 @@
+//! Readers and writers, tested from outside.
+
+mod tables;
+mod writers;

@@ -1,0 +1,146 @@
+//! Site files as people save and type them.
+
+use fractile::{CoordinateColumns, SiteTable};
+use fractile_formats::{read_points, read_sites};
+
+const CLEAN: &str = "name,x,y\nZ\u{fc}rich,1234.5,-2\n\"Ash, Upper\",0.25,4000\nOak,-7,0.125\n";
+
+fn columns(x: &str, y: &str) -> CoordinateColumns {
+    let mut columns = CoordinateColumns::default();
+    (columns.x, columns.y) = (Some(x.to_owned()), Some(y.to_owned()));
+    columns
+}
+
+fn sites(text: impl AsRef<[u8]>) -> SiteTable {
+    let read = read_sites(text.as_ref(), &CoordinateColumns::default());
+    read.unwrap_or_else(|error| panic!("{:?}: {error}", String::from_utf8_lossy(text.as_ref()))).table
+}
+
+fn refusal(text: &str) -> String {
+    read_sites(text.as_bytes(), &CoordinateColumns::default()).expect_err(text).to_string()
+}
+
+#[track_caller]
+fn assert_clean_positions(table: &SiteTable, text: &str) {
+    assert_eq!(
+        (&table.x[..], &table.y[..]),
+        (&[1234.5, 0.25, -7.0][..], &[-2.0, 4000.0, 0.125][..]),
+        "{text:?}"
+    );
+}
+
+#[test]
+fn saved_in_other_ways_a_file_gives_the_same_table() {
+    let clean = sites(CLEAN);
+    assert_clean_positions(&clean, CLEAN);
+    assert_eq!(
+        clean.column("NAME").unwrap().cells().collect::<Vec<_>>(),
+        ["Z\u{fc}rich", "Ash, Upper", "Oak"]
+    );
+    let parted_by =
+        |separator: &str| CLEAN.replace(',', separator).replace(&format!("Ash{separator}"), "Ash,");
+    for text in [
+        format!("\u{feff}{CLEAN}"),
+        CLEAN.replace('\n', "\r\n"),
+        CLEAN.replace('\n', "\r"),
+        CLEAN.replace('\n', "\n\n,,\n"),
+        CLEAN.replace('\n', ",,\n"),
+        CLEAN.trim_end().to_owned(),
+        CLEAN.replace("x,y", " X , Y "),
+        CLEAN.replace("x,y", "\"Longitude (\u{b0}E)\",\"LAT\""),
+        CLEAN.replace("x,y", "Easting [m],Northing [m]"),
+        CLEAN.replace("1234.5", "\"1,234.5\"").replace("4000", "\"4,000\""),
+        CLEAN.replace("-2", "\u{2212}2").replace("4000", "+4e3"),
+        CLEAN.replace("-2", "2\u{b0} S").replace("-7", "7W"),
+        CLEAN.replace("Oak", "# a remark, with, many, commas\nname,x,y\nOak"),
+        format!("Capitals of 2026\n\n{CLEAN}"),
+        format!("Capitals, x and y\nSaved,2026,12,25\n{CLEAN}"),
+        format!("sep=;\n{}", parted_by(";")),
+        parted_by(";").replace('.', ","),
+        parted_by(";").replace('.', ",").replace("1234", "1.234").replace("4000", "4 000"),
+        parted_by("\t"),
+        parted_by("\t").replace('.', ","),
+        parted_by("|"),
+        parted_by("   ").replace("name", "# name"),
+        "y,name,x\n-2,Z\u{fc}rich,1234.5\n4000,\"Ash, Upper\",0.25\n0.125,Oak,-7\n".to_owned(),
+    ] {
+        let table = sites(&text);
+        assert_clean_positions(&table, &text);
+        assert_eq!(table.columns.len(), 1, "{text:?}");
+        assert_eq!(table.column("name"), clean.column("name"), "{text:?}");
+    }
+    for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        assert_eq!(
+            sites(format!("\u{feff}{CLEAN}").encode_utf16().flat_map(bytes).collect::<Vec<u8>>()),
+            clean
+        );
+    }
+}
+
+#[test]
+fn a_file_with_no_header_has_x_then_y() {
+    for text in [
+        "1234.5,-2\n0.25,4000\n-7,0.125",
+        "Sites\n1234,5;-2\n0,25;4000\n-7;0,125",
+        "A 1234.5 -2\nB  0.25 4000\nC -7 0.125\n",
+    ] {
+        assert_clean_positions(&sites(text), text);
+    }
+    let points = read_points(b"1,2,3\n4,5,6", &CoordinateColumns::default()).unwrap().table;
+    assert_eq!((points.y, points.z), (vec![2.0, 5.0], Some(vec![3.0, 6.0])));
+}
+
+#[test]
+fn columns_are_chosen_by_name_or_number() {
+    let read = |text: &str, x, y| {
+        read_sites(text.as_bytes(), &columns(x, y)).map(|read| (read.table.x, read.table.y))
+    };
+    assert_eq!(read("x,y,Across,Up\n1,2,3,4", "across", "UP"), Ok((vec![3.0], vec![4.0])));
+    assert_eq!(read("x,y,a,b\n1,2,3,4", "4", "1"), Ok((vec![4.0], vec![1.0])));
+    assert_eq!(read("7,8,9", "2", "3"), Ok((vec![8.0], vec![9.0])));
+    assert!(read("a,b\n1,2", "a", "c").unwrap_err().to_string().contains("no column `c` among `a`, `b`"));
+    assert!(read("1,2", "1", "3").unwrap_err().to_string().contains("no column 3"));
+}
+
+#[test]
+fn other_columns_are_numbers_where_all_of_them_are() {
+    let table = sites("x;y;VX;vy;people;zip;note\n1;2;0,5;;1.200,5;01067;7\n3;4;1;2;n/a;10115;none yet");
+    assert_eq!(table.velocity, Some([vec![0.5, 1.0], vec![0.0, 2.0]]));
+    let people = table.column("people").unwrap().numbers().unwrap();
+    assert!(people[0] == 1200.5 && people[1].is_nan());
+    assert!(table.column("zip").unwrap().has_codes() && table.column("note").unwrap().numbers().is_none());
+}
+
+#[test]
+fn what_is_wrong_or_ambiguous_is_named_with_its_line() {
+    for (text, expected) in [
+        ("", "empty"),
+        ("x,y\n", "no rows"),
+        ("hello\nworld", "no header with x and y"),
+        ("PK\u{3}\u{4}\0\0", "not CSV"),
+        ("a,b\n1,2", "line 1: which of `a`, `b` are x and y?"),
+        ("1,2,3\n4,5,6", "line 1: there are 3 numbers and no header"),
+        ("oops,2\n4,5", "line 1: this is neither a header"),
+        ("1,2\nx,y\n3,4", "line 1: this looks like a row"),
+        ("x,y,X\n1,2,3", "name the same coordinate"),
+        ("x,y\r\n1,2\r\n\r\n3,\r\n", "line 4: `y` is empty"),
+        ("x,y\r1,2\r3,abc", "line 3: `y` is \"abc\""),
+        ("x,y\n1,inf", "line 2: `y` is \"inf\""),
+        ("x,y\n1,5,2,5", "line 2: there are 4 fields here and 2 above"),
+        ("x,y\n\"1,234\",7", "line 2: `x` is 1,234, which could be 1234 or 1.234"),
+        ("n,x,y\nA,1,2\nB,,\nC,3,4", "line 3: this row has no position"),
+        ("x,y,n\n1,2,\"Ash\n3,4,Oak\n", "line 2: a quote is never closed"),
+        ("x,y,vx\n1,2,3", "both a `vx` and a `vy`"),
+    ] {
+        assert!(refusal(text).contains(expected), "{text:?} gave: {}", refusal(text));
+    }
+}
+
+#[test]
+fn doubts_that_leave_the_positions_sound_are_warnings() {
+    let warnings =
+        |bytes: &[u8]| read_sites(bytes, &CoordinateColumns::default()).unwrap().warnings.join("\n");
+    assert_eq!(warnings(CLEAN.as_bytes()), "");
+    assert!(warnings(b"n,x,y\nA,1,2\nZ\xfcrich,3,4").contains("line 3 is not UTF-8"));
+    assert!(warnings(b"n,x,y\nA,1,2\n\nSource: a survey").contains("line 4: this has no position"));
+}

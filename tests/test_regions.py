@@ -1,0 +1,119 @@
+"""`fractile regions`, read back by GEOS, GDAL and an XML parser."""
+
+import csv
+import json
+from xml.etree import ElementTree
+
+import numpy as np
+import pyogrio
+import pytest
+import shapely
+from shapely.geometry import shape
+
+VIEW = ["--origin", "-100,90", "--step", "1.3", "--size", "160x120"]
+BOX = shapely.box(-100, 90 - 120 * 1.3, -100 + 160 * 1.3, 90)
+NAMES = ['<script>"A" & B</script>', "=1+1", "Z\u00fcrich\x01"]
+CAPITALS = 'countries = partition(sites: sites("capitals.csv"))'
+
+COVERING = [
+    "partition(45)",
+    "partition(90, depth: auto).level(2)",
+    'voronoi(30, metric: "manhattan")',
+    "voronoi(26, jitter: 0)",
+    "classes(5 * perlin(40, octaves: 5, hurst: 0.4))",
+    "classes(4 * hash(floor(x / 2) + 999 * floor(y)))",
+]
+
+
+def trace(fractile, recipe, *flags):
+    path = fractile.write("regions", "a.geojson", "-e", recipe, *VIEW, *flags)
+    features = json.loads(path.read_text(encoding="utf-8"))["features"]
+    return [feature["properties"] for feature in features], [
+        shape(feature["geometry"]) for feature in features
+    ]
+
+
+@pytest.fixture
+def capitals(fractile):
+    with (fractile.folder / "capitals.csv").open("w", encoding="utf-8", newline="") as file:
+        rows = zip(NAMES, [-60, 10, 70], [50, -30, 40], [7, "", 2.5], ["007", "1", "2"], strict=True)
+        csv.writer(file).writerows([["Town", "x", "y", "Area", "code"], *rows])
+
+
+@pytest.mark.parametrize("simplify", [0, 0.7, 6, 500])
+@pytest.mark.parametrize("recipe", COVERING)
+def test_polygons_are_valid_and_cover_the_view_once(fractile, recipe, simplify):
+    regions, shapes = trace(fractile, recipe, "--simplify", simplify)
+    assert all(shapely.is_valid(shapes)), set(shapely.is_valid_reason(shapes))
+    assert shapely.coverage_is_valid(shapes)
+    assert shapely.coverage_union_all(shapes).symmetric_difference(BOX).area < 1e-6
+    assert sum(shapely.area(shapes)) == pytest.approx(BOX.area)
+    for region, polygon in zip(regions, shapes, strict=True):
+        assert region["area"] == pytest.approx(polygon.area)
+        assert polygon.contains(shapely.Point(region["label"]))
+        assert polygon.equals_exact(shapely.orient_polygons(polygon), 0)
+
+
+@pytest.mark.parametrize("recipe", [*COVERING[:3], "partition(45).where(perlin(60, 3) > 0)"])
+def test_polygons_agree_with_query_and_neighbours_with_geometry(fractile, recipe):
+    regions, shapes = trace(fractile, recipe)
+    places = [
+        (-100 + column * 1.3, 90 - row * 1.3) for row in range(1, 120, 3) for column in range(1, 160, 3)
+    ]
+    (fractile.folder / "p.csv").write_text("".join(f"{x!r},{y!r}\n" for x, y in places))
+    owners = [
+        int(row["value"]) for row in fractile.rows("query", "-e", recipe, "--points", "p.csv", "--step", 1.3)
+    ]
+    found = np.full(len(places), -1)
+    for region, polygon in zip(regions, shapes, strict=True):
+        found[shapely.contains_xy(polygon, places)] = region["id"]
+        shared = zip(regions, shapely.length(shapely.intersection(polygon, shapes)), strict=True)
+        expected = {other["id"]: length for other, length in shared if length > 0 and other is not region}
+        assert dict(zip(region["neighbours"], region["border_lengths"], strict=True)) == pytest.approx(
+            expected
+        )
+    assert found.tolist() == owners
+
+
+def test_simplifying_moves_a_border_by_no_more_than_it_was_told(fractile):
+    (_, full), (_, thinned) = (
+        trace(fractile, "partition(45)"),
+        trace(fractile, "partition(45)", "--simplify", 2),
+    )
+    assert max(shapely.hausdorff_distance(shapely.boundary(full), shapely.boundary(thinned))) <= 2
+    assert sum(shapely.get_num_coordinates(thinned)) < sum(shapely.get_num_coordinates(full)) / 3
+
+
+def test_voronoi_cells_are_those_of_geos(fractile):
+    regions, shapes = trace(fractile, "voronoi(sites: scatter(20, (-95, -60, 100, 85)))")
+    sites = shapely.multipoints([region["site"] for region in regions])
+    cells = shapely.voronoi_polygons(sites, extend_to=BOX, ordered=True).geoms
+    assert len(shapes) == 20
+    for polygon, cell in zip(shapes, cells, strict=True):
+        assert polygon.symmetric_difference(cell & BOX).area < 0.02 * polygon.length
+
+
+@pytest.mark.usefixtures("capitals")
+def test_gdal_reads_the_columns_in_degrees(fractile):
+    flags = ["--lonlat", "-10,40,6,52", "--label", "town"]
+    path = fractile.write("regions", "a.geojson", "-e", CAPITALS, *VIEW, *flags)
+    about, _, geometry, values = pyogrio.raw.read(path)
+    table = dict(zip(about["fields"], values, strict=True))
+    assert (table["id"].tolist(), table["name"].tolist(), table["Town"].tolist()) == ([0, 1, 2], NAMES, NAMES)
+    assert np.array_equal(table["site_Area"], [7, np.nan, 2.5], equal_nan=True)
+    assert table["code"].tolist() == ["007", "1", "2"]
+    assert shapely.total_bounds(shapely.from_wkb(geometry)).tolist() == [-10, 40, 6, 52]
+
+
+@pytest.mark.usefixtures("capitals")
+def test_an_svg_has_layers_and_names_that_stay_text(fractile):
+    flags = ["--field", "countries", "--field", "countries.level(2).where(x < 50)", "--label", "town"]
+    root = ElementTree.parse(fractile.write("regions", "a.svg", "-e", CAPITALS, *VIEW, *flags)).getroot()
+    countries, provinces, labels = root
+    assert (root.get("viewBox"), len(countries), len(provinces) > 3) == ("0 0 160 120", 3, True)
+    assert [label.text for label in labels] == [name.replace("\x01", " ") for name in NAMES]
+    for path, label, site in zip(countries, labels, [(-60, 50), (10, -30), (70, 40)], strict=True):
+        outline = path.get("d").split("Z")[0].replace("M", "").replace("L", " ").split()
+        polygon = shapely.Polygon([[float(along) for along in point.split(",")] for point in outline])
+        assert polygon.contains(shapely.Point(float(label.get("x")), float(label.get("y"))))
+        assert polygon.contains(shapely.Point((site[0] + 100) / 1.3, (90 - site[1]) / 1.3))
