@@ -15,15 +15,19 @@ fn check_against_a_raster(regions: &Partition, center: [f64; 2], span: f64) {
         border.map(|index| [raster.x(index % SIDE), raster.y(index / SIDE)]).collect();
     let grid = Grid::new(41, 30).centered(center, span);
     let edges = by_every_path(&regions.edge(), &grid);
-    let mut misses = 0;
     for (index, &edge) in edges.iter().enumerate() {
         let point = [grid.x(index % 41), grid.y(index / 41)];
         let expected = border.iter().map(|&pixel| distance(pixel, point)).fold(regions.reach(), f64::min);
         assert!(edge < expected + 2.0 * raster.step, "{edge} for {expected} at {point:?}");
-        misses += usize::from(edge < expected - 2.0 * raster.step);
+        // The raster loses the tip of a spike that is thinner than a pixel, so look closer there.
+        if edge < expected - 2.0 * raster.step {
+            let radius = edge + 2.0 * raster.step;
+            let turns = (0..200_000).map(|step| f64::from(step).sin_cos());
+            let ring: Vec<_> = turns.map(|(sin, cos)| [point[0] + radius * cos, point[1] + radius * sin]).collect();
+            let own = regions.site(point);
+            assert!(in_batch(&regions.owners(), &ring).iter().any(|&other| other != own), "{edge} at {point:?}");
+        }
     }
-    // The raster loses the tip of a spike that is thinner than a pixel.
-    assert!(misses <= edges.len() / 200, "{misses}");
     assert!(edges.iter().filter(|&&edge| edge < regions.reach()).count() > 100);
 }
 
