@@ -23,9 +23,13 @@ fn check_against_a_raster(regions: &Partition, center: [f64; 2], span: f64) {
         if edge < expected - 2.0 * raster.step {
             let radius = edge + 2.0 * raster.step;
             let turns = (0..200_000).map(|step| f64::from(step).sin_cos());
-            let ring: Vec<_> = turns.map(|(sin, cos)| [point[0] + radius * cos, point[1] + radius * sin]).collect();
+            let ring: Vec<_> =
+                turns.map(|(sin, cos)| [point[0] + radius * cos, point[1] + radius * sin]).collect();
             let own = regions.site(point);
-            assert!(in_batch(&regions.owners(), &ring).iter().any(|&other| other != own), "{edge} at {point:?}");
+            assert!(
+                in_batch(&regions.owners(), &ring).iter().any(|&other| other != own),
+                "{edge} at {point:?}"
+            );
         }
     }
     assert!(edges.iter().filter(|&&edge| edge < regions.reach()).count() > 100);

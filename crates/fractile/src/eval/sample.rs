@@ -44,19 +44,19 @@ fn double(value: f64) -> f64 {
     if value.is_nan() { f64::NAN } else { value }
 }
 
-fn byte(value: f64) -> u8 {
-    (value * 255.0 + 0.5) as u8
+/// `(value * 255 + 0.5) as u8`, spelt so that it is vectorised, which a saturating cast is not.
+fn byte(value: f64) -> u64 {
+    /// Adding this leaves the nearest whole number in the low bits.
+    const ROUNDER: f64 = (1_u64 << (f64::MANTISSA_DIGITS - 1)) as f64;
+    let raised = value * 255.0 + 0.5;
+    let raised = if raised > 0.0 { raised } else { 0.0 };
+    let raised = if raised < 255.0 { raised } else { 255.0 };
+    let nearest = raised + ROUNDER;
+    (nearest.to_bits() - u64::from(nearest - ROUNDER > raised)) & 0xff
 }
 
 fn store_one<T>(channels: &[&[f64]; 4], start: usize, out: &mut [T], convert: impl Fn(f64) -> T) {
     out.iter_mut().zip(&channels[0][start..]).for_each(|(out, &value)| *out = convert(value));
-}
-
-fn store_four<T>(channels: &[&[f64]; 4], start: usize, out: &mut [[T; 4]], convert: impl Fn(f64) -> T) {
-    let [r, g, b, a] = channels.map(|channel| &channel[start..][..out.len()]);
-    for (index, out) in out.iter_mut().enumerate() {
-        *out = [convert(r[index]), convert(g[index]), convert(b[index]), convert(a[index])];
-    }
 }
 
 impl Stored for f64 {
@@ -111,7 +111,12 @@ impl Stored for [u8; 4] {
     }
 
     fn store(channels: &[&[f64]; 4], start: usize, out: &mut [Self]) {
-        store_four(channels, start, out, byte);
+        // A whole pixel in a word, which vectorises far better than four separate bytes.
+        let [r, g, b, a] = channels.map(|channel| &channel[start..][..out.len()]);
+        for (index, out) in out.iter_mut().enumerate() {
+            let word = byte(r[index]) | byte(g[index]) << 8 | byte(b[index]) << 16 | byte(a[index]) << 24;
+            *out = (word as u32).to_le_bytes();
+        }
     }
 }
 
@@ -123,6 +128,8 @@ impl Stored for [f32; 4] {
     }
 
     fn store(channels: &[&[f64]; 4], start: usize, out: &mut [Self]) {
-        store_four(channels, start, out, single);
+        for (index, out) in (start..).zip(out) {
+            *out = channels.map(|channel| single(channel[index]));
+        }
     }
 }

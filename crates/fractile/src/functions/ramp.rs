@@ -154,15 +154,14 @@ impl Lookup for Ramp {
 pub(super) fn map_colours(input: &[f64], out: Outputs<'_>, colour: impl Fn(f64) -> [f64; 4]) {
     let [r, g, b, a, ..] = out;
     let mut planes = [r, g, b, a].map(Option::unwrap_or_default);
-    let mut last = (input.first().map_or(0, |first| !first.to_bits()), [0.0; 4]);
-    for (index, &position) in input.iter().enumerate() {
-        if position.to_bits() != last.0 {
-            last = (position.to_bits(), colour(position));
-        }
-        for (plane, channel) in planes.iter_mut().zip(last.1) {
-            if let Some(out) = plane.get_mut(index) {
-                *out = channel;
+    let mut start = 0;
+    for run in input.chunk_by(|a, b| a.to_bits() == b.to_bits()) {
+        for (plane, channel) in planes.iter_mut().zip(colour(run[0])) {
+            match plane.get_mut(start..start + run.len()) {
+                Some([one]) => *one = channel,
+                many => many.unwrap_or_default().fill(channel),
             }
         }
+        start += run.len();
     }
 }
