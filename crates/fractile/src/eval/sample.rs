@@ -133,3 +133,17 @@ impl Stored for [f32; 4] {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::byte;
+
+    #[test]
+    fn a_channel_rounds_half_up_to_a_byte() {
+        let halves = (-4..520).map(|half| f64::from(half) / 510.0);
+        let near = halves.flat_map(|value| [value.next_down(), value, value.next_up()]);
+        for value in near.chain([f64::NAN, f64::INFINITY, f64::NEG_INFINITY, -0.0, 1e300]) {
+            assert_eq!(byte(value), u64::from((value * 255.0 + 0.5) as u8), "{value}");
+        }
+    }
+}

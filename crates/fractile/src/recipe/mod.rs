@@ -12,6 +12,7 @@ mod syntax;
 use std::sync::Arc;
 
 use fractile_fields::Point;
+use rustc_hash::FxHashSet;
 
 pub use builder::RecipeBuilder;
 use checker::{Checked, Checker};
@@ -93,11 +94,8 @@ impl Recipe {
 
     /// The name and kind of each definition that can be sampled, in order. Params are left out.
     pub fn fields(&self) -> impl Iterator<Item = (&str, FieldKind)> {
-        let defined = self
-            .checked
-            .scope
-            .values()
-            .filter(|(name, _)| self.params.iter().all(|param| param.name != *name));
+        let params: FxHashSet<&str> = self.params.iter().map(|param| &*param.name).collect();
+        let defined = self.checked.scope.values().filter(move |(name, _)| !params.contains(name));
         defined.filter_map(|(name, value)| Some((name, value.kind()?)))
     }
 
