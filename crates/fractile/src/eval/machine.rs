@@ -77,7 +77,7 @@ impl Machine {
             }
             Action::Choose(verdict) => match self.verdicts[*verdict] {
                 [true, true] => {
-                    self.elementwise(step, operands, |[c, a, b], out| choose(each(&c), a, b, out))
+                    self.elementwise(step, operands, |[c, a, b], out| choose(each(&c), a, b, out));
                 }
                 // The other side may have been skipped, so its register must not be touched.
                 [ever_false, _] => {
@@ -92,7 +92,7 @@ impl Machine {
             Action::Lookup(lookup) => {
                 let shape = self.shape(operands[0]);
                 self.produce(step, shape, |this, out| {
-                    lookup.map(each(&this.values(operands[0], shape)), out)
+                    lookup.map(each(&this.values(operands[0], shape)), out);
                 });
             }
             Action::Sample(source) => self.sample(step, &**source),

@@ -41,7 +41,7 @@ impl Sampler {
     pub(crate) fn batch<T: Stored>(&self, points: Points<'_>, out: &mut [T]) {
         let len = self.side() * self.side();
         let fill = |(index, out): (usize, &mut [T])| {
-            self.batch_block(points.slice(index * len..index * len + out.len()), out)
+            self.batch_block(points.slice(index * len..index * len + out.len()), out);
         };
         if self.shares(out.len()) {
             out.par_chunks_mut(len).enumerate().for_each(fill);

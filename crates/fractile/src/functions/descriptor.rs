@@ -57,6 +57,7 @@ impl Function {
         Self { range: Some((low, high)), ..self }
     }
 
+    #[expect(clippy::wrong_self_convention, reason = "this is the English \"as in\", and no conversion")]
     pub(super) const fn as_in(self, example: &'static str) -> Self {
         Self { example, ..self }
     }

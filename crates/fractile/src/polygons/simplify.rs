@@ -56,7 +56,7 @@ impl Map {
         let mut map = Self { buckets: FxHashMap::default(), chords: FxHashSet::default() };
         for (arc, index) in arcs.iter().zip(0..) {
             arc.points.iter().zip(0..).for_each(|(&point, at)| {
-                map.buckets.entry(bucket(point)).or_default().push((point, index, at))
+                map.buckets.entry(bucket(point)).or_default().push((point, index, at));
             });
             // A loop can also be cut across by the twin of its first or last segment.
             let last = arc.points.len() - 1;

@@ -159,10 +159,10 @@ impl Tracer {
         match [(); 4].map(|()| each.next()) {
             [Some(a), Some(b), None, _] => join(a, b),
             [.., Some(_)] if corners[0] == corners[2] => {
-                [(0, 1), (2, 3)].into_iter().for_each(|(a, b)| join(a, b))
+                [(0, 1), (2, 3)].into_iter().for_each(|(a, b)| join(a, b));
             }
             [.., Some(_)] if corners[1] == corners[3] => {
-                [(3, 0), (1, 2)].into_iter().for_each(|(a, b)| join(a, b))
+                [(3, 0), (1, 2)].into_iter().for_each(|(a, b)| join(a, b));
             }
             _ => {
                 let junction = self.meetings.len() as u32;

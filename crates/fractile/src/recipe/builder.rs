@@ -153,7 +153,7 @@ impl Reader<'_> {
                 return Err(call.span.fault("a recipe has only one `view`"));
             }
             Statement::View(call) => {
-                self.view = Some(self.checker.call(&functions::VIEW, None, &call, Frame::TOP)?)
+                self.view = Some(self.checker.call(&functions::VIEW, None, &call, Frame::TOP)?);
             }
         }
         Ok(())

@@ -144,7 +144,7 @@ fn random_token_soup_is_a_recipe_or_a_diagnostic() {
         match try_recipe(&text, 0) {
             Ok(_) => accepted += 1,
             Err(fractile::Error::Recipe(diagnostic)) => {
-                assert!(text.get(diagnostic.span()).is_some(), "{text:?}")
+                assert!(text.get(diagnostic.span()).is_some(), "{text:?}");
             }
             Err(other) => panic!("{text:?}: {other}"),
         }
