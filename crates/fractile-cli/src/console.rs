@@ -3,6 +3,7 @@
 use std::io::{self, StdoutLock, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
+pub(crate) use fractile_formats::{decimal as number, decimals as numbers};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::failure::{Failure, Result};
@@ -74,16 +75,4 @@ impl Csv {
     pub(crate) fn finish(mut self) -> Result<()> {
         self.0.flush().map_err(Failure::printing)
     }
-}
-
-/// The shortest text that reads back as the same f64.
-pub(crate) fn number(value: f64) -> String {
-    let mut text = format!("{value:?}");
-    text.truncate(text.strip_suffix(".0").unwrap_or(&text).len());
-    text
-}
-
-/// Numbers as a flag takes them.
-pub(crate) fn numbers(values: &[f64]) -> String {
-    values.iter().copied().map(number).collect::<Vec<_>>().join(",")
 }

@@ -82,10 +82,7 @@ impl Heights {
     pub(crate) fn paint_grey(&self, field: &Field, grid: &Grid, out: &mut [[u8; 4]]) -> Result<()> {
         let mut levels = vec![0; out.len()];
         self.paint(field, grid, &mut levels)?;
-        for (out, level) in out.iter_mut().zip(levels) {
-            let grey = ((u32::from(level) + 128) / 257) as u8;
-            *out = [grey, grey, grey, u8::MAX];
-        }
+        out.iter_mut().zip(levels).for_each(|(out, level)| *out = Levels::grey(level));
         Ok(())
     }
 

@@ -1,9 +1,9 @@
 //! The flags that choose which samples of a world are taken.
 
-use fractile::{Grid, Recipe};
+use fractile::{Framing, Grid, Recipe};
 
-use crate::console::{number, numbers};
-use crate::failure::{Result, refuse};
+use crate::console::number;
+use crate::failure::Result;
 use crate::flags::{self, Position, Size};
 
 #[derive(Clone, Copy, Debug, clap::Args)]
@@ -50,42 +50,23 @@ impl ViewFlags {
 
     /// The samples of `size` at `time`. What the flags leave out comes from the recipe's view.
     pub(crate) fn grid(&self, recipe: &Recipe, size: Size, time: f64) -> Result<Grid> {
-        let blank = Grid::new(size.columns, size.rows).with_slices(size.slices.unwrap_or(1)).with_time(time);
-        let spanning = |center: [f64; 3], span: f64| {
-            if self.inclusive { blank.centered_inclusive(center, span) } else { blank.centered(center, span) }
-        };
-        let center = || -> Result<[f64; 3]> {
-            let own = || recipe.view(time).map(|view| [view.center[0], view.center[1], 0.0]);
-            Ok(self.center.map_or_else(own, |center| Ok(center.xyz()))?)
-        };
-        let mut grid = match (self.origin, self.step, self.span) {
-            (Some(origin), _, Some(span)) => spanning([0.0; 3], span).with_origin(origin.xyz()),
-            (Some(origin), step, None) => blank.with_origin(origin.xyz()).with_step(step.unwrap_or(1.0)),
-            (None, Some(step), _) => {
-                // Laid out at step 1 and scaled, so that the step is exactly the one asked for.
-                let unit =
-                    spanning([0.0; 3], (size.columns - usize::from(self.inclusive)).max(1) as f64).origin;
-                let center = center()?;
-                blank.with_origin([0, 1, 2].map(|axis| center[axis] + unit[axis] * step)).with_step(step)
-            }
-            (None, None, Some(span)) => spanning(center()?, span),
-            (None, None, None) => spanning(center()?, recipe.view(time)?.span),
-        };
-        grid.offset = self.offset.unwrap_or_default();
-        check_resolved(&grid)?;
+        let mut framing = Framing::new([size.columns, size.rows, size.slices.unwrap_or(1)]);
+        (framing.center, framing.span) = (self.center.map(Position::xyz), self.span);
+        (framing.origin, framing.step) = (self.origin.map(Position::xyz), self.step);
+        (framing.offset, framing.time, framing.inclusive) =
+            (self.offset.unwrap_or_default(), time, self.inclusive);
+        let grid = framing.grid(recipe)?;
+        warn_if_unresolved(&grid);
         Ok(grid)
     }
 }
 
-/// Refuses a view that f64 cannot hold, and warns of one whose neighbouring samples it cannot tell apart.
-fn check_resolved(grid: &Grid) -> Result<()> {
+/// Warns of a view whose neighbouring samples f64 cannot tell apart.
+fn warn_if_unresolved(grid: &Grid) {
     let [columns, rows, _] = grid.size;
     let farthest = [grid.x(0), grid.x(columns), grid.y(0), grid.y(rows)]
         .into_iter()
-        .fold(0.0, |far, at| at.abs().max(far));
-    if !(farthest.is_finite() && grid.step > 0.0) {
-        refuse!("the view is too wide or too narrow for 64-bit numbers");
-    }
+        .fold(0.0_f64, |far, at| at.abs().max(far));
     let spacing = farthest.next_up() - farthest;
     if spacing > grid.step && columns.max(rows) > 1 {
         static ONCE: std::sync::Once = std::sync::Once::new();
@@ -95,13 +76,4 @@ fn check_resolved(grid: &Grid) -> Result<()> {
         );
         ONCE.call_once(|| crate::console::warn(&message));
     }
-    Ok(())
-}
-
-/// The flags that give exactly this grid.
-pub(crate) fn as_flags(grid: &Grid) -> String {
-    let ([columns, rows, _], [column, row, _]) = (grid.size, grid.offset);
-    let origin = numbers(&grid.origin[..if grid.z(0) == 0.0 { 2 } else { 3 }]);
-    let (step, time) = (number(grid.step), number(grid.time));
-    format!("--size {columns}x{rows} --origin {origin} --step {step} --offset {column},{row} --time {time}")
 }

@@ -100,25 +100,3 @@ pub(crate) fn fields(recipe: &Recipe, names: &[String]) -> Result<Vec<Field>> {
     }
     names.iter().map(|name| field(recipe, Some(name))).collect()
 }
-
-/// What a picture carries in its text chunks, so that it can be made again.
-pub(crate) fn provenance(recipe: &Recipe, field: &Field, view: String) -> Vec<(String, String)> {
-    let params: Vec<String> = recipe
-        .params()
-        .iter()
-        .map(|param| format!("{}={}", param.name, crate::console::number(param.value)))
-        .collect();
-    let chunks = [
-        ("Software", concat!("fractile ", env!("CARGO_PKG_VERSION")).to_owned()),
-        ("fractile:recipe", recipe.text().to_owned()),
-        ("fractile:seed", recipe.seed().to_string()),
-        ("fractile:params", params.join(" ")),
-        ("fractile:field", field.name().to_owned()),
-        ("fractile:view", view),
-    ];
-    chunks
-        .into_iter()
-        .filter(|(_, text)| !text.is_empty())
-        .map(|(keyword, text)| (keyword.to_owned(), text))
-        .collect()
-}

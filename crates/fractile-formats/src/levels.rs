@@ -41,6 +41,12 @@ impl Levels {
         (self.low, self.high)
     }
 
+    /// The opaque 8-bit grey that is nearest to a level.
+    pub fn grey(level: u16) -> [u8; 4] {
+        let grey = ((u32::from(level) + 128) / 257) as u8;
+        [grey, grey, grey, u8::MAX]
+    }
+
     /// Writes the level of each of `values` to `out`.
     pub fn quantize(&self, values: &[f64], out: &mut [u16]) -> Losses {
         let width = (self.high - self.low).max(f64::MIN_POSITIVE);

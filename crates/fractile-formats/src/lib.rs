@@ -15,6 +15,7 @@ mod mesh;
 mod npy;
 #[cfg(feature = "png")]
 mod png;
+mod provenance;
 #[cfg(feature = "svg")]
 mod svg;
 #[cfg(feature = "csv")]
@@ -36,6 +37,7 @@ pub use mesh::write_obj;
 pub use mesh::write_stl;
 #[cfg(feature = "npy")]
 pub use npy::{NpySample, NpyWriter};
+pub use provenance::{Provenance, decimal, decimals};
 #[cfg(feature = "svg")]
 pub use svg::Svg;
 #[cfg(feature = "csv")]

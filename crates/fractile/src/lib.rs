@@ -25,6 +25,7 @@
 mod error;
 mod eval;
 mod field;
+mod framing;
 mod functions;
 mod graph;
 mod inputs;
@@ -41,6 +42,7 @@ pub use eval::Sample;
 pub use field::{Field, FieldKind};
 #[doc(no_inline)]
 pub use fractile_fields::{self as generators, Generator, Grid, NO_REGION, Point, Points, Site};
+pub use framing::Framing;
 pub use functions::{Function, Parameter, functions};
 pub use inputs::{CoordinateColumns, InputError, Inputs};
 pub use mesh::{HeightFieldBuilder, Mesh};

@@ -4,13 +4,13 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use fractile::{Field, FieldKind, Grid, Recipe, Sample};
-use fractile_formats::{NpySample, NpyWriter};
+use fractile_formats::{NpySample, NpyWriter, Provenance};
 
 use crate::failure::{Result, refuse};
 use crate::film::{Film, FilmFlags};
 use crate::flags::{self, Size};
 use crate::heights::{Heights, RangeFlag};
-use crate::view::{self, ViewFlags};
+use crate::view::ViewFlags;
 use crate::world::{self, WorldFlags};
 use crate::{console, output, sheet, stream};
 
@@ -133,14 +133,8 @@ impl Render {
         grid: &Grid,
         heights: Option<&Heights>,
     ) -> Vec<(String, String)> {
-        let mut view = view::as_flags(grid);
-        if self.supersample > 1 {
-            view += &format!(" --supersample {}", self.supersample);
-        }
-        let mut text = world::provenance(recipe, field, view);
-        let range = heights.map(|heights| console::numbers(&<[f64; 2]>::from(heights.levels.range())));
-        text.extend(range.map(|range| ("fractile:range".to_owned(), range)));
-        text
+        let levels = heights.map(|heights| heights.levels);
+        Provenance::new(recipe, field, grid).supersample(self.supersample).levels(levels).text()
     }
 
     fn write_picture(&self, recipe: &Recipe, field: &Field, film: &Film, format: Format) -> Result<()> {

@@ -1,0 +1,95 @@
+//! Choosing a grid by any mix of centre, span, origin and step, as every front lets its users do.
+
+use fractile_fields::Grid;
+
+use crate::{Error, Recipe};
+
+/// Where a grid lies, so far as a user has said. The recipe's [view](Recipe::view) supplies the rest.
+///
+/// ```
+/// use fractile::{Framing, Recipe};
+///
+/// let world = Recipe::new("view(center: (100, 0), span: 64); x")?;
+/// let mut framing = Framing::new([32, 16, 1]);
+/// assert_eq!(framing.grid(&world)?.origin, [68.0, 16.0, 0.0]);
+/// framing.step = Some(0.5);
+/// assert_eq!(framing.grid(&world)?.origin, [92.0, 4.0, 0.0]);
+/// # Ok::<(), fractile::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Framing {
+    /// Columns, rows and slices.
+    pub size: [usize; 3],
+    /// The middle.
+    pub center: Option<[f64; 3]>,
+    /// The width, in world units.
+    pub span: Option<f64>,
+    /// The position of the sample at offset zero, in place of `center`.
+    pub origin: Option<[f64; 3]>,
+    /// The distance between samples, in place of `span`. With an `origin` and no `span`, it defaults to 1.
+    pub step: Option<f64>,
+    /// The column, row and slice of the first sample.
+    pub offset: [i64; 3],
+    /// The time of every sample, and of a view that moves.
+    pub time: f64,
+    /// Whether both edges of the span are sampled, as a mesh needs.
+    pub inclusive: bool,
+}
+
+impl Framing {
+    /// This many columns, rows and slices of the recipe's own view.
+    pub fn new(size: [usize; 3]) -> Self {
+        Self { size, ..Self::default() }
+    }
+
+    /// The samples that this means in `recipe`.
+    ///
+    /// # Errors
+    /// If both `center` and `origin`, or both `span` and `step`, are given; a number is not finite; the span or
+    /// step is not above 0; or the grid reaches past the largest f64.
+    pub fn grid(&self, recipe: &Recipe) -> Result<Grid, Error> {
+        self.check()?;
+        let [columns, rows, slices] = self.size;
+        let blank = Grid::new(columns, rows).with_slices(slices).with_time(self.time);
+        let spanning = |center: [f64; 3], span: f64| {
+            if self.inclusive { blank.centered_inclusive(center, span) } else { blank.centered(center, span) }
+        };
+        let own_center = || recipe.view(self.time).map(|view| [view.center[0], view.center[1], 0.0]);
+        let center = || self.center.map_or_else(own_center, Ok);
+        let mut grid = match (self.origin, self.step, self.span) {
+            (Some(origin), _, Some(span)) => spanning([0.0; 3], span).with_origin(origin),
+            (Some(origin), step, None) => blank.with_origin(origin).with_step(step.unwrap_or(1.0)),
+            (None, Some(step), _) => {
+                // Laid out at step 1 and scaled, so that the step is exactly the one asked for.
+                let gaps = columns.saturating_sub(usize::from(self.inclusive)).max(1);
+                let (unit, center) = (spanning([0.0; 3], gaps as f64).origin, center()?);
+                blank.with_origin([0, 1, 2].map(|axis| center[axis] + unit[axis] * step)).with_step(step)
+            }
+            (None, None, Some(span)) => spanning(center()?, span),
+            (None, None, None) => spanning(center()?, recipe.view(self.time)?.span),
+        };
+        grid.offset = self.offset;
+        let corners = [grid.x(0), grid.x(columns), grid.y(0), grid.y(rows)];
+        if !(corners.iter().all(|at| at.is_finite()) && grid.step > 0.0) {
+            return Err(Error::Invalid("the view is too wide or too narrow for 64-bit numbers".to_owned()));
+        }
+        Ok(grid)
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        let mut positions = self.center.into_iter().chain(self.origin).flatten().chain([self.time]);
+        let problem = if self.center.is_some() && self.origin.is_some() {
+            "give `center` or `origin`, not both"
+        } else if self.span.is_some() && self.step.is_some() {
+            "give `span` or `step`, not both"
+        } else if self.span.or(self.step).is_some_and(|length| !(length.is_finite() && length > 0.0)) {
+            "`span` and `step` must be finite and above 0"
+        } else if !positions.all(f64::is_finite) {
+            "`center`, `origin` and `time` must be finite"
+        } else {
+            return Ok(());
+        };
+        Err(Error::Invalid(problem.to_owned()))
+    }
+}
