@@ -1,6 +1,6 @@
 //! The flags that choose which samples of a world are taken.
 
-use fractile::{Framing, Grid, Recipe};
+use fractile::{Field, Framing, Grid, Recipe};
 
 use crate::console::number;
 use crate::failure::Result;
@@ -61,6 +61,21 @@ impl ViewFlags {
     }
 }
 
+/// One warning says that 64-bit numbers have run out, however many frames show it.
+static UNRESOLVED: std::sync::Once = std::sync::Once::new();
+
+/// Warns if the first or the last of `frames` magnifies a set past what its arithmetic resolves.
+pub(crate) fn warn_if_magnified_too_far(field: &Field, frames: &[Grid]) {
+    let mut ends = frames.first().into_iter().chain(frames.last());
+    if let Some(grid) = ends.find(|grid| grid.len() > 1 && !field.resolves(grid)) {
+        let step = number(grid.step);
+        let message = format!(
+            "64-bit numbers cannot resolve a step of {step} in this part of the set, so samples repeat"
+        );
+        UNRESOLVED.call_once(|| crate::console::warn(&message));
+    }
+}
+
 /// Warns of a view whose neighbouring samples f64 cannot tell apart.
 fn warn_if_unresolved(grid: &Grid) {
     let [columns, rows, _] = grid.size;
@@ -69,11 +84,10 @@ fn warn_if_unresolved(grid: &Grid) {
         .fold(0.0_f64, |far, at| at.abs().max(far));
     let spacing = farthest.next_up() - farthest;
     if spacing > grid.step && columns.max(rows) > 1 {
-        static ONCE: std::sync::Once = std::sync::Once::new();
         let (farthest, spacing, step) = (number(farthest), number(spacing), number(grid.step));
         let message = format!(
             "near {farthest}, 64-bit numbers are {spacing} apart and cannot resolve a step of {step}, so samples repeat"
         );
-        ONCE.call_once(|| crate::console::warn(&message));
+        UNRESOLVED.call_once(|| crate::console::warn(&message));
     }
 }

@@ -9,6 +9,7 @@
 mod simd;
 
 mod error;
+mod escape;
 mod generator;
 mod grid;
 mod hash;
@@ -22,6 +23,7 @@ mod same_bits;
 mod terrain;
 
 pub use error::Error;
+pub use escape::{EscapeSet, EscapeSetBuilder, SetField, SetMember};
 pub use generator::Generator;
 pub use grid::Grid;
 pub use hash::Seed;
@@ -38,6 +40,7 @@ pub use terrain::{Edges, Terrain, TerrainBuilder};
 /// What the `fractile` crate's evaluator needs. No part of the public API: it changes without notice.
 #[doc(hidden)]
 pub mod engine {
+    pub use crate::escape::SetPlanes;
     pub use crate::generator::{Axes, Kernel};
     pub use crate::hash::NumberHash;
     pub use crate::math::{Binary, Unary, choose};

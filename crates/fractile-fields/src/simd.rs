@@ -18,6 +18,7 @@ pub(crate) type F32s<S> = <S as Simd>::f32s;
 pub(crate) type F64s<S> = <S as Simd>::f64s;
 pub(crate) type U32s<S> = <S as Simd>::u32s;
 pub(crate) type Mask32s<S> = <S as Simd>::mask32s;
+pub(crate) type Mask64s<S> = <S as Simd>::mask64s;
 
 /// The most 32-bit lanes that any instruction set has.
 pub(crate) const MAX_LANES: usize = 16;
@@ -100,10 +101,14 @@ pub(crate) fn scalar() -> Fallback {
     Fallback::new()
 }
 
-/// Compiles `$body` for each instruction set, bound to `$simd`, and runs the active one.
+/// Compiles `$body` for each instruction set, bound to `$simd`, and runs the active one, or the one
+/// that it is `in`.
 macro_rules! dispatch {
     ($simd:ident => $body:expr) => {
-        match $crate::simd::backend() {
+        dispatch!($simd in $crate::simd::backend() => $body)
+    };
+    ($simd:ident in $backend:expr => $body:expr) => {
+        match $backend {
             $crate::simd::Backend::Scalar($simd) => dispatch!(@enter $simd, $body),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             $crate::simd::Backend::Sse4($simd) => dispatch!(@enter $simd, $body),

@@ -3,11 +3,11 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use fractile_fields::{Grid, Point, Points, Site};
+use fractile_fields::{Grid, Point, Points, SetMember, Site};
 
 use crate::eval::{Program, Sampler};
 use crate::functions::{self, Member, Regions, Value};
-use crate::graph::{Builder, Graph, Id, Input, Interval, Op, Shared, Source};
+use crate::graph::{Builder, Graph, Id, Input, Interval, Node, Op, Shared, Source};
 use crate::suggest::brief;
 use crate::{Error, Sample, limits};
 
@@ -54,6 +54,7 @@ impl Field {
         let outputs: Vec<Id> = match value {
             Value::Colour(channels) => channels.to_vec(),
             Value::Regions(regions) => vec![regions.identity(&builder, Member::Id).id],
+            Value::Set(set) => vec![set.member(&builder, SetMember::Distance).id],
             _ => value.number(&builder).iter().map(|number| number.id).collect(),
         };
         let lone = lone_source(&builder, &outputs);
@@ -130,6 +131,40 @@ impl Field {
     /// Whether it depends on `z`.
     pub fn uses_z(&self) -> bool {
         self.reads(Input::Z)
+    }
+
+    /// Whether 64-bit arithmetic tells neighbouring samples apart in the middle of `grid`. If not, a
+    /// Julia or Mandelbrot set is magnified so far that its picture is blocks.
+    pub fn resolves(&self, grid: &Grid) -> bool {
+        let middle = grid.point(grid.size[0] / 2, grid.size[1] / 2, 0);
+        let builder = Builder::new(Graph::clone(&self.graph));
+        let position = |call: &Node, east: f64| {
+            let at = [middle.x + east, middle.y, middle.z, middle.t, middle.pixel];
+            let moves: Vec<_> = Input::ALL.into_iter().zip(at.map(|at| builder.number(at))).collect();
+            let part = |&id: &Id| builder.term(id).at(&moves).constant();
+            call.inputs[..3].iter().map(part).collect::<Option<Vec<f64>>>()
+        };
+        self.nodes().all(|call| {
+            let Op::Sample(source) = &call.op else { return true };
+            // Most generators resolve everything, and a position that is warped by one is not followed.
+            let ends =
+                (!source.resolves(0.0, 0.0)).then(|| position(call, 0.0).zip(position(call, grid.step)));
+            ends.flatten().is_none_or(|(here, beside)| {
+                let radius = here.iter().map(|part| part * part).sum::<f64>().sqrt();
+                source.resolves(
+                    radius,
+                    here.iter().zip(beside).map(|(here, beside)| (here - beside).abs()).sum(),
+                )
+            })
+        })
+    }
+
+    /// All that the field is computed from.
+    fn nodes(&self) -> impl Iterator<Item = &Node> {
+        self.graph
+            .reachable(&self.outputs, |_, node| node.operands())
+            .into_iter()
+            .map(|id| self.graph.node(id))
     }
 
     fn reads(&self, input: Input) -> bool {

@@ -24,6 +24,12 @@ const EXAMPLES: &[(&str, &str)] = examples![
     "clouds",
     "marble",
     "ridges",
+    "julia",
+    "mandelbrot",
+    "filaments",
+    "equipotentials",
+    "graph",
+    "quaternion",
 ];
 
 #[derive(Debug, clap::Args)]

@@ -96,6 +96,7 @@ impl Render {
         if film.grids.len() > 1 && !field.uses_time() && !film.grids.iter().any(moves) {
             console::warn(&format!("`{}` does not depend on t, so all frames are the same", field.name()));
         }
+        crate::view::warn_if_magnified_too_far(&field, &film.grids);
         match format {
             Format::Npy => self.write_array(&field, &film),
             Format::Png | Format::Gif => self.write_picture(&recipe, &field, &film, format),

@@ -13,7 +13,7 @@ pub(super) const fn two_to(exponent: i32) -> f64 {
 }
 
 #[inline(always)]
-pub(super) fn splat<S: Simd>(simd: S, value: f64) -> F64s<S> {
+pub(crate) fn splat<S: Simd>(simd: S, value: f64) -> F64s<S> {
     F64s::<S>::splat(simd, value)
 }
 
@@ -25,7 +25,7 @@ pub(super) fn nearest<S: Simd>(_: S, x: F64s<S>) -> F64s<S> {
 
 /// `x` held to `low..=high`. NaN stays NaN.
 #[inline(always)]
-pub(super) fn limit<S: Simd>(simd: S, x: F64s<S>, low: f64, high: f64) -> F64s<S> {
+pub(crate) fn limit<S: Simd>(simd: S, x: F64s<S>, low: f64, high: f64) -> F64s<S> {
     let x = x.simd_lt(low).select(splat(simd, low), x);
     x.simd_gt(high).select(splat(simd, high), x)
 }

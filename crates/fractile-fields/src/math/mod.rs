@@ -15,6 +15,7 @@ mod trig;
 
 pub(crate) use algebraic::{cbrt, hypot, modulo};
 pub(crate) use arc::{acos, asin, atan2};
+pub(crate) use exact::{limit, splat};
 pub(crate) use exp::{cosh, exp, exp2, expm1, sinh, tanh};
 pub(crate) use log::{log, log1p, log2, log10};
 pub use operators::{Binary, Unary, choose};

@@ -3,7 +3,7 @@
 use fractile_fields::engine::{Binary, Unary};
 
 use super::{Accepts, Call, Function, Parameter, Problem, Value};
-use crate::graph::{Input, Op, Term};
+use crate::graph::{Input, Term};
 
 const PARAMETERS: &[Parameter] = &[
     Parameter::number("f"),
@@ -54,16 +54,6 @@ fn slope(call: &Call<'_>) -> Result<Value, Problem> {
     Ok(super::maths::degrees(rise.unary(Unary::Atan)).into())
 }
 
-/// The estimate where the gradient vanishes: finite in f32 too, and farther than any ray goes.
-const FAR: f64 = 1e30;
-
-/// A Newton step towards a curve leaves much less than this share of the distance. One away from
-/// a pole leaves about twice it.
-const CONVERGING: f64 = 0.75;
-
-/// Closer to a curve than this share of a pixel, rounding hides whether a step converges.
-const ON_CURVE: f64 = 1e-6;
-
 fn implicit(call: &Call<'_>) -> Result<Value, Problem> {
     let f = call.number("f");
     let mut gradient = Vec::new();
@@ -72,17 +62,5 @@ fn implicit(call: &Call<'_>) -> Result<Value, Problem> {
             gradient.push((axis, along(call, axis)?));
         }
     }
-    let parts = gradient.iter().map(|&(_, part)| part);
-    let length = parts
-        .reduce(|length, part| length.binary(Binary::Hypot, part))
-        .unwrap_or(call.graph.number(0.0))
-        .abs();
-    let estimate = (f / length.max(f64::MIN_POSITIVE)).clamp(-FAR, FAR);
-
-    // A pole of f also makes the estimate small, but a Newton step leads away from it.
-    let stepped: Vec<_> =
-        gradient.iter().map(|&(axis, part)| (axis, call.input(axis) - estimate * (part / length))).collect();
-    let converges = estimate.at(&stepped).abs().less(CONVERGING * estimate.abs());
-    let is_curve = converges.binary(Binary::Or, estimate.abs().less(ON_CURVE * call.input(Input::Pixel)));
-    Ok(call.graph.add(Op::Estimate, &[estimate.id, is_curve.choose(estimate, FAR).id]).into())
+    Ok(super::curve::distance(f, &gradient).into())
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use fractile_fields::{Detail, Period, Seed};
 
-use super::{Function, Regions, Sites, Value};
+use super::{Function, Regions, Set, Sites, Value};
 use crate::graph::{Builder, Input, Shared, Source, Term};
 use crate::{Inputs, View};
 
@@ -133,6 +133,11 @@ impl<'c> Call<'c> {
             Value::Regions(regions) => regions,
             _ => unreachable!("{DECLARED}"),
         }
+    }
+
+    /// The set that the member follows.
+    pub(super) fn set(&self) -> &'c Set {
+        if let Value::Set(set) = self.receiver() { set } else { unreachable!("{DECLARED}") }
     }
 
     pub(super) fn sites(&self) -> Option<&'c Shared<Sites>> {

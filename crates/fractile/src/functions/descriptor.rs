@@ -24,6 +24,7 @@ pub(super) enum Receiver {
     AnyField,
     Colour,
     Regions,
+    Set,
 }
 
 impl Function {
@@ -104,6 +105,7 @@ impl Function {
             Some(Receiver::AnyField) => "field",
             Some(Receiver::Colour) => "colour",
             Some(Receiver::Regions) => "regions",
+            Some(Receiver::Set) => "set",
         };
         let parameter = |parameter: &Parameter| match parameter.default() {
             Some(default) => format!("{}: {default}", parameter.name),
@@ -122,6 +124,7 @@ impl Function {
             Receiver::AnyField => value.is_field(),
             Receiver::Colour => matches!(value, Value::Colour(_)),
             Receiver::Regions => matches!(value, Value::Regions(_)),
+            Receiver::Set => matches!(value, Value::Set(_)),
         })
     }
 

@@ -5,15 +5,18 @@ mod accepts;
 mod calculus;
 mod call;
 mod colour;
+mod curve;
 mod descriptor;
 mod hash;
 mod kernels;
 mod maths;
 mod noise;
 mod operators;
+mod plot;
 mod ramp;
 mod ramp_tables;
 mod regions;
+mod sets;
 mod shading;
 mod space;
 mod terrain;
@@ -31,6 +34,7 @@ use descriptor::Receiver;
 pub use descriptor::{Function, Parameter};
 pub(crate) use operators::{infix, prefix};
 pub(crate) use regions::{Member, Regions, Sites};
+use sets::Set;
 pub(crate) use space::VIEW;
 pub(crate) use value::Value;
 
@@ -49,9 +53,10 @@ static TOPICS: &[(&str, &[&[Function]])] = &[
             regions::lists::FUNCTIONS,
         ],
     ),
+    ("Escape-time sets", &[sets::FUNCTIONS]),
     ("Space and slopes", &[space::FUNCTIONS, calculus::FUNCTIONS]),
     ("Colours", &[colour::FUNCTIONS, ramp::FUNCTIONS]),
-    ("Shades and lines", &[shading::FUNCTIONS]),
+    ("Shades and lines", &[shading::FUNCTIONS, plot::FUNCTIONS]),
     ("Maths", &[maths::FUNCTIONS]),
 ];
 

@@ -42,7 +42,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         .as_in("outline(partition(100))"),
     Function::new(
         "stroke",
-        "An antialiased line where a distance is 0. Given an `implicit` distance, it leaves out the poles.",
+        "An antialiased line where a distance is 0. Given an `implicit` distance, it draws only where it finds a root, so no pole shows.",
         stroke,
     )
     .takes(&[
@@ -93,13 +93,13 @@ fn outline(call: &Call<'_>) -> Result<Value, Problem> {
 }
 
 /// The share of a pixel that a band covers, whose middle is `distance` away and which is `width` pixels wide.
-fn coverage<'c>(call: &Call<'c>, distance: Term<'c>, width: Term<'c>) -> Term<'c> {
+pub(super) fn coverage<'c>(call: &Call<'c>, distance: Term<'c>, width: Term<'c>) -> Term<'c> {
     let covered = (0.5 * width + 0.5 - distance.abs() / call.input(Input::Pixel)).min(width.min(1.0));
     // Written so that NaN draws nothing.
     call.graph.number(0.0).less(covered).choose(covered, 0.0).within(Interval::UNIT)
 }
 
-fn pixels<'c>(call: &Call<'c>, name: &'static str) -> Result<Term<'c>, Problem> {
+pub(super) fn pixels<'c>(call: &Call<'c>, name: &'static str) -> Result<Term<'c>, Problem> {
     let pixels = call.number(name);
     if pixels.range().high < 0.0 {
         Err(Problem::with(name, format!("`{name}` cannot be negative")))

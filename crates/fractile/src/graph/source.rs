@@ -43,6 +43,11 @@ pub(crate) trait Source: Debug + Send + Sync {
         None
     }
 
+    /// Whether its arithmetic tells apart two positions that are `step` apart, `radius` from its origin.
+    fn resolves(&self, _radius: f64, _step: f64) -> bool {
+        true
+    }
+
     /// How many programs deep this source runs others.
     fn nesting(&self) -> usize {
         0

@@ -10,6 +10,10 @@ use crate::support::*;
 
 /// What no single example reaches: rarer arguments, and each path of the evaluator.
 const MORE: &[&str] = &[
+    "s = mandelbrot()\ns.distance + s.upper + s.trap",
+    "s = julia((-0.123, 0.745), iterations: 100)\ns.distance + s.potential + s.estimate",
+    "julia((0.3 * t, 0.6), iterations: 30).at(t: floor(4 * x)).distance",
+    "quaternion_julia((-0.2, 0.6, 0.2, 0.2), w: t).at(y, z, x)",
     "perlin(90, octaves: auto, dims: 3, style: \"billow\", period: (180, 0, 90))",
     "simplex(90, octaves: 3, dims: 3, lacunarity: 2.7, hurst: 0.4)",
     "value(90, octaves: 2, dims: 3, style: \"ridged\").at(z: x + t)",

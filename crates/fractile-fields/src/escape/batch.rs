@@ -1,0 +1,138 @@
+//! A thread's scratch memory: the orbits of one batch of samples, and where they have been.
+
+use std::cell::RefCell;
+
+use fearless_simd::prelude::*;
+
+use crate::simd::{Backend, F64s, MAX_LANES, backend};
+
+/// The samples of a batch: enough to keep lanes full as orbits end, few enough to stay in cache.
+const SAMPLES: usize = 512;
+
+/// Vectors that step side by side, so that one computes while the others wait for results.
+pub(super) const ABREAST: usize = 3;
+
+/// The most samples that step side by side.
+pub(super) const MAX_GROUP: usize = ABREAST * MAX_LANES / 2;
+
+/// Sizes that a batch may record, unless a single group needs more.
+const HISTORY: usize = 1 << 22;
+
+/// One number for each sample, then spare slots that fill the last group.
+pub(super) type Plane = [f64; SAMPLES + MAX_GROUP];
+
+thread_local! {
+    static BATCH: RefCell<Box<Batch>> = RefCell::new(Box::new(Batch::new()));
+}
+
+/// The parts of an [`Orbit`](super::orbit::Orbit), for each sample.
+#[repr(align(64))]
+pub(super) struct Orbits {
+    pub(super) z: [Plane; 3],
+    pub(super) c: [Plane; 2],
+    pub(super) slope: [Plane; 2],
+    pub(super) least: Plane,
+    pub(super) steps: Plane,
+}
+
+/// A stretch of the orbits of one group of samples.
+#[derive(Clone, Copy)]
+pub(super) struct Leg {
+    pub(super) samples: [u16; MAX_GROUP],
+    pub(super) steps: usize,
+}
+
+pub(super) struct Batch {
+    /// The history is laid out by its lanes, so it must not change while a batch is under way.
+    pub(super) backend: Backend,
+    pub(super) len: usize,
+    pub(super) orbits: Orbits,
+    /// Where each orbit was at the last checkpoint. One that comes back there is in a cycle.
+    pub(super) checkpoint: [Plane; 3],
+    /// The samples whose fate is open, in order. There are `open_len`.
+    pub(super) open: [u16; SAMPLES + MAX_GROUP],
+    pub(super) open_len: usize,
+    pub(super) legs: Vec<Leg>,
+    /// The squared size of each lane before each step of each leg. It is used up to `history_len`.
+    pub(super) history: Vec<f64>,
+    pub(super) history_len: usize,
+    /// What the walk back carries from leg to leg.
+    pub(super) carried: [Plane; 2],
+}
+
+impl Batch {
+    fn new() -> Self {
+        // A spare slot is far outside any set, so it never holds its group up.
+        const FAR: Plane = [1e9; _];
+        Self {
+            backend: backend(),
+            len: 0,
+            orbits: Orbits { z: [FAR; 3], c: [FAR; 2], slope: [FAR; 2], least: FAR, steps: FAR },
+            checkpoint: [FAR; 3],
+            open: [0; _],
+            open_len: 0,
+            legs: Vec::new(),
+            history: Vec::new(),
+            history_len: 0,
+            carried: [FAR; 2],
+        }
+    }
+
+    pub(super) fn with(work: impl FnOnce(&mut Self)) {
+        BATCH.with_borrow_mut(|batch| work(batch));
+    }
+
+    /// How many samples a batch takes, if it records orbits of up to `recorded` steps.
+    pub(super) fn capacity(recorded: Option<u32>) -> usize {
+        recorded.map_or(SAMPLES, |steps| (HISTORY / steps as usize).clamp(MAX_LANES / 2, SAMPLES))
+    }
+
+    /// Fills the last group of open samples with spare slots.
+    pub(super) fn pad_open(&mut self) {
+        self.open[self.open_len..][..MAX_GROUP]
+            .iter_mut()
+            .zip(SAMPLES as u16..)
+            .for_each(|(to, at)| *to = at);
+    }
+}
+
+/// The slots of a [`Plane`] that one vector holds.
+#[derive(Clone, Copy)]
+pub(super) enum Slots<'a> {
+    From(usize),
+    Listed(&'a [u16]),
+}
+
+impl<'a> Slots<'a> {
+    /// Those of vector `index` of a group, whose samples rise.
+    #[inline(always)]
+    pub(super) fn of<S: Simd>(group: &'a [u16], index: usize) -> Self {
+        let listed = &group[index * F64s::<S>::LEN..][..F64s::<S>::LEN];
+        let (first, last) = (usize::from(listed[0]), usize::from(listed[listed.len() - 1]));
+        if last - first == listed.len() - 1 { Self::From(first) } else { Self::Listed(listed) }
+    }
+
+    #[inline(always)]
+    pub(super) fn get<S: Simd>(self, simd: S, plane: &Plane) -> F64s<S> {
+        match self {
+            Self::From(first) => F64s::<S>::from_slice(simd, &plane[first..][..F64s::<S>::LEN]),
+            Self::Listed(listed) => F64s::<S>::from_fn(
+                simd,
+                #[inline(always)]
+                |lane| plane[usize::from(listed[lane])],
+            ),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn set<S: Simd>(self, plane: &mut Plane, lanes: F64s<S>) {
+        match self {
+            Self::From(first) => lanes.store_slice(&mut plane[first..][..F64s::<S>::LEN]),
+            Self::Listed(listed) => {
+                for lane in 0..F64s::<S>::LEN {
+                    plane[usize::from(listed[lane])] = lanes[lane];
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! The members that come from the far end of an orbit.
+
+use std::f64::consts::LOG2_E;
+
+use fearless_simd::prelude::*;
+
+use super::batch::{ABREAST, Batch, Slots};
+use super::orbit::{Formula, Orbit};
+use super::{EscapeSet, Family, SetPlanes};
+use crate::math::{exp2, expm1, limit, log, log2, sinh, splat};
+use crate::simd::{F64s, Mask64s, store};
+
+/// An orbit's lead over the escape radius at least doubles with each step, so this takes the least
+/// lead to the bailout.
+pub(super) const LONGEST_FLIGHT: u32 = 96;
+
+/// The squared size of the farthest position, and the greatest `|z'|²` that is relied on.
+const HUGE: f64 = 1e300;
+
+/// The greatest `|z| / |z'|`, which keeps an estimate finite where the derivative vanishes.
+const FAR: f64 = 1e30;
+
+/// Below this, `sinh(g) / g` and `expm1(g) / g` round to 1.
+const TINY: f64 = 1e-20;
+
+/// Steps the orbits that have escaped on to the bailout, or to step `last`.
+pub(super) fn fly<F: Formula>(set: &EscapeSet, batch: &mut Batch, last: u32) {
+    dispatch!(simd => fly_lanes::<_, F>(simd, set, batch, last.into()));
+}
+
+#[inline(always)]
+fn fly_lanes<S: Simd, F: Formula>(simd: S, set: &EscapeSet, batch: &mut Batch, last: f64) {
+    let lanes = F64s::<S>::LEN;
+    for first in (0..batch.len).step_by(ABREAST * lanes) {
+        // Stepping in place lets the vectors of a group overlap in time, with no registers held.
+        let mut any = true;
+        while any {
+            any = false;
+            for slots in (first..batch.len.min(first + ABREAST * lanes)).step_by(lanes).map(Slots::From) {
+                let mut orbit = Orbit::get::<F, true>(simd, set, &batch.orbits, slots);
+                let size = orbit.size::<F>();
+                let moving = size.simd_gt(set.radius * set.radius)
+                    & size.simd_le(set.bailout)
+                    & orbit.steps.simd_lt(last);
+                orbit.step::<F, true>(simd, set, moving);
+                orbit.set::<F, true>(&mut batch.orbits, slots);
+                any |= moving.any_true();
+            }
+        }
+    }
+}
+
+/// Where some orbits have ended.
+struct End<S: Simd> {
+    /// `|z|²`, and `|z'|²`, which may have overflowed to infinity or NaN.
+    size: F64s<S>,
+    slope: F64s<S>,
+    steps: F64s<S>,
+    escaped: Mask64s<S>,
+}
+
+impl<S: Simd> End<S> {
+    #[inline(always)]
+    fn get(simd: S, set: &EscapeSet, batch: &Batch, slots: Slots<'_>) -> Self {
+        let orbits = &batch.orbits;
+        let (re, im) = (slots.get(simd, &orbits.z[0]), slots.get(simd, &orbits.z[1]));
+        let (mut imaginary, mut slope) = (im * im, slots.get(simd, &orbits.slope[0]));
+        match set.family {
+            Family::Julia => {}
+            Family::Quaternion => imaginary += slots.get(simd, &orbits.z[2]),
+            Family::Mandelbrot => {
+                let other = slots.get(simd, &orbits.slope[1]);
+                slope = slope * slope + other * other;
+            }
+        }
+        let (size, steps) = (re * re + imaginary, slots.get(simd, &orbits.steps));
+        Self { size, slope, steps, escaped: size.simd_gt(set.radius * set.radius) }
+    }
+
+    /// `|z| / |z'|`. Where the derivative has overflowed, it is too large.
+    #[inline(always)]
+    fn reach(&self, simd: S) -> F64s<S> {
+        let slope = self.slope.simd_lt(HUGE).select(self.slope, splat(simd, HUGE));
+        limit(simd, (self.size / slope).sqrt(), 0.0, FAR)
+    }
+
+    /// `outside` where the orbit has escaped, else `inside`.
+    #[inline(always)]
+    fn choose(&self, simd: S, outside: F64s<S>, inside: f64) -> F64s<S> {
+        or_nan(simd, self.size, self.escaped.select(outside, splat(simd, inside)))
+    }
+}
+
+/// `value`, or NaN where an orbit's `size` shows that its position was not finite or was too far.
+#[inline(always)]
+pub(super) fn or_nan<S: Simd>(simd: S, size: F64s<S>, value: F64s<S>) -> F64s<S> {
+    size.simd_le(HUGE).select(value, splat(simd, f64::NAN))
+}
+
+/// The Mandelbrot set's distance: Koebe's bound `(1 - e^(-2G)) / (4|G'|)`. `G` is the potential of the
+/// shape that is drawn, `ln(|z_N| / R) / power^N`, so the orbits must not have gone past step `N`.
+pub(super) fn koebe(set: &EscapeSet, batch: &Batch, out: &mut [f64]) {
+    dispatch!(simd => koebe_lanes(simd, set, batch, out));
+}
+
+#[inline(always)]
+fn koebe_lanes<S: Simd>(simd: S, set: &EscapeSet, batch: &Batch, out: &mut [f64]) {
+    let (lanes, log_radius) = (F64s::<S>::LEN, log(simd, splat(simd, set.radius)));
+    for (first, out) in (0..).step_by(lanes).zip(out.chunks_mut(lanes)) {
+        let end = End::get(simd, set, batch, Slots::From(first));
+        let mut bound = splat(simd, 0.0);
+        if end.escaped.any_true() {
+            let left = halvings(simd, set, splat(simd, set.iterations.into()) - end.steps);
+            let height = log(simd, end.size) * 0.5 - log_radius * left;
+            let twice = limit(simd, height * halvings(simd, set, end.steps) * 2.0, TINY, HUGE);
+            let koebe = end.reach(simd) * height * (expm1(simd, -twice) / twice) * -0.5;
+            bound = (end.slope.simd_lt(HUGE) & koebe.simd_gt(0.0)).select(koebe, bound);
+        }
+        store(end.choose(simd, bound, 0.0), out);
+    }
+}
+
+/// `power^-steps`, but no less than 2^-128, since subnormal numbers are slow.
+#[inline(always)]
+fn halvings<S: Simd>(simd: S, set: &EscapeSet, steps: F64s<S>) -> F64s<S> {
+    exp2(simd, -limit(simd, steps * set.log2_power, 0.0, 128.0))
+}
+
+/// Every member but the distance. All but `inside` and `trap` need the orbits at the bailout.
+pub(super) fn members(set: &EscapeSet, batch: &Batch, mut out: SetPlanes<'_>) {
+    dispatch!(simd => members_lanes(simd, set, batch, &mut out));
+}
+
+#[inline(always)]
+fn members_lanes<S: Simd>(simd: S, set: &EscapeSet, batch: &Batch, out: &mut SetPlanes<'_>) {
+    let [_, estimate, upper, potential, escape, inside, trap] = out;
+    let needs_log = estimate.is_some() || upper.is_some() || potential.is_some() || escape.is_some();
+    for first in (0..batch.len).step_by(F64s::<S>::LEN) {
+        let end = End::get(simd, set, batch, Slots::From(first));
+        if let Some(out) = inside {
+            store(end.choose(simd, splat(simd, 0.0), 1.0), &mut out[first..]);
+        }
+        if let Some(out) = trap {
+            let least = Slots::From(first).get(simd, &batch.orbits.least);
+            let least = least.simd_lt(end.size).select(least, end.size);
+            store(or_nan(simd, end.size, least.sqrt()), &mut out[first..]);
+        }
+        if !needs_log {
+            continue;
+        }
+        let height = log(simd, end.size) * 0.5;
+        if let Some(out) = estimate {
+            store(end.choose(simd, end.reach(simd) * height, 0.0), &mut out[first..]);
+        }
+        if let Some(out) = upper {
+            let potential = limit(simd, height * halvings(simd, set, end.steps), TINY, HUGE);
+            let upper = end.reach(simd) * height * (sinh(simd, potential) / potential) * 2.0;
+            store(end.choose(simd, upper, 0.0), &mut out[first..]);
+        }
+        if let Some(out) = potential {
+            let potential = height * exp2(simd, -end.steps * set.log2_power);
+            store(end.choose(simd, potential, 0.0), &mut out[first..]);
+        }
+        if let Some(out) = escape {
+            let (time, last) =
+                (end.steps + 1.0 - log2(simd, height * LOG2_E) / set.log2_power, set.iterations.into());
+            store(end.choose(simd, limit(simd, time, 0.0, last), last), &mut out[first..]);
+        }
+    }
+}

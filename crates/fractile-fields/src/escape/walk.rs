@@ -1,0 +1,136 @@
+//! A Julia set's distance, from a walk back along the orbit.
+//!
+//! A step takes the ball of radius `r` around `z` into that of radius `(|z| + r)^p - |z|^p` around the
+//! next point. So from a ball that lies wholly past the escape radius, undoing the steps gives a
+//! ball around the sample in which every point escapes. That holds whether or not the set is
+//! connected, and for quaternions too.
+
+use fearless_simd::prelude::*;
+
+use super::EscapeSet;
+use super::batch::{ABREAST, Batch, Slots};
+use super::finish::or_nan;
+use super::orbit::{Formula, Orbit, raise};
+use crate::math::{exp, log, splat};
+use crate::simd::{F64s, store};
+
+/// What is taken off a radius for its rounding, as a share of its centre's size.
+const ROUNDING: f64 = 8.0 * f64::EPSILON;
+
+/// Needs the orbits at their first points past the escape radius, with their legs recorded.
+pub(super) fn distance<F: Formula>(set: &EscapeSet, batch: &mut Batch, out: &mut [f64]) {
+    dispatch!(simd in batch.backend => distance_lanes::<_, F>(simd, set, batch, out));
+}
+
+#[inline(always)]
+fn distance_lanes<S: Simd, F: Formula>(simd: S, set: &EscapeSet, batch: &mut Batch, out: &mut [f64]) {
+    let lanes = F64s::<S>::LEN;
+    // The radius is `start / sqrt(shrink)`. Squaring changes only `shrink`, and other powers only `start`.
+    for slots in (0..batch.len).step_by(lanes).map(Slots::From) {
+        let orbit = Orbit::get::<F, false>(simd, set, &batch.orbits, slots);
+        slots.set::<S>(&mut batch.carried[0], clearance::<S, F>(simd, set, orbit));
+        slots.set::<S>(&mut batch.carried[1], splat(simd, 1.0));
+    }
+    walk_legs::<S, F>(simd, set, batch);
+    for (first, out) in (0..).step_by(lanes).zip(out.chunks_mut(lanes)) {
+        let slots = Slots::From(first);
+        let [start, shrink] = [slots.get(simd, &batch.carried[0]), slots.get(simd, &batch.carried[1])];
+        let radius = if shrink.simd_eq(1.0).all_true() { start } else { start / shrink.sqrt() };
+        // A `shrink` that overflowed may have become NaN.
+        let radius = radius.simd_gt(0.0).select(radius, splat(simd, 0.0));
+        let size = Orbit::get::<F, false>(simd, set, &batch.orbits, slots).size::<F>();
+        store(or_nan(simd, size, radius), out);
+    }
+}
+
+/// The radius of a ball around an orbit's first point past the escape radius, or 0 inside.
+///
+/// That point's own clearance drops to 0 on rings around the set, so the next two get a say.
+#[inline(always)]
+fn clearance<S: Simd, F: Formula>(simd: S, set: &EscapeSet, mut orbit: Orbit<S>) -> F64s<S> {
+    let (zero, last) = (splat(simd, 0.0), f64::from(set.iterations));
+    let escaped = orbit.size::<F>().simd_gt(set.radius * set.radius);
+    if !escaped.any_true() {
+        return zero;
+    }
+    let mut sizes = [orbit.size::<F>(); 3];
+    let mut followed = [escaped; 2];
+    for index in 0..2 {
+        followed[index] = sizes[index].simd_le(set.bailout) & orbit.steps.simd_lt(last);
+        orbit.step::<F, false>(simd, set, followed[index]);
+        sizes[index + 1] = orbit.size::<F>();
+    }
+    let mut radius = sizes[2].sqrt() - set.radius;
+    for index in [1, 0] {
+        let (size, length) = (sizes[index], sizes[index].sqrt());
+        let back = if F::SQUARES { (size + radius).sqrt() - length } else { undo(simd, set, length, radius) };
+        let (back, own) = (back - length * ROUNDING, length - set.radius);
+        radius = (followed[index] & back.simd_gt(own)).select(back, own);
+    }
+    (escaped & radius.simd_gt(0.0)).select(radius, zero)
+}
+
+#[inline(always)]
+fn walk_legs<S: Simd, F: Formula>(simd: S, set: &EscapeSet, batch: &mut Batch) {
+    let (lanes, bound, zero) = (F64s::<S>::LEN, set.radius * set.radius, splat(simd, 0.0));
+    let mut history = &batch.history[..batch.history_len];
+    for leg in batch.legs.iter().rev() {
+        let own;
+        (history, own) = history.split_at(history.len() - leg.steps * ABREAST * lanes);
+        let (mut starts, mut shrinks) = ([zero; ABREAST], [zero; ABREAST]);
+        let mut any_escaped = false;
+        for (index, start) in starts.iter_mut().enumerate() {
+            *start = Slots::of::<S>(&leg.samples, index).get(simd, &batch.carried[0]);
+            any_escaped |= start.simd_gt(0.0).any_true();
+        }
+        if !any_escaped {
+            continue;
+        }
+        for (index, shrink) in shrinks.iter_mut().enumerate() {
+            *shrink = Slots::of::<S>(&leg.samples, index).get(simd, &batch.carried[1]);
+        }
+        for sizes in own.rchunks_exact(ABREAST * lanes) {
+            for index in 0..ABREAST {
+                let size = F64s::<S>::from_slice(simd, &sizes[index * lanes..][..lanes]);
+                let (stepped, start, shrink) = (size.simd_le(bound), starts[index], shrinks[index]);
+                if F::SQUARES {
+                    // In s = 1/r, the step back is s|z| + sqrt(s²|z|² + s), whose square is at most 4s²|z|² + 2s.
+                    let grown = size * 4.0 * shrink + (start + start) * root_or_more::<S>(shrink);
+                    shrinks[index] = stepped.select(grown, shrink);
+                } else {
+                    starts[index] = stepped.select(undo(simd, set, size.sqrt(), start), start);
+                }
+            }
+        }
+        for (index, walked) in (if F::SQUARES { shrinks } else { starts }).into_iter().enumerate() {
+            Slots::of::<S>(&leg.samples, index).set::<S>(&mut batch.carried[usize::from(F::SQUARES)], walked);
+        }
+    }
+}
+
+/// The tangent to the square root at the nearest power of 4, which is at most 6% above it. Its term
+/// is the minor one, and a true root would take longer than all the rest of the orbit.
+#[inline(always)]
+fn root_or_more<S: Simd>(x: F64s<S>) -> F64s<S> {
+    ((x.to_bits() >> 1) + (1.0_f64.to_bits() >> 1)).bitcast()
+}
+
+/// `(length^p + radius)^(1/p) - length`, without cancellation.
+#[inline(always)]
+fn undo<S: Simd>(simd: S, set: &EscapeSet, length: F64s<S>, radius: F64s<S>) -> F64s<S> {
+    let raised = raise(
+        length,
+        set.power,
+        #[inline(always)]
+        |a, b| a * b,
+    );
+    let outer = exp(simd, log(simd, raised + radius) / f64::from(set.power));
+    // outer^p - length^p is their difference times the sum of outer^i length^(p - 1 - i).
+    let (mut sum, mut term) = (outer + length, length);
+    for _ in 2..set.power {
+        term *= length;
+        sum = sum * outer + term;
+    }
+    // Sizes that vanish leave 0 / 0, which in the end counts as 0.
+    radius / sum
+}
