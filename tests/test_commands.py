@@ -84,7 +84,9 @@ def test_the_manuals_recipes_are_valid(fractile, examples):
     (fractile.folder / "capitals.csv").write_text("name,x,y,population\nA,0,0,5\nB,9,4,7\n")
     pages = [examples.parent / "README.md", *(examples.parent / "docs").glob("*.md")]
     recipes = [
-        text for page in pages for text in re.findall(r"```frac\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+        text
+        for page in pages
+        for text in re.findall(r"```frac\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
     ]
     assert len(recipes) >= 5
     for text in recipes:
@@ -150,7 +152,7 @@ def test_a_huge_recipe_is_refused(fractile):
 
 
 @unix_only
-@pytest.mark.parametrize("name", ["a.png", "a.npy", "a.gif"])
+@pytest.mark.parametrize("name", ["a.png", "a.npy", "a.gif", "a.tif", "a.exr", "a.r16"])
 def test_a_write_that_fails_exits_with_1_and_leaves_the_old_output(fractile, name):
     (fractile.folder / name).write_text("old")
     command = [

@@ -51,6 +51,14 @@ pub(crate) fn print(text: &str) -> Result<()> {
     out.write_all(text.as_bytes()).and_then(|()| out.flush()).map_err(Failure::printing)
 }
 
+/// Prints the text of a command that also writes files, which are wanted even if no one reads on.
+pub(crate) fn report(text: &str) -> Result<()> {
+    match print(text) {
+        Err(Failure::ReaderLeft) => Ok(()),
+        other => other,
+    }
+}
+
 /// CSV on standard output.
 pub(crate) struct Csv(csv::Writer<StdoutLock<'static>>);
 

@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use fractile::{CoordinateColumns, InputError, Inputs, SiteTable};
-use fractile_formats::TableError;
+use fractile::{CoordinateColumns, InputError, Inputs, Raster, RawLayout, SiteTable};
+use fractile_formats::{RasterFormat, TableError};
 
 use crate::console;
 
@@ -46,6 +46,18 @@ pub(crate) fn read_table<T>(
     Ok(read.table)
 }
 
+/// Reads a height file, of the format that its name ends in.
+pub(crate) fn read_raster(path: &Path, layout: RawLayout) -> Result<Raster, String> {
+    let attempt = || -> Result<Raster, InputError> {
+        let format = RasterFormat::of(&path.to_string_lossy())?;
+        if path.is_dir() {
+            return Err("it is a folder".into());
+        }
+        Ok(format.read(File::open(path)?, layout)?)
+    };
+    attempt().map_err(|error| format!("cannot read {}: {error}", path.display()))
+}
+
 /// The folder that a recipe's paths are relative to.
 #[derive(Debug)]
 pub(crate) struct Folder(pub(crate) PathBuf);
@@ -53,5 +65,9 @@ pub(crate) struct Folder(pub(crate) PathBuf);
 impl Inputs for Folder {
     fn sites(&self, name: &str, columns: &CoordinateColumns) -> Result<SiteTable, InputError> {
         Ok(read_table(&self.0.join(name), |bytes| fractile_formats::read_sites(bytes, columns))?)
+    }
+
+    fn raster(&self, name: &str, layout: RawLayout) -> Result<Raster, InputError> {
+        Ok(read_raster(&self.0.join(name), layout)?)
     }
 }

@@ -119,6 +119,13 @@ impl Size {
     }
 }
 
+/// Which byte of a 16-bit level comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum ByteOrder {
+    Little,
+    Big,
+}
+
 /// A negative seed counts down from 2^64.
 pub(crate) fn seed(text: &str) -> Parsed<u64> {
     let text = text.trim();

@@ -86,6 +86,18 @@ impl Heights {
         Ok(())
     }
 
+    /// Writes the numbers themselves, but the lowest level's in place of NaN and the infinities.
+    pub(crate) fn paint_finite(&self, field: &Field, grid: &Grid, out: &mut [f32]) -> Result<()> {
+        field.grid(grid, out)?;
+        let mut losses = Losses::default();
+        for height in out.iter_mut().filter(|height| !height.is_finite()) {
+            *height = self.levels.range().0 as f32;
+            losses.missing += 1;
+        }
+        *self.losses.lock().unwrap_or_else(PoisonError::into_inner) += losses;
+        Ok(())
+    }
+
     /// Warns of the samples that had no level of their own.
     pub(crate) fn report(self) {
         let (losses, (low, high)) =

@@ -1,5 +1,6 @@
 //! The `fractile` command: a thin front over the `fractile` and `fractile-formats` crates.
 
+mod canvas;
 mod commands;
 mod console;
 mod failure;

@@ -16,10 +16,28 @@ use crate::failure::{Failure, Result, refuse};
 /// What shells report for a program that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
 
-/// Each temporary file, which is removed when dropped, and the place that it is for.
-static STAGED: Mutex<Vec<(TempPath, PathBuf)>> = Mutex::new(Vec::new());
+/// What a command has made so far. Dropping it removes all that is not yet in place.
+#[derive(Default)]
+struct Staged {
+    /// Each temporary file, and the place that it is for.
+    files: Vec<(TempPath, PathBuf)>,
+    /// The folders that were not there before, innermost first.
+    folders: Vec<PathBuf>,
+}
 
-fn staged() -> MutexGuard<'static, Vec<(TempPath, PathBuf)>> {
+impl Drop for Staged {
+    fn drop(&mut self) {
+        self.files.clear();
+        for folder in &self.folders {
+            // This fails, as it should, for a folder that now has files.
+            let _ = fs::remove_dir(folder);
+        }
+    }
+}
+
+static STAGED: Mutex<Staged> = Mutex::new(Staged { files: Vec::new(), folders: Vec::new() });
+
+fn staged() -> MutexGuard<'static, Staged> {
     STAGED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -28,16 +46,16 @@ pub(crate) fn all_or_nothing(command: impl FnOnce() -> Result<()>) -> Result<()>
     let outcome = command();
     // Holding the lock keeps a signal from ending the program between two renames.
     let mut staged = staged();
-    let files = std::mem::take(&mut *staged);
+    let mut made = std::mem::take(&mut *staged);
     outcome?;
-    for (temporary, place) in &files {
+    for (temporary, place) in &made.files {
         // A disk may only now report that it is full, and an old file must not be lost to that.
         if place.exists() {
             let synced = File::options().write(true).open(temporary).and_then(|file| file.sync_data());
             synced.map_err(|error| Failure::writing(place, &error))?;
         }
     }
-    files.into_iter().try_for_each(|(temporary, place)| {
+    made.files.drain(..).try_for_each(|(temporary, place)| {
         temporary.persist(&place).map_err(|failed| Failure::writing(&place, &failed.error))
     })
 }
@@ -66,10 +84,24 @@ pub(crate) fn create(path: &Path) -> Result<BufWriter<File>> {
             .make_in(folder, |name| File::create_new(name))?
             .into_parts();
         old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
-        staged.push((temporary, place.clone()));
+        staged.files.push((temporary, place.clone()));
         Ok(file)
     };
     open().map(BufWriter::new).map_err(|error| Failure::writing(path, &error))
+}
+
+/// Makes a folder and those above it. They stay only if files are put in place in them.
+pub(crate) fn create_folder(path: &Path) -> Result<()> {
+    if path.exists() && !path.is_dir() {
+        refuse!("cannot write into {}: it is not a folder", path.display());
+    }
+    let missing: Vec<&Path> = path.ancestors().take_while(|folder| !folder.exists()).collect();
+    if !missing.is_empty() {
+        watch_signals();
+    }
+    let mut staged = staged();
+    staged.folders.extend(missing.into_iter().map(Path::to_owned));
+    fs::create_dir_all(path).map_err(|error| Failure::writing(path, &error))
 }
 
 fn watch_signals() {
@@ -78,8 +110,8 @@ fn watch_signals() {
         // Where a handler cannot be set, a signal leaves a temporary file, but still harms no output.
         let _ = ctrlc::set_handler(|| {
             let mut staged = staged();
-            if !staged.is_empty() {
-                staged.clear();
+            if !(staged.files.is_empty() && staged.folders.is_empty()) {
+                *staged = Staged::default();
                 console::error("interrupted; no output was written or changed");
                 std::process::exit(INTERRUPTED);
             }

@@ -43,6 +43,11 @@ impl ViewFlags {
         self.size.unwrap_or(Size::square(1024))
     }
 
+    /// Whether any flag but `--size` is given.
+    pub(crate) fn is_placed(&self) -> bool {
+        self.center.or(self.origin).is_some() || self.span.or(self.step).is_some() || self.offset.is_some()
+    }
+
     /// The same flags with `--inclusive`, for the commands that imply it.
     pub(crate) fn with_both_edges(self) -> Self {
         Self { inclusive: true, ..self }

@@ -12,7 +12,7 @@ use crate::{files, flags};
 pub(crate) struct WorldFlags {
     /// The recipe's file, or - for standard input
     #[arg(value_name = "RECIPE", required_unless_present = "text", conflicts_with = "text")]
-    path: Option<PathBuf>,
+    pub(crate) path: Option<PathBuf>,
 
     /// The recipe itself, in place of a file
     #[arg(short = 'e', long = "expression", value_name = "TEXT", allow_hyphen_values = true)]

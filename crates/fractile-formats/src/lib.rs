@@ -1,11 +1,17 @@
 //! Readers and streaming writers for fractile's worlds. Each format is a cargo feature, and all are
 //! on by default.
 //!
-//! Writers take samples north row first, in runs of any length, over any [`std::io::Write`]. None
-//! holds more than a row or a frame, so an output may be far larger than memory.
+//! Writers take samples north row first, in runs of any length, over any [`std::io::Write`]; EXR and
+//! GeoTIFF also seek. None holds more than a band of rows or a frame, so an output may be far larger
+//! than memory. Nothing here opens a file.
 
+mod engine;
+#[cfg(feature = "exr")]
+mod exr;
 #[cfg(feature = "geojson")]
 mod geojson;
+#[cfg(feature = "geotiff")]
+mod geotiff;
 #[cfg(feature = "gif")]
 mod gif;
 mod levels;
@@ -16,18 +22,27 @@ mod npy;
 #[cfg(feature = "png")]
 mod png;
 mod provenance;
+#[cfg(feature = "r16")]
+mod r16;
+#[cfg(feature = "raster")]
+mod raster;
 #[cfg(feature = "svg")]
 mod svg;
 #[cfg(feature = "csv")]
 mod table;
 mod writer;
 
+#[cfg(feature = "exr")]
+pub use self::exr::{ExrSample, ExrWriter};
 #[cfg(feature = "gif")]
 pub use self::gif::GifWriter;
 #[cfg(feature = "png")]
 pub use self::png::{ApngWriter, PngSample, PngWriter};
+pub use engine::{Engine, Setting, TerrainTile, Tiling, TilingError, layer_levels};
 #[cfg(feature = "geojson")]
 pub use geojson::GeoJson;
+#[cfg(feature = "geotiff")]
+pub use geotiff::{GeoTiffSample, GeoTiffWriter};
 pub use levels::{Levels, Losses};
 #[cfg(feature = "glb")]
 pub use mesh::write_glb;
@@ -38,6 +53,10 @@ pub use mesh::write_stl;
 #[cfg(feature = "npy")]
 pub use npy::{NpySample, NpyWriter};
 pub use provenance::{Provenance, decimal, decimals};
+#[cfg(feature = "r16")]
+pub use r16::R16Writer;
+#[cfg(feature = "raster")]
+pub use raster::{RasterError, RasterFormat};
 #[cfg(feature = "svg")]
 pub use svg::Svg;
 #[cfg(feature = "csv")]

@@ -48,10 +48,16 @@ pub(crate) struct Frames<T> {
 impl<T: Copy> Frames<T> {
     pub(crate) fn new([columns, rows]: [usize; 2], frames: usize) -> io::Result<Self> {
         if columns == 0 || rows == 0 || frames == 0 {
-            return Err(invalid("an animation needs at least one column, row and frame"));
+            return Err(invalid("a file needs at least one column, row and frame"));
         }
         let remaining = Remaining::new(&[columns, rows, frames]);
         Ok(Self { samples: Vec::new(), frame_len: columns.saturating_mul(rows), remaining })
+    }
+
+    /// Strips of `height` rows of one picture, of which the last may be lower.
+    #[cfg(any(feature = "exr", feature = "geotiff"))]
+    pub(crate) fn strips(size: [usize; 2], height: usize) -> io::Result<Self> {
+        Ok(Self { frame_len: size[0].saturating_mul(height), ..Self::new(size, 1)? })
     }
 
     /// Adds samples, and hands each frame that they complete to `write`.
@@ -64,7 +70,7 @@ impl<T: Copy> Frames<T> {
         while !samples.is_empty() {
             let (taken, rest) = samples.split_at(samples.len().min(self.frame_len - self.samples.len()));
             self.samples.extend_from_slice(taken);
-            if self.samples.len() == self.frame_len {
+            if self.samples.len() == self.frame_len || rest.is_empty() && self.remaining.0 == 0 {
                 write(&mut self.samples)?;
                 self.samples.clear();
             }

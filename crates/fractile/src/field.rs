@@ -82,8 +82,12 @@ impl Field {
         &self,
         make: impl FnOnce(&Builder, &Regions) -> Result<Value, Error>,
     ) -> Result<Self, Error> {
+        self.extended(|graph| make(graph, self.regions()?))
+    }
+
+    fn extended(&self, make: impl FnOnce(&Builder) -> Result<Value, Error>) -> Result<Self, Error> {
         let graph = Builder::new(Graph::clone(&self.graph));
-        let value = make(&graph, self.regions()?)?;
+        let value = make(&graph)?;
         let mut derived = Self::new(&self.name, &value, graph.finish())?;
         derived.sampler.parallel = self.sampler.parallel;
         Ok(derived)
@@ -211,6 +215,27 @@ impl Field {
     /// If the field is not regions.
     pub fn palette(&self) -> Result<Self, Error> {
         self.derive(|graph, regions| Ok(functions::palette(graph, regions)))
+    }
+
+    /// The colours that `normal` gives these heights, with `green: "up"` or else `"down"`.
+    ///
+    /// # Errors
+    /// If the field is not a number.
+    pub fn normal_map(&self, green_up: bool) -> Result<Self, Error> {
+        self.check_number()?;
+        self.extended(|graph| {
+            Ok(functions::normal_map(graph, graph.term(self.outputs[0]), graph.number(1.0), green_up))
+        })
+    }
+
+    pub(crate) fn check_number(&self) -> Result<(), Error> {
+        match self.kind {
+            FieldKind::Number => Ok(()),
+            _ => Err(Error::Invalid(format!(
+                "`{}` is not a number, so it cannot be a height",
+                brief(&self.name)
+            ))),
+        }
     }
 
     /// The regions of another level of the same partition, as `.level(n)` gives them.

@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use crate::SiteTable;
+use crate::{Raster, SiteTable};
 
 /// Why an input could not be supplied. It is shown at the call that names the input.
 pub type InputError = Box<dyn std::error::Error + Send + Sync>;
@@ -20,6 +20,25 @@ pub trait Inputs: Debug + Send + Sync {
         let _ = columns;
         Err(format!("no site list \"{name}\" was supplied").into())
     }
+
+    /// The heights that `raster(name, ...)` asks for.
+    ///
+    /// # Errors
+    /// If there is no such raster, or it cannot be read.
+    fn raster(&self, name: &str, layout: RawLayout) -> Result<Raster, InputError> {
+        let _ = layout;
+        Err(format!("no raster \"{name}\" was supplied").into())
+    }
+}
+
+/// What a height file with no header cannot say of itself.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct RawLayout {
+    /// The samples in a row, unless the file is square.
+    pub columns: Option<usize>,
+    /// Whether the high byte of each sample comes first.
+    pub big_endian: bool,
 }
 
 /// Which columns of a table hold x and y, where the recipe says so.

@@ -39,6 +39,12 @@ pub const TRACED_POINTS: usize = 30_000_000;
 /// Samples in the mesh of one height field, which is held in memory.
 pub const MESH_SAMPLES: usize = 1 << 25;
 
+/// Samples in one raster, and in all of a recipe's. They are held in memory.
+pub const RASTER_SAMPLES: usize = 1 << 29;
+
+/// Lags in one measurement.
+pub const LAGS: usize = 256;
+
 /// Steps that checking may take, about a third of a second. It stops recipes that explode without
 /// leaving new operations behind.
 pub(crate) const CHECKING_WORK: usize = 3_000_000;

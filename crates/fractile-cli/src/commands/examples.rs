@@ -15,6 +15,11 @@ macro_rules! examples {
 const EXAMPLES: &[(&str, &str)] = examples![
     "atlas",
     "biomes",
+    "island",
+    "landscape",
+    "mountains",
+    "hurst",
+    "skyline",
     "borders",
     "cracks",
     "crystals",

@@ -1,7 +1,9 @@
 //! The commands, one file each.
 
 mod examples;
+mod export;
 mod functions;
+mod measure;
 mod mesh;
 mod query;
 mod regions;
@@ -23,8 +25,12 @@ pub(crate) enum Command {
     Sites(sites::Sites),
     /// Trace regions into polygons, as GeoJSON or SVG
     Regions(regions::Regions),
+    /// Write a terrain as Unity, Unreal or Godot imports it, and print the numbers to type in
+    Export(export::Export),
     /// Make a triangle mesh of a height field, as GLB, OBJ or STL
     Mesh(mesh::Mesh),
+    /// Find the Hurst exponent and fractal dimension of a height file or a recipe
+    Measure(measure::Measure),
     /// List the built-in recipes, or print one
     Examples(examples::Examples),
     /// List the functions of the recipe language, or explain one
@@ -44,7 +50,9 @@ impl Command {
             Self::Query(command) => command.run(),
             Self::Sites(command) => command.run(),
             Self::Regions(command) => command.run(),
+            Self::Export(command) => command.run(),
             Self::Mesh(command) => command.run(),
+            Self::Measure(command) => command.run(),
             Self::Examples(command) => command.run(),
             Self::Functions(command) => command.run(),
             Self::Completions { shell } => {

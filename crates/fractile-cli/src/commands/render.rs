@@ -4,11 +4,13 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use fractile::{Field, FieldKind, Grid, Recipe, Sample};
-use fractile_formats::{NpySample, NpyWriter, Provenance};
+use fractile_formats::{
+    ExrSample, ExrWriter, GeoTiffSample, GeoTiffWriter, NpySample, NpyWriter, Provenance, R16Writer,
+};
 
 use crate::failure::{Result, refuse};
 use crate::film::{Film, FilmFlags};
-use crate::flags::{self, Size};
+use crate::flags::{self, ByteOrder, Size};
 use crate::heights::{Heights, RangeFlag};
 use crate::view::ViewFlags;
 use crate::world::{self, WorldFlags};
@@ -21,7 +23,7 @@ pub(crate) struct Render {
     #[command(flatten)]
     world: WorldFlags,
 
-    /// The file to write: .png (colour, or 16-bit grey for numbers), .npy, .gif or .apng
+    /// The file to write: .png (colour, or 16-bit grey for numbers), .tif, .exr, .r16, .npy, .gif or .apng
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
 
@@ -33,9 +35,17 @@ pub(crate) struct Render {
     #[arg(long, value_name = "LO,HI", value_parser = RangeFlag::parse, allow_hyphen_values = true)]
     range: Option<RangeFlag>,
 
-    /// The type of an .npy [default: float32 for numbers, int64 for regions, uint8 for colours]
+    /// The type of an .npy or .tif [default: float32 for numbers, int64 for regions, uint8 for colours]
     #[arg(long, ignore_case = true)]
     dtype: Option<Dtype>,
+
+    /// Compress a .tif or .exr without loss, which takes longer
+    #[arg(long)]
+    compress: bool,
+
+    /// That of an .r16 [default: little]
+    #[arg(long, value_name = "ORDER", ignore_case = true)]
+    byte_order: Option<ByteOrder>,
 
     /// Average N by N samples in each pixel, for smooth edges
     #[arg(long, value_name = "N", default_value = "1")]
@@ -66,6 +76,16 @@ enum Format {
     Png,
     Gif,
     Npy,
+    GeoTiff,
+    Exr,
+    R16,
+}
+
+impl Format {
+    /// Whether it stores samples in a type that `--dtype` chooses, and regions as their ids.
+    fn is_array(self) -> bool {
+        matches!(self, Self::Npy | Self::GeoTiff)
+    }
 }
 
 impl Render {
@@ -74,8 +94,11 @@ impl Render {
             "png" | "apng" => Format::Png,
             "gif" => Format::Gif,
             "npy" => Format::Npy,
+            "tif" | "tiff" => Format::GeoTiff,
+            "exr" => Format::Exr,
+            "r16" | "raw" => Format::R16,
             _ => refuse!(
-                "cannot tell the format of {}: end it in .png, .npy, .gif or .apng",
+                "cannot tell the format of {}: end it in .png, .tif, .exr, .r16, .npy, .gif or .apng",
                 self.output.display()
             ),
         };
@@ -83,8 +106,14 @@ impl Render {
         if size.slices.is_some() && format != Format::Npy {
             refuse!("a size of three is a volume, which only .npy holds");
         }
-        if self.dtype.is_some() && format != Format::Npy {
-            refuse!("`--dtype` is for .npy files");
+        if self.dtype.is_some() && !format.is_array() {
+            refuse!("`--dtype` is for .npy and .tif files");
+        }
+        if self.compress && !matches!(format, Format::GeoTiff | Format::Exr) {
+            refuse!("`--compress` is for .tif and .exr files");
+        }
+        if self.byte_order.is_some() && format != Format::R16 {
+            refuse!("`--byte-order` is for .r16 files");
         }
         if let Some(seeds) = self.seeds.clone() {
             return self.write_sheet(seeds);
@@ -98,7 +127,10 @@ impl Render {
         }
         crate::view::warn_if_magnified_too_far(&field, &film.grids);
         match format {
-            Format::Npy => self.write_array(&field, &film),
+            Format::Npy | Format::GeoTiff => self.write_array(&field, &film, format),
+            Format::Exr if field.kind() == FieldKind::Colour => self.write_exr::<[f32; 4]>(&field, &film),
+            Format::Exr => self.write_exr::<f32>(&field, &film),
+            Format::R16 => self.write_r16(&field, &film),
             Format::Png | Format::Gif => self.write_picture(&recipe, &field, &film, format),
         }
     }
@@ -106,7 +138,7 @@ impl Render {
     /// The field to sample. In a picture, regions are drawn in their palette.
     fn field(&self, recipe: &Recipe, format: Format) -> Result<Field> {
         let mut field = world::field(recipe, self.field.as_deref())?;
-        if field.kind() == FieldKind::Regions && format != Format::Npy {
+        if field.kind() == FieldKind::Regions && !format.is_array() {
             field = field.palette()?;
         }
         Ok(field.supersampled(self.supersample)?)
@@ -154,23 +186,60 @@ impl Render {
         Ok(())
     }
 
-    fn write_array(&self, field: &Field, film: &Film) -> Result<()> {
+    fn write_array(&self, field: &Field, film: &Film, format: Format) -> Result<()> {
         self.warn_of_unused_range();
         match (field.kind(), self.dtype) {
-            (FieldKind::Number, None | Some(Dtype::Float32)) => self.write_npy::<f32>(field, film),
+            (FieldKind::Number, None | Some(Dtype::Float32)) => self.write_as::<f32>(field, film, format),
             (FieldKind::Id | FieldKind::Regions, None | Some(Dtype::Int64)) => {
-                self.write_npy::<i64>(field, film)
+                self.write_as::<i64>(field, film, format)
             }
             (FieldKind::Number | FieldKind::Id | FieldKind::Regions, Some(Dtype::Float64)) => {
-                self.write_npy::<f64>(field, film)
+                self.write_as::<f64>(field, film, format)
             }
-            (FieldKind::Colour, None | Some(Dtype::Uint8)) => self.write_npy::<[u8; 4]>(field, film),
-            (FieldKind::Colour, Some(Dtype::Float32)) => self.write_npy::<[f32; 4]>(field, film),
+            (FieldKind::Colour, None | Some(Dtype::Uint8)) => self.write_as::<[u8; 4]>(field, film, format),
+            (FieldKind::Colour, Some(Dtype::Float32)) if format == Format::Npy => {
+                self.write_npy::<[f32; 4]>(field, film)
+            }
             _ => refuse!(
-                "`{}` cannot have that dtype: numbers are float32 or float64, ids int64 or float64, and colours uint8 or float32",
+                "`{}` cannot have that dtype: numbers are float32 or float64, ids int64 or float64, and colours uint8, or float32 in an .npy",
                 field.name()
             ),
         }
+    }
+
+    fn write_as<T: Sample + NpySample + GeoTiffSample>(
+        &self,
+        field: &Field,
+        film: &Film,
+        format: Format,
+    ) -> Result<()> {
+        if format == Format::Npy {
+            return self.write_npy::<T>(field, film);
+        }
+        let start = |file, grid: &Grid| GeoTiffWriter::new(file, grid, self.compress);
+        film.write_each(&self.output, start, &stream::painter::<T>(field))
+    }
+
+    fn write_exr<T: Sample + ExrSample>(&self, field: &Field, film: &Film) -> Result<()> {
+        self.warn_of_unused_range();
+        let start = |file, _: &Grid| ExrWriter::new(file, film.size(), self.compress);
+        film.write_each(&self.output, start, &stream::painter::<T>(field))
+    }
+
+    fn write_r16(&self, field: &Field, film: &Film) -> Result<()> {
+        if field.kind() == FieldKind::Colour {
+            refuse!(
+                "an .r16 holds numbers, and `{}` is not one; choose one with `--field NAME`",
+                field.name()
+            );
+        }
+        let windows: Vec<_> = film.grids.iter().map(|grid| (field, *grid)).collect();
+        let heights = Heights::new(self.range, self.view.offset.is_some(), &windows)?;
+        let big_endian = self.byte_order == Some(ByteOrder::Big);
+        let start = |file, _: &Grid| Ok(R16Writer::new(file, film.size()).big_endian(big_endian));
+        film.write_each(&self.output, start, &|_, band, out| heights.paint(field, band, out))?;
+        heights.report();
+        Ok(())
     }
 
     fn write_npy<T: Sample + NpySample>(&self, field: &Field, film: &Film) -> Result<()> {

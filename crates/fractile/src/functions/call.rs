@@ -7,7 +7,8 @@ use fractile_fields::{Detail, Period, Seed};
 
 use super::{Function, Regions, Set, Sites, Value};
 use crate::graph::{Builder, Input, Shared, Source, Term};
-use crate::{Inputs, View};
+use crate::inputs::NoInputs;
+use crate::{Inputs, Raster, RawLayout, View};
 
 /// What the calls of one recipe share.
 #[derive(Clone, Debug, Default)]
@@ -16,6 +17,8 @@ pub(crate) struct World {
     pub(crate) inputs: Option<Arc<dyn Inputs>>,
     /// How many sites all lists hold.
     pub(crate) sites: usize,
+    /// Each raster that has been read, by name.
+    pub(crate) rasters: Vec<(String, RawLayout, Raster)>,
     /// Set by the first generator.
     pub(crate) natural_view: Option<View>,
 }
@@ -171,6 +174,11 @@ impl<'c> Call<'c> {
     pub(super) fn generate(&self, source: impl Source + 'static) -> Value {
         let source: Shared<dyn Source> = Shared(Arc::new(source));
         self.graph.sample(&source, &self.graph.position(&*source), 0).into()
+    }
+
+    /// What supplies the files that the recipe names.
+    pub(super) fn inputs(&self) -> Arc<dyn Inputs> {
+        self.world.borrow().inputs.clone().unwrap_or_else(|| Arc::new(NoInputs))
     }
 
     /// Offers a view, which is the recipe's unless it states one or has an earlier generator.

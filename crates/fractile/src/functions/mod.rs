@@ -15,6 +15,7 @@ mod operators;
 mod plot;
 mod ramp;
 mod ramp_tables;
+mod raster;
 mod regions;
 mod sets;
 mod shading;
@@ -35,13 +36,14 @@ pub use descriptor::{Function, Parameter};
 pub(crate) use operators::{infix, prefix};
 pub(crate) use regions::{Member, Regions, Sites};
 use sets::Set;
+pub(crate) use shading::normal_map;
 pub(crate) use space::VIEW;
 pub(crate) use value::Value;
 
 /// The sections of the reference, in order.
 static TOPICS: &[(&str, &[&[Function]])] = &[
     ("Noise", &[noise::FUNCTIONS, hash::FUNCTIONS]),
-    ("Terrain", &[terrain::FUNCTIONS]),
+    ("Terrain", &[terrain::FUNCTIONS, raster::FUNCTIONS]),
     (
         "Regions",
         &[

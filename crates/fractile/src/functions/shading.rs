@@ -5,7 +5,7 @@ use fractile_fields::engine::{Binary, Unary};
 use super::maths::radians;
 use super::regions::Member;
 use super::{Accepts, Call, Function, Parameter, Problem, Value};
-use crate::graph::{Input, Interval, Term};
+use crate::graph::{Builder, Input, Interval, Term};
 
 const HEIGHT: Parameter = Parameter::new("h", Accepts::Number, "Heights, in the units of x and y.");
 const REGIONS: Parameter = Parameter::new("regions", Accepts::Regions, "");
@@ -58,8 +58,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
 ];
 
 /// How fast `h` rises to the east and to the north, across a pixel on either side.
-fn rises<'c>(call: &Call<'c>) -> [Term<'c>; 2] {
-    [Input::X, Input::Y].map(|axis| call.number("h").difference(axis, call.input(Input::Pixel)))
+fn rises<'g>(graph: &'g Builder, h: Term<'g>) -> [Term<'g>; 2] {
+    [Input::X, Input::Y].map(|axis| h.difference(axis, graph.input(Input::Pixel)))
 }
 
 /// The length of the normal `(-east, -north, 1)`.
@@ -73,17 +73,21 @@ fn hillshade(call: &Call<'_>) -> Result<Value, Problem> {
     }
     let [azimuth, altitude] = ["azimuth", "altitude"].map(|name| radians(call.number(name)));
     let sun = [Unary::Sin, Unary::Cos].map(|part| azimuth.unary(part) * altitude.unary(Unary::Cos));
-    let [east, north] = rises(call);
+    let [east, north] = rises(call.graph, call.number("h"));
     let light = altitude.unary(Unary::Sin) - east * sun[0] - north * sun[1];
     Ok((light / normal_length([east, north])).clamp(0.0, 1.0).into())
 }
 
 fn normal(call: &Call<'_>) -> Result<Value, Problem> {
-    let [east, north] = rises(call).map(|rise| rise * call.number("strength"));
+    Ok(normal_map(call.graph, call.number("h"), call.number("strength"), call.text("green") == Some("up")))
+}
+
+pub(crate) fn normal_map<'g>(graph: &'g Builder, h: Term<'g>, strength: Term<'g>, green_up: bool) -> Value {
+    let [east, north] = rises(graph, h).map(|rise| rise * strength);
     let half = 0.5 / normal_length([east, north]);
-    let green = if call.text("green") == Some("up") { 0.5 - north * half } else { 0.5 + north * half };
+    let green = if green_up { 0.5 - north * half } else { 0.5 + north * half };
     let [r, g, b] = [0.5 - east * half, green, 0.5 + half].map(|channel| channel.within(Interval::UNIT));
-    Ok([r, g, b, call.graph.number(1.0)].into())
+    [r, g, b, graph.number(1.0)].into()
 }
 
 fn outline(call: &Call<'_>) -> Result<Value, Problem> {

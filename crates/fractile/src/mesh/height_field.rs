@@ -100,9 +100,8 @@ impl<'f> HeightFieldBuilder<'f> {
 
     fn check(&self) -> Result<(), Error> {
         let [columns, rows, slices] = self.grid.size;
-        let problem = if self.heights.kind() != FieldKind::Number {
-            format!("`{}` is not a number, so it cannot be a height", brief(self.heights.name()))
-        } else if let Some(field) = self.colours.filter(|field| field.kind() != FieldKind::Colour) {
+        self.heights.check_number()?;
+        let problem = if let Some(field) = self.colours.filter(|field| field.kind() != FieldKind::Colour) {
             format!("`{}` is not a colour", brief(field.name()))
         } else if columns < 2 || rows < 2 || slices != 1 {
             "a height field's mesh needs at least 2x2 samples, in one slice".to_owned()

@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
 use fractile::{
-    Column, CoordinateColumns, Field, FieldKind, Grid, InputError, Inputs, Point, Points, Recipe, Sample,
-    SiteTable,
+    Column, CoordinateColumns, Field, FieldKind, Grid, InputError, Inputs, Point, Points, Raster, RawLayout,
+    Recipe, Sample, SiteTable,
 };
 
 /// The files that examples and tests name.
@@ -48,6 +48,30 @@ impl Inputs for Files {
         }
         Ok(table)
     }
+
+    fn raster(&self, name: &str, _: RawLayout) -> Result<Raster, InputError> {
+        let hump = |column: f64, row: f64| 255.0 - 9.0 * (column - 7.0).abs() - (row - 4.0).powi(2) * 3.0;
+        Ok(match name {
+            "island.png" => raster([17, 11], hump).with_white(255),
+            "tilt.tif" => raster([3, 2], |column, row| column + 10.0 * (1.0 - row))
+                .with_bounds([100.0, 50.0, 160.0, 80.0]),
+            "bowl.npy" => raster([9, 9], |column, row| column * column + 2.0 * row * row),
+            "holed.npy" => raster(
+                [5, 5],
+                |column, row| if (column, row) == (2.0, 2.0) { f64::NAN } else { column + 1.0 },
+            ),
+            "dot.npy" => raster([1, 1], |_, _| 0.1),
+            _ => return Err(format!("no file {name}").into()),
+        })
+    }
+}
+
+/// The raster of a function of column and row.
+pub(crate) fn raster([columns, rows]: [usize; 2], height: impl Fn(f64, f64) -> f64) -> Raster {
+    let mut builder = Raster::builder(columns, rows).unwrap();
+    builder
+        .extend((0..columns * rows).map(|index| height((index % columns) as f64, (index / columns) as f64)));
+    builder.build().unwrap()
 }
 
 pub(crate) fn try_recipe(text: &str, seed: u64) -> Result<Recipe, fractile::Error> {

@@ -7,7 +7,6 @@ use fractile_fields::SiteList;
 use super::{Member, Regions};
 use crate::functions::{Accepts, Call, Function, Parameter, Problem, Receiver, Value};
 use crate::graph::{Interval, Lookup, Outputs, Shared};
-use crate::inputs::NoInputs;
 use crate::suggest::{brief, did_you_mean_or_list};
 use crate::{Column, CoordinateColumns, SiteTable, limits};
 
@@ -90,8 +89,7 @@ fn sites(call: &Call<'_>) -> Result<Value, Problem> {
         _ => Err(Problem::with(name, format!("`{name}` must be {}", COLUMN.describe()))),
     };
     let columns = CoordinateColumns { x: column("x")?, y: column("y")? };
-    let inputs = call.world.borrow().inputs.clone().unwrap_or_else(|| Arc::new(NoInputs));
-    let table = inputs.sites(call.text("file").unwrap_or_default(), &columns);
+    let table = call.inputs().sites(call.text("file").unwrap_or_default(), &columns);
     let SiteTable { x, y, velocity, columns } =
         table.map_err(|error| Problem::with("file", error.to_string()))?;
     fractile_fields::Error::check_length("the y column", x.len(), y.len())?;

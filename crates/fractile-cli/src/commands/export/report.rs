@@ -1,0 +1,100 @@
+//! The numbers to type into an importer, as text and as JSON.
+
+use std::io::Write;
+use std::path::Path;
+
+use fractile::{Grid, Recipe};
+use fractile_formats::{Levels, Setting, TerrainTile, Tiling};
+use serde_json::{Map, Value, json};
+
+use super::{Export, Format, Job, word};
+use crate::console::{self, number};
+use crate::failure::{Failure, Result};
+use crate::output;
+
+/// Of more tiles than this, only the JSON has every place.
+const PRINTED_TILES: usize = 16;
+
+pub(super) struct Report {
+    tiling: Tiling,
+    levels: Levels,
+    json: Map<String, Value>,
+    tiles: Vec<Value>,
+    text: String,
+}
+
+impl Report {
+    pub(super) fn new(export: &Export, recipe: &Recipe, job: &Job<'_>, tiling: Tiling, whole: &Grid) -> Self {
+        let (levels, [columns, rows]) = (job.heights.levels, tiling.size());
+        let (low, high) = levels.range();
+        let params: Map<_, _> =
+            recipe.params().iter().map(|param| (param.name.clone(), json!(param.value))).collect();
+        let facts = [
+            ("engine", json!(word(&export.target))),
+            ("format", json!(word(&job.format))),
+            ("seed", json!(recipe.seed().to_string())),
+            ("params", params.into()),
+            ("field", json!(job.field.name())),
+            ("size", json!([columns, rows])),
+            ("origin", json!([whole.x(0), whole.y(0)])),
+            ("step", json!(whole.step)),
+            ("range", json!([low, high])),
+            ("shared_edges", json!(tiling.shares_edges())),
+        ];
+        let mut json: Map<_, _> = facts.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
+        let mut text = format!(
+            "{columns}x{rows} samples, {} m apart, from {} to {} m high. Type into {:?}:\n\n",
+            typed(whole.step),
+            typed(low),
+            typed(high),
+            job.engine
+        );
+        let mut settings = tiling.settings(whole.step, levels);
+        settings.retain(|setting| job.format == Format::R16 || !setting.key.starts_with("r16"));
+        for setting in settings {
+            json.insert(setting.key.to_owned(), value(&setting));
+            text += &format!("  {}\n", line(&setting));
+        }
+        Self { tiling, levels, json, tiles: Vec::new(), text: text + "\n" }
+    }
+
+    /// Adds a tile and the names of its files, that of the heights first.
+    pub(super) fn add(&mut self, tile: &TerrainTile, files: Vec<String>) {
+        let place = self.tiling.placement(tile, self.levels);
+        if self.tiles.len() < PRINTED_TILES {
+            self.text += &format!("  {}  {}\n", files[0], line(&place));
+        }
+        self.tiles.push(json!({ "heights": files[0], "pictures": files[1..], place.key: value(&place) }));
+    }
+
+    pub(super) fn finish(mut self, path: &Path) -> Result<()> {
+        if self.tiles.len() > PRINTED_TILES {
+            self.text += &format!("  and {} more\n", self.tiles.len() - PRINTED_TILES);
+        }
+        self.json.insert("tiles".to_owned(), self.tiles.into());
+        let mut file = output::create(path)?;
+        let written = writeln!(file, "{:#}", Value::from(self.json)).and_then(|()| file.flush());
+        written.map_err(|error| Failure::writing(path, &error))?;
+        console::report(&format!("{}\nThese numbers are also in {}.\n", self.text, path.display()))
+    }
+}
+
+/// Engines keep these numbers in 32 bits, so more digits than that are noise. Whole metres are kept however far out.
+fn typed(value: f64) -> String {
+    if value.abs() < 1e7 { (value as f32).to_string() } else { number(value) }
+}
+
+fn line(setting: &Setting) -> String {
+    let numbers: Vec<String> = setting.values.iter().copied().map(typed).collect();
+    format!("{}: {}", setting.label, numbers.join(", "))
+}
+
+/// One number or a list, with no point in a whole one, so that a program can read a resolution as an integer.
+fn value(setting: &Setting) -> Value {
+    let one =
+        |&value: &f64| if value == f64::from(value as i32) { json!(value as i32) } else { json!(value) };
+    match &setting.values[..] {
+        [only] => one(only),
+        several => several.iter().map(one).collect(),
+    }
+}

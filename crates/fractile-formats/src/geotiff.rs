@@ -1,0 +1,189 @@
+//! Tiled GeoTIFF, which becomes BigTIFF past 4 GiB.
+
+use std::fmt;
+use std::io::{self, Seek, Write};
+
+use fractile::Grid;
+use rayon::prelude::*;
+use tiff_core::{ByteOrder, Compression, ExtraSample, PhotometricInterpretation, Predictor, Tag, TagValue};
+use tiff_writer::compress::{BlockEncodingOptions, compress_block};
+use tiff_writer::{ImageBuilder, ImageHandle, TiffWriteSample, TiffWriter, WriteOptions};
+
+use crate::Writer;
+use crate::writer::{Frames, invalid};
+
+pub(crate) mod tags {
+    pub(crate) const SUBFILE_TYPE: u16 = 254;
+    pub(crate) const PIXEL_SCALE: u16 = 33550;
+    pub(crate) const TIE_POINT: u16 = 33922;
+    pub(crate) const TRANSFORMATION: u16 = 34264;
+    pub(crate) const GEO_KEYS: u16 = 34735;
+    pub(crate) const GEO_TEXT: u16 = 34737;
+    pub(crate) const NO_DATA: u16 = 42113;
+
+    /// An entry of [`GEO_KEYS`] is a key, the tag that holds its value or else 0, a count, and the value.
+    pub(crate) const PIXEL_IS_POINT: [u16; 4] = [1025, 0, 1, 2];
+}
+
+/// The usual side of a tile, and what any side must be a multiple of.
+const TILE: usize = 256;
+const TILE_UNIT: usize = 16;
+
+/// One row of tiles is held at a time. In a very wide file tiles are lower, so that it stays near this many samples.
+const HELD_SAMPLES: usize = 1 << 24;
+
+/// What a GeoTIFF can hold: `f32` and `f64` with NaN for no data, `i64` ids with -1 for none, or `[u8; 4]` colours.
+#[expect(private_bounds, reason = "the private supertrait seals this one")]
+pub trait GeoTiffSample: Pixel {}
+
+impl<T: Pixel> GeoTiffSample for T {}
+
+trait Pixel: Copy + Default + Send + Sync {
+    type Band: TiffWriteSample;
+    const PREDICTOR: Predictor;
+    const NO_DATA: Option<&'static str>;
+    const BANDS: u16 = 1;
+
+    fn bands(pixels: &[Self]) -> &[Self::Band];
+}
+
+macro_rules! single_bands {
+    ($($type:ty => $predictor:ident, $no_data:literal;)*) => {$(
+        impl Pixel for $type {
+            type Band = Self;
+            const PREDICTOR: Predictor = Predictor::$predictor;
+            const NO_DATA: Option<&'static str> = Some($no_data);
+
+            fn bands(pixels: &[Self]) -> &[Self] {
+                pixels
+            }
+        }
+    )*};
+}
+
+single_bands! {
+    f32 => FloatingPoint, "nan";
+    f64 => FloatingPoint, "nan";
+    i64 => None, "-1";
+}
+
+impl Pixel for [u8; 4] {
+    type Band = u8;
+    const PREDICTOR: Predictor = Predictor::Horizontal;
+    const NO_DATA: Option<&'static str> = None;
+    const BANDS: u16 = 4;
+
+    fn bands(pixels: &[Self]) -> &[u8] {
+        pixels.as_flattened()
+    }
+}
+
+/// Streams one grid to a GeoTIFF, in a local system of metres. Each sample is a point at its own x and y.
+pub struct GeoTiffWriter<W: Write + Seek, T> {
+    tiff: TiffWriter<W>,
+    image: ImageHandle,
+    encoding: BlockEncodingOptions<'static>,
+    columns: usize,
+    tile: [usize; 2],
+    tiles_written: usize,
+    rows: Frames<T>,
+}
+
+impl<W: Write + Seek, T: GeoTiffSample> GeoTiffWriter<W, T> {
+    /// Starts the file of one slice of `grid`. If `compress`, tiles are deflated, on the current rayon pool.
+    ///
+    /// # Errors
+    /// If the output fails, or a side is 0 or too long.
+    pub fn new(out: W, grid: &Grid, compress: bool) -> io::Result<Self> {
+        let [columns, rows, _] = grid.size;
+        let side = |side: usize| u32::try_from(side).map_err(|_| invalid("a TIFF's side is below 2^32"));
+        let image = ImageBuilder::new(side(columns)?, side(rows)?);
+        let tile = [columns, rows.min(HELD_SAMPLES / columns.max(1))]
+            .map(|side| side.clamp(1, TILE).next_multiple_of(TILE_UNIT));
+        let encoding = BlockEncodingOptions {
+            byte_order: ByteOrder::LittleEndian,
+            compression: if compress { Compression::Deflate } else { Compression::None },
+            predictor: if compress { T::PREDICTOR } else { Predictor::None },
+            samples_per_pixel: T::BANDS,
+            row_width_pixels: tile[0],
+            jpeg_options: None,
+            jpeg_sampling: None,
+            deflate_level: compress.then_some(3),
+        };
+        let mut image = image
+            .sample_type::<T::Band>()
+            .samples_per_pixel(T::BANDS)
+            .tiles(tile[0] as u32, tile[1] as u32)
+            .compression(encoding.compression)
+            .predictor(encoding.predictor);
+        if T::BANDS == 4 {
+            image = image
+                .photometric(PhotometricInterpretation::Rgb)
+                .extra_samples(vec![ExtraSample::UnassociatedAlpha]);
+        }
+        let no_data = T::NO_DATA.map(|text| Tag::new(tags::NO_DATA, TagValue::Ascii(text.to_owned())));
+        let image = placement(grid).into_iter().chain(no_data).fold(image, ImageBuilder::tag);
+
+        let rows = Frames::strips([columns, rows], tile[1])?;
+        let mut tiff = TiffWriter::new(out, WriteOptions::auto()).map_err(into_io)?;
+        let image = tiff.add_image(image).map_err(into_io)?;
+        Ok(Self { tiff, image, encoding, columns, tile, tiles_written: 0, rows })
+    }
+}
+
+fn placement(grid: &Grid) -> [Tag; 4] {
+    const NAME: &str = "fractile world|";
+    const IN_METRES: [u16; 4] = [3076, 0, 1, 9001];
+    let (version_and_count, named) = ([1, 1, 0, 3], [1026, tags::GEO_TEXT, NAME.len() as u16, 0]);
+    [
+        Tag::new(tags::PIXEL_SCALE, TagValue::Double(vec![grid.step, grid.step, 0.0])),
+        Tag::new(tags::TIE_POINT, TagValue::Double(vec![0.0, 0.0, 0.0, grid.x(0), grid.y(0), 0.0])),
+        Tag::new(
+            tags::GEO_KEYS,
+            TagValue::Short([version_and_count, tags::PIXEL_IS_POINT, named, IN_METRES].concat()),
+        ),
+        Tag::new(tags::GEO_TEXT, TagValue::Ascii(NAME.to_owned())),
+    ]
+}
+
+impl<W: Write + Seek, T: GeoTiffSample> Writer<T> for GeoTiffWriter<W, T> {
+    fn write(&mut self, samples: &[T]) -> io::Result<()> {
+        let (columns, [width, height], encoding) = (self.columns, self.tile, self.encoding);
+        self.rows.push(samples, |rows| {
+            let encode = |left: usize| {
+                let (mut tile, filled) = (vec![T::default(); width * height], width.min(columns - left));
+                for (line, row) in tile.chunks_mut(width).zip(rows.chunks(columns)) {
+                    line[..filled].copy_from_slice(&row[left..][..filled]);
+                }
+                compress_block(T::bands(&tile), encoding, left / width)
+            };
+            let tiles: Vec<_> = (0..columns).into_par_iter().step_by(width).map(encode).collect();
+            for tile in tiles {
+                let written =
+                    tile.and_then(|bytes| self.tiff.write_block_raw(&self.image, self.tiles_written, &bytes));
+                written.map_err(into_io)?;
+                self.tiles_written += 1;
+            }
+            Ok(())
+        })
+    }
+
+    fn finish(self) -> io::Result<()> {
+        self.rows.check_complete()?;
+        self.tiff.finish().map_err(into_io)?.flush()
+    }
+}
+
+/// Keeps the kind of an I/O error, such as a full disk.
+fn into_io(error: tiff_writer::Error) -> io::Error {
+    match error {
+        tiff_writer::Error::Io(error) => error,
+        other => invalid(other.to_string()),
+    }
+}
+
+impl<W: Write + Seek, T> fmt::Debug for GeoTiffWriter<W, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("GeoTiffWriter").field("tiles_written", &self.tiles_written).finish_non_exhaustive()
+    }
+}

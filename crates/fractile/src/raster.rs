@@ -1,0 +1,178 @@
+//! Heights that are held in memory, as a file gave them.
+
+use std::sync::Arc;
+
+use fractile_fields::Grid;
+
+use crate::{Error, Field, limits};
+
+/// A rectangle of heights, north row first, for a recipe's `raster` or to [measure](Self::measure).
+/// It is cheap to clone.
+///
+/// A sample with no data is NaN. Samples take four bytes each, or eight if one needs that many.
+#[derive(Clone, Debug)]
+pub struct Raster {
+    size: [usize; 2],
+    pub(crate) samples: Arc<Stored>,
+    range: Option<(f64, f64)>,
+    bounds: Option<[f64; 4]>,
+    white: Option<f64>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Stored {
+    Single(Vec<f32>),
+    Double(Vec<f64>),
+}
+
+/// Takes the samples of a [`Raster`] through [`Extend`]. It grows as they come, so a size that a
+/// damaged file only claims costs no memory.
+#[derive(Debug)]
+#[must_use = "a builder does nothing until it is built"]
+pub struct RasterBuilder {
+    size: [usize; 2],
+    samples: Stored,
+    low: f64,
+    high: f64,
+}
+
+impl Raster {
+    /// Starts a raster of this many columns and rows.
+    ///
+    /// ```
+    /// let mut builder = fractile::Raster::builder(3, 2)?;
+    /// builder.extend([10.0, 11.0, 12.0, 0.0, f64::NAN, 2.0]);
+    /// let raster = builder.build()?;
+    /// assert_eq!((raster.get(2, 0), raster.range()), (12.0, Some((0.0, 12.0))));
+    /// # Ok::<(), fractile::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a side is 0, or the samples would be more than [`limits::RASTER_SAMPLES`].
+    pub fn builder(columns: usize, rows: usize) -> Result<RasterBuilder, Error> {
+        let problem = match columns.saturating_mul(rows) {
+            0 => "holds no samples".to_owned(),
+            1..=limits::RASTER_SAMPLES => {
+                let samples = Stored::Single(Vec::new());
+                return Ok(RasterBuilder { size: [columns, rows], samples, low: f64::MAX, high: f64::MIN });
+            }
+            _ => format!("is past the limit of {} samples", limits::RASTER_SAMPLES),
+        };
+        Err(Error::Invalid(format!("a size of {columns}x{rows} {problem}")))
+    }
+
+    /// The samples of `field` over `grid`.
+    ///
+    /// # Errors
+    /// As [`builder`](Self::builder), or if the field is no number or the grid is a volume.
+    pub fn sample(field: &Field, grid: &Grid) -> Result<Self, Error> {
+        const BAND: usize = 1 << 22;
+        let [columns, rows, slices] = grid.size;
+        field.check_number()?;
+        if slices != 1 {
+            return Err(Error::Invalid("heights have columns and rows, but no slices".to_owned()));
+        }
+        let (mut builder, mut band) = (Self::builder(columns, rows)?, Vec::new());
+        let height = BAND.div_ceil(columns);
+        for top in (0..rows).step_by(height) {
+            let window = grid.window(0, top as i64, columns, height.min(rows - top));
+            band.resize(window.len(), 0.0);
+            field.grid(&window, &mut band)?;
+            builder.extend(band.iter().copied());
+        }
+        Ok(builder.build()?.with_bounds([grid.x(0), grid.y(rows - 1), grid.x(columns - 1), grid.y(0)]))
+    }
+
+    /// Says where the south-west and the north-east sample lie, as `[x0, y0, x1, y1]`. Bounds that
+    /// are no box are left out.
+    #[must_use]
+    pub fn with_bounds(self, bounds: [f64; 4]) -> Self {
+        Self { bounds: Some(bounds).filter(|&bounds| is_box(bounds)), ..self }
+    }
+
+    /// Says that the samples are the levels of a picture, of which this one is white. A recipe reads it as 1.
+    #[must_use]
+    pub fn with_white(self, level: u16) -> Self {
+        Self { white: Some(level.max(1).into()), ..self }
+    }
+
+    /// Columns and rows.
+    pub fn size(&self) -> [usize; 2] {
+        self.size
+    }
+
+    /// What [`with_bounds`](Self::with_bounds) was given.
+    pub fn bounds(&self) -> Option<[f64; 4]> {
+        self.bounds
+    }
+
+    /// The least and the greatest sample, unless none has data.
+    pub fn range(&self) -> Option<(f64, f64)> {
+        self.range
+    }
+
+    /// One sample.
+    ///
+    /// # Panics
+    /// If there is no such column or row.
+    #[inline]
+    pub fn get(&self, column: usize, row: usize) -> f64 {
+        assert!(column < self.size[0] && row < self.size[1], "a sample outside the raster");
+        let index = row * self.size[0] + column;
+        match &*self.samples {
+            Stored::Single(samples) => samples[index].into(),
+            Stored::Double(samples) => samples[index],
+        }
+    }
+
+    /// The sample that a recipe reads as 1.
+    pub(crate) fn unit(&self) -> f64 {
+        self.white.unwrap_or(1.0)
+    }
+}
+
+pub(crate) fn is_box([x0, y0, x1, y1]: [f64; 4]) -> bool {
+    [x1 - x0, y1 - y0].iter().all(|side| side.is_normal() && *side > 0.0)
+}
+
+/// A sample that is not finite has no data.
+impl Extend<f64> for RasterBuilder {
+    fn extend<I: IntoIterator<Item = f64>>(&mut self, samples: I) {
+        for sample in samples {
+            let sample = if sample.is_finite() { sample } else { f64::NAN };
+            if sample < self.low {
+                self.low = sample;
+            }
+            if sample > self.high {
+                self.high = sample;
+            }
+            match &mut self.samples {
+                Stored::Single(all) if f64::from(sample as f32) == sample || sample.is_nan() => {
+                    all.push(sample as f32);
+                }
+                Stored::Single(all) => {
+                    self.samples =
+                        Stored::Double(all.iter().map(|&old| old.into()).chain([sample]).collect());
+                }
+                Stored::Double(all) => all.push(sample),
+            }
+        }
+    }
+}
+
+impl RasterBuilder {
+    /// The raster.
+    ///
+    /// # Errors
+    /// If the samples are too few or too many for its size.
+    pub fn build(self) -> Result<Raster, Error> {
+        let Self { size, samples, low, high } = self;
+        let count = match &samples {
+            Stored::Single(samples) => samples.len(),
+            Stored::Double(samples) => samples.len(),
+        };
+        fractile_fields::Error::check_length("the raster", size[0] * size[1], count)?;
+        let range = (low <= high).then_some((low, high));
+        Ok(Raster { size, samples: samples.into(), range, bounds: None, white: None })
+    }
+}

@@ -1,0 +1,207 @@
+"""`fractile export`. Each engine's import is modelled from its documentation, and must give back the recipe."""
+
+import json
+
+import numpy as np
+import OpenEXR
+import pytest
+from PIL import Image
+
+RECIPE = """view(center: (300, -200), span: 1000)
+height = 40 + 0.05 * x + 0.3 * y + 20 * sin(x / 70)
+east = smoothstep(-100, 700, x); north = smoothstep(-600, 200, y); dots = 2 * (sin(x) > 0.5)
+map = rgb(east, north, 0)"""
+
+
+def height(x, y):
+    return 40 + 0.05 * x + 0.3 * y + 20 * np.sin(x / 70)
+
+
+def export(fractile, engine, *flags, recipe=RECIPE):
+    done = fractile("export", "-e", recipe, "--for", engine, "-o", "out/side", *flags)
+    folder = fractile.folder / "out/side"
+    return folder, json.loads((folder / "terrain.json").read_text()), done
+
+
+def picture(path):
+    return np.array(Image.open(path))
+
+
+# Each gives the east, north and height of every vertex of a tile, in metres.
+def into_unity(path, report, tile):
+    side, (width, tall, length) = report["resolution"], report["terrain_size"]
+    z, x = np.indices((side, side)) / (side - 1)
+    levels = np.fromfile(path, "<u2").reshape(side, side)
+    return (
+        tile["position"][0] + x * width,
+        tile["position"][2] + z * length,
+        tile["position"][1] + levels / 65536 * tall,
+    )
+
+
+def into_unreal(path, report, tile):
+    levels = (
+        picture(path) if path.suffix == ".png" else np.fromfile(path, "<u2").reshape(report["resolution"])
+    )
+    y, x = np.indices(levels.shape)
+    local = np.dstack([x, y, (levels - 32768.0) / 128])
+    east, south, up = np.moveaxis(tile["location"] + local * report["scale"], 2, 0) / 100
+    return east, -south, up
+
+
+def into_godot(path, report, tile):
+    if path.suffix == ".exr":
+        with OpenEXR.File(str(path)) as file:
+            assert list(file.channels()) == ["RGB"]
+            up = file.channels()["RGB"].pixels[..., 0].copy()
+    else:
+        levels = np.fromfile(path, "<u2").reshape(report["r16_size"][::-1])
+        up = np.interp(levels, [0, 65535], report["r16_range"])
+    z, x = np.indices(up.shape) * report["vertex_spacing"]
+    (west, north), (east, south) = report["origin"], tile["import_position"]
+    return west + east + x, north - south - z, up
+
+
+@pytest.mark.parametrize(
+    ("engine", "flags", "size", "names"),
+    [
+        ("unity", "", [1025, 1025], ["terrain.raw"]),
+        ("unity", "--size 2049", [2049, 2049], ["terrain.raw"]),
+        ("unity", "--tiles 1x2 --tile-size 33", [33, 65], ["terrain_0_1.raw", "terrain_0_0.raw"]),
+        (
+            "unity",
+            "--tiles 2x1 --size 129x65 --range -200,300",
+            [129, 65],
+            ["terrain_0_0.raw", "terrain_1_0.raw"],
+        ),
+        ("unreal", "", [1009, 1009], ["terrain.png"]),
+        ("unreal", "--tiles 1x2 --tile-size 127", [127, 253], ["terrain_x0_y0.png", "terrain_x0_y1.png"]),
+        (
+            "unreal",
+            "--tiles 2x1 --size 254x127 --edges apart --format r16",
+            [254, 127],
+            ["terrain_x0_y0.r16", "terrain_x1_y0.r16"],
+        ),
+        ("godot", "", [1024, 1024], ["terrain.exr"]),
+        ("godot", "--size 100x37 --format r16", [100, 37], ["terrain.r16"]),
+        ("godot", "--tiles 2x1 --tile-size 64", [128, 64], ["terrain_x0_y0.exr", "terrain_x1_y0.exr"]),
+        ("godot", "--tiles 1x2 --size 65x129", [65, 129], ["terrain_x0_y0.exr", "terrain_x0_y1.exr"]),
+    ],
+)
+def test_the_numbers_put_every_vertex_on_the_recipes_surface(fractile, engine, flags, size, names):
+    folder, report, _ = export(fractile, engine, *flags.split())
+    assert (report["size"], [tile["heights"] for tile in report["tiles"]]) == (size, names)
+    assert sorted(path.name for path in folder.iterdir()) == sorted([*names, "terrain.json"])
+    into = {"unity": into_unity, "unreal": into_unreal, "godot": into_godot}[engine]
+    east, north, up = np.hstack([into(folder / tile["heights"], report, tile) for tile in report["tiles"]])
+    assert np.abs(up - height(east, north)).max() <= 0.501 * np.ptp(report["range"]) / 65535
+    assert [east.min(), east.max(), north.min() + north.max()] == pytest.approx([-200, 800, -400])
+
+
+def test_tiles_share_their_edges_and_one_range(fractile):
+    flags = ["--tiles", "2x2", "--tile-size", 127, "--normal"]
+    folder, _, _ = export(fractile, "unreal", *flags, recipe="200 * brownian(500)")
+    export(fractile, "unreal", "--size", 253, "--normal", recipe="200 * brownian(500)")
+    for name in ("terrain", "terrain_normal"):
+        whole = picture(folder / f"{name}.png")
+        for x, y in np.ndindex(2, 2):
+            assert np.array_equal(
+                picture(folder / f"{name}_x{x}_y{y}.png"), whole[126 * y :, 126 * x :][:127, :127]
+            )
+    assert np.ptp(picture(folder / "terrain.png")) == 65535
+
+
+def test_the_numbers_are_printed(fractile):
+    _, _, done = export(
+        fractile, "unreal", "--size", 127, "--step", 2, "--range", "-256,255.9921875", recipe="0"
+    )
+    assert "Scale (X, Y, Z): 200, 200, 100\n" in done.stdout
+    assert "terrain.png  Actor Location: -12600, -12600, 0\n" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("engine", "side", "green"), [("unity", 33, 51), ("godot", 9, 51), ("unreal", 127, 204)]
+)
+def test_green_is_as_the_engine_wants_it(fractile, engine, side, green):
+    folder, _, _ = export(fractile, engine, "--size", side, "--normal", recipe="0.75 * y")
+    assert np.abs(picture(folder / "terrain_normal.png") - [127.5, green, 229.5, 255]).max() <= 0.5
+
+
+def test_masks_and_colours_are_their_fields_with_north_up(fractile):
+    folder, report, _ = export(
+        fractile, "unity", "--size", 65, "--mask", "north", "--mask", "dots - 0.5", "--colour", "map"
+    )
+    names = ["terrain_colour.png", "terrain_north.png", "terrain_mask2.png", "terrain_splat0.png"]
+    assert report["tiles"][0]["pictures"] == names
+    colour, north, dots, splat = (picture(folder / name) for name in names)
+    assert np.array_equal(
+        colour, picture(fractile.write("render", "a.png", "-e", RECIPE, "--size", 65, "--inclusive"))
+    )
+    assert (north.dtype, north[0, 0], north[-1, 0], set(dots.flat)) == (np.uint8, 255, 0, {0, 255})
+    assert np.array_equal(splat, np.dstack([colour[..., 1], dots, 0 * dots, 0 * dots]))
+
+
+def test_normalized_masks_sum_to_255(fractile):
+    fields = ["east", "north", "dots", "east * north", "-1"]
+    flags = [word for field in fields for word in ("--mask", field)]
+    folder, report, _ = export(fractile, "unity", "--size", 129, *flags, "--normalize-masks")
+    files = [picture(folder / name) for name in report["tiles"][0]["pictures"]]
+    layers = np.dstack(files[:5])
+    assert (layers.sum(axis=2) == 255).all()
+    assert np.array_equal(np.dstack(files[5:])[..., :5], layers)
+
+    view = ["-e", RECIPE, "--size", 129, "--inclusive"]
+    weights = np.dstack(
+        [np.load(fractile.write("render", "a.npy", *view, "--field", field)) for field in fields]
+    ).clip(0)
+    bare = weights.sum(axis=2) == 0
+    weights[bare, 0] = 1
+    assert bare.any()
+    assert np.abs(layers - 255 * weights / weights.sum(axis=2, keepdims=True)).max() <= 1
+
+
+def test_no_nan_reaches_an_engine(fractile):
+    folder, report, done = export(fractile, "godot", "--size", 4, "--span", 3, recipe="if(x < 0, 0/0, x)")
+    assert into_godot(folder / "terrain.exr", report, report["tiles"][0])[2][0].tolist() == [
+        0.5,
+        0.5,
+        0.5,
+        1.5,
+    ]
+    assert "8 samples were NaN" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("unity --size 1000", "513x513 or 1025x1025"),
+        ("unity --size 1025x513", "tiles make a larger or oblong"),
+        ("unity --size 8193", "4097x4097"),
+        ("unity --tiles 2x2 --size 1000", "513x513 or 1025x1025"),
+        ("unity --tiles 2x2 --tile-size 512", "257x257 or 513x513"),
+        ("unity --tiles 2x2 --tile-size 33 --size 99", "65x65"),
+        ("unity --tiles 2x2 --edges apart", "always share"),
+        ("unity --format png", "raw or r16"),
+        ("unreal --size 1025", "1009x1009 or 2017x2017"),
+        ("unreal --tiles 200x200", "limit"),
+        ("unreal --tiles 99x99 --tile-size 8129", "limit"),
+        ("godot --size 1", "2x2"),
+        ("godot --size 9x9x9", "slices"),
+        ("godot --mask map", "cannot be a mask"),
+        ("godot --mask east --mask east", "named after `east`"),
+        ("godot --colour east", "no colour"),
+        ("godot --name ../a", "a name"),
+        ("godot --field 0/0", "no finite sample"),
+    ],
+)
+def test_what_an_engine_would_not_take_is_refused_and_leaves_no_folder(fractile, arguments, cause):
+    assert (
+        cause
+        in fractile("export", "-e", RECIPE, "-o", "out/side", "--for", *arguments.split(), status=2).stderr
+    )
+    assert list(fractile.folder.iterdir()) == []
+
+
+def test_the_islands_layers_sum_to_one(fractile, examples):
+    view = ["--field", "abs(sand) + abs(grass) + abs(rock) + abs(snow)", "--size", 200]
+    assert np.load(fractile.write("render", "a.npy", examples / "island.frac", *view)) == pytest.approx(1)
