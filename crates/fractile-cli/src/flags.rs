@@ -140,6 +140,15 @@ pub(crate) fn seeds(text: &str) -> Parsed<RangeInclusive<u64>> {
     if seeds.is_empty() { Err("the first seed is above the last".to_owned()) } else { Ok(seeds) }
 }
 
+/// A length with its unit, in millimetres, which a bare number is.
+pub(crate) fn millimetres(text: &str) -> Parsed<f64> {
+    let text = text.trim().to_lowercase();
+    let units = [("mm", 1.0), ("cm", 10.0), ("m", 1000.0), ("in", 25.4)];
+    let with_unit = units.iter().find_map(|&(unit, size)| Some((text.strip_suffix(unit)?, size)));
+    let (number, size) = with_unit.unwrap_or((&text, 1.0));
+    Ok(size * positive(number).map_err(|_| "expected a length above 0 in mm, cm, m or in, as in 80mm")?)
+}
+
 /// `NAME=VALUE`.
 pub(crate) fn setting(text: &str) -> Parsed<(String, f64)> {
     let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;

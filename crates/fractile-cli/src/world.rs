@@ -93,6 +93,22 @@ pub(crate) fn heights(recipe: &Recipe, name: Option<&str>) -> Result<Field> {
     Ok(heights)
 }
 
+/// The distance of this name, or else the recipe's solid.
+pub(crate) fn solid(recipe: &Recipe, name: Option<&str>) -> Result<Field> {
+    let distance = name.map_or_else(|| recipe.solid(), |name| recipe.field(name))?;
+    if distance.kind() == fractile::FieldKind::Number && !distance.uses_z() {
+        crate::console::note(&format!("`{}` does not depend on z, so its solid is a prism", distance.name()));
+    }
+    Ok(distance)
+}
+
+/// The colour of this name or `#rrggbb`. Regions are drawn in their palette.
+pub(crate) fn colour(recipe: &Recipe, name: &str) -> Result<Field> {
+    // Bare, it would be a comment.
+    let field = if name.starts_with('#') { recipe.field(&format!("{name:?}")) } else { recipe.field(name) }?;
+    Ok(if field.kind() == fractile::FieldKind::Regions { field.palette()? } else { field })
+}
+
 /// The fields of these names, or the recipe's last.
 pub(crate) fn fields(recipe: &Recipe, names: &[String]) -> Result<Vec<Field>> {
     if names.is_empty() {

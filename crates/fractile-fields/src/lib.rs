@@ -40,7 +40,7 @@ pub use terrain::{Edges, Terrain, TerrainBuilder};
 /// What the `fractile` crate's evaluator needs. No part of the public API: it changes without notice.
 #[doc(hidden)]
 pub mod engine {
-    pub use crate::escape::SetPlanes;
+    pub use crate::escape::{SMOOTH_DISTANCE, SetPlanes};
     pub use crate::generator::{Axes, Kernel};
     pub use crate::hash::NumberHash;
     pub use crate::math::{Binary, Unary, choose};

@@ -163,6 +163,27 @@ impl Field {
         })
     }
 
+    /// Whether it is made with `implicit`, whose distance can overstate without limit.
+    pub(crate) fn is_estimate(&self) -> bool {
+        self.nodes().any(|node| node.op == Op::Estimate)
+    }
+
+    /// A number like this one, without the small jumps that a set's distance has.
+    pub(crate) fn smoothed(&self) -> Result<Self, Error> {
+        let mut graph = Graph::clone(&self.graph);
+        Self::new(&self.name, &Value::Number(graph.smoothed(self.outputs[0])), graph)
+    }
+
+    /// Whether the recipe shows that it is never negative.
+    pub(crate) fn is_unsigned(&self) -> bool {
+        self.graph.range(self.outputs[0]).low >= 0.0
+    }
+
+    /// For callers that have checked the field's kind, and give a pixel.
+    pub(crate) fn sampler(&self) -> &Sampler {
+        &self.sampler
+    }
+
     /// All that the field is computed from.
     fn nodes(&self) -> impl Iterator<Item = &Node> {
         self.graph
@@ -193,12 +214,7 @@ impl Field {
     /// # Errors
     /// If `count` is not from 1 to [`limits::SUPERSAMPLING`], or the field gives ids, which have no mean.
     pub fn supersampled(mut self, count: u32) -> Result<Self, Error> {
-        if !(1..=limits::SUPERSAMPLING).contains(&count) {
-            return Err(Error::Invalid(format!(
-                "supersampling is from 1 to {}, not {count}",
-                limits::SUPERSAMPLING
-            )));
-        }
+        check_supersampling(count)?;
         if count > 1 && matches!(self.kind, FieldKind::Id | FieldKind::Regions) {
             return Err(Error::Invalid(format!(
                 "`{}` gives ids, which cannot be averaged",
@@ -318,6 +334,13 @@ impl Field {
         }
         Ok(())
     }
+}
+
+pub(crate) fn check_supersampling(count: u32) -> Result<(), Error> {
+    if (1..=limits::SUPERSAMPLING).contains(&count) {
+        return Ok(());
+    }
+    Err(Error::Invalid(format!("supersampling is from 1 to {}, not {count}", limits::SUPERSAMPLING)))
 }
 
 /// The generator whose first result, at the plain position, is all that `outputs` is.

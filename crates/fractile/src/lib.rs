@@ -30,13 +30,16 @@ mod functions;
 mod graph;
 mod inputs;
 pub mod limits;
+mod march;
 mod measure;
 mod mesh;
 mod polygons;
 mod raster;
 mod recipe;
+mod solid;
 mod suggest;
 mod table;
+mod vector;
 mod view;
 
 pub use error::Error;
@@ -47,8 +50,9 @@ pub use fractile_fields::{self as generators, Generator, Grid, NO_REGION, Point,
 pub use framing::Framing;
 pub use functions::{Function, Parameter, functions};
 pub use inputs::{CoordinateColumns, InputError, Inputs, RawLayout};
+pub use march::{Camera, Scene, SceneBuilder};
 pub use measure::Measurement;
-pub use mesh::{HeightFieldBuilder, Mesh};
+pub use mesh::{HeightFieldBuilder, Mesh, SolidBuilder};
 pub use polygons::{Neighbour, Polygon, Region, RegionMap};
 pub use raster::{Raster, RasterBuilder};
 pub use recipe::{Diagnostic, Param, Recipe, RecipeBuilder};

@@ -45,6 +45,12 @@ pub const RASTER_SAMPLES: usize = 1 << 29;
 /// Lags in one measurement.
 pub const LAGS: usize = 256;
 
+/// Voxels along the longest side of a solid's mesh.
+pub const SOLID_RESOLUTION: usize = 2048;
+
+/// Triangles in the mesh of one solid, which is held in memory.
+pub const SOLID_TRIANGLES: usize = 1 << 26;
+
 /// Steps that checking may take, about a third of a second. It stops recipes that explode without
 /// leaving new operations behind.
 pub(crate) const CHECKING_WORK: usize = 3_000_000;

@@ -1,14 +1,15 @@
 //! `fractile mesh`.
 
 mod height_field;
+mod solid;
 
 use std::path::{Path, PathBuf};
 
 use fractile::{Field, FieldKind, Recipe};
 
 use crate::failure::{Failure, Result, refuse};
-use crate::world::WorldFlags;
-use crate::{console, output};
+use crate::world::{self, WorldFlags};
+use crate::{console, flags, output};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Mesh {
@@ -19,17 +20,24 @@ pub(crate) struct Mesh {
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
 
-    /// The definition to mesh, or any expression of the recipe's names [default: the last, or `height` if that is no number]
+    /// The definition to mesh, or any expression of the recipe's names [default: the last, or `height` (for a solid, `distance`) if that is no number]
     #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     field: Option<String>,
 
-    /// The colours of the vertices [default: the last definition, if it is a colour]
+    /// The colours of the vertices [default: a solid's `colour`, or the last definition if it is a colour]
     #[arg(long, aliases = ["color", "colours", "colors"], value_name = "NAME")]
     colour: Option<String>,
 
     /// Leave the colours out
     #[arg(long, aliases = ["no-color", "no-colours", "no-colors"], conflicts_with = "colour")]
     no_colour: bool,
+
+    /// Scale the longest side to a length such as 80mm, and stand the mesh on the origin. A .glb is then in metres, the others in mm
+    #[arg(long, value_name = "LENGTH", value_parser = flags::millimetres, allow_hyphen_values = true)]
+    fit: Option<f64>,
+
+    #[command(flatten)]
+    solid: solid::SolidFlags,
 
     #[command(flatten)]
     height_field: height_field::HeightFieldFlags,
@@ -46,26 +54,31 @@ impl Mesh {
     pub(crate) fn run(self) -> Result<()> {
         let format = Format::of(&self.output)?;
         let recipe = self.world.recipe()?;
-        let field = crate::world::heights(&recipe, self.field.as_deref())?;
+        let (name, time) = (self.field.as_deref(), self.world.time);
         let colours = self.colours(&recipe, format)?;
-        let mesh = self.height_field.mesh(
-            &recipe,
-            self.world.time,
-            &field,
-            colours.as_ref(),
-            format == Format::Stl,
-        )?;
+        let mut mesh = if self.solid.solid {
+            self.solid.mesh(&recipe, time, &world::solid(&recipe, name)?, colours.as_ref())?
+        } else {
+            let heights = world::heights(&recipe, name)?;
+            if heights.uses_z() {
+                console::note("this is the height field at one z; `--solid` meshes a 3D distance field");
+            }
+            self.height_field.mesh(&recipe, time, &heights, colours.as_ref(), format == Format::Stl)?
+        };
+        if let Some(millimetres) = self.fit {
+            mesh.fit(if format == Format::Glb { millimetres / 1000.0 } else { millimetres })?;
+        }
         format.write(&self.output, &mesh)
     }
 
     fn colours(&self, recipe: &Recipe, format: Format) -> Result<Option<Field>> {
-        let field = match &self.colour {
+        Ok(match &self.colour {
             Some(_) if format == Format::Stl => refuse!("an .stl has no colours; use .glb or .obj"),
-            Some(name) => recipe.field(name)?,
-            None if self.no_colour || format == Format::Stl => return Ok(None),
-            None => return Ok(recipe.output().ok().filter(|output| output.kind() == FieldKind::Colour)),
-        };
-        Ok(Some(if field.kind() == FieldKind::Regions { field.palette()? } else { field }))
+            Some(name) => Some(world::colour(recipe, name)?),
+            None if self.no_colour || format == Format::Stl => None,
+            None if self.solid.solid => recipe.solid_colour(),
+            None => recipe.output().ok().filter(|output| output.kind() == FieldKind::Colour),
+        })
     }
 }
 

@@ -3,6 +3,7 @@
 mod examples;
 mod export;
 mod functions;
+mod march;
 mod measure;
 mod mesh;
 mod query;
@@ -27,10 +28,12 @@ pub(crate) enum Command {
     Regions(regions::Regions),
     /// Write a terrain as Unity, Unreal or Godot imports it, and print the numbers to type in
     Export(export::Export),
-    /// Make a triangle mesh of a height field, as GLB, OBJ or STL
-    Mesh(mesh::Mesh),
     /// Find the Hurst exponent and fractal dimension of a height file or a recipe
     Measure(measure::Measure),
+    /// Make a triangle mesh of a height field or a solid, as GLB, OBJ or STL
+    Mesh(mesh::Mesh),
+    /// Draw a solid in 3D, by marching rays through its distance field
+    March(march::March),
     /// List the built-in recipes, or print one
     Examples(examples::Examples),
     /// List the functions of the recipe language, or explain one
@@ -53,6 +56,7 @@ impl Command {
             Self::Export(command) => command.run(),
             Self::Mesh(command) => command.run(),
             Self::Measure(command) => command.run(),
+            Self::March(command) => command.run(),
             Self::Examples(command) => command.run(),
             Self::Functions(command) => command.run(),
             Self::Completions { shell } => {

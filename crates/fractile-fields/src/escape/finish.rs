@@ -97,7 +97,7 @@ pub(super) fn or_nan<S: Simd>(simd: S, size: F64s<S>, value: F64s<S>) -> F64s<S>
     size.simd_le(HUGE).select(value, splat(simd, f64::NAN))
 }
 
-/// The Mandelbrot set's distance: Koebe's bound `(1 - e^(-2G)) / (4|G'|)`. `G` is the potential of the
+/// Koebe's bound `(1 - e^(-2G)) / (4|G'|)`. `G` is the potential of the
 /// shape that is drawn, `ln(|z_N| / R) / power^N`, so the orbits must not have gone past step `N`.
 pub(super) fn koebe(set: &EscapeSet, batch: &Batch, out: &mut [f64]) {
     dispatch!(simd => koebe_lanes(simd, set, batch, out));
@@ -133,7 +133,7 @@ pub(super) fn members(set: &EscapeSet, batch: &Batch, mut out: SetPlanes<'_>) {
 
 #[inline(always)]
 fn members_lanes<S: Simd>(simd: S, set: &EscapeSet, batch: &Batch, out: &mut SetPlanes<'_>) {
-    let [_, estimate, upper, potential, escape, inside, trap] = out;
+    let [_, estimate, upper, potential, escape, inside, trap, _] = out;
     let needs_log = estimate.is_some() || upper.is_some() || potential.is_some() || escape.is_some();
     for first in (0..batch.len).step_by(F64s::<S>::LEN) {
         let end = End::get(simd, set, batch, Slots::From(first));

@@ -81,8 +81,12 @@ pub enum SetMember {
     Trap,
 }
 
-/// A plane for each [`SetMember`] that is wanted, in their order.
-pub type SetPlanes<'a> = [Option<&'a mut [f64]>; 7];
+/// A plane for each [`SetMember`] that is wanted, in their order, and then [`SMOOTH_DISTANCE`].
+pub type SetPlanes<'a> = [Option<&'a mut [f64]>; 8];
+
+/// The plane of Koebe's bound. It is the Mandelbrot set's distance. For a Julia set it is no bound, but
+/// it has none of the small jumps of the distance, so normals are taken from it.
+pub const SMOOTH_DISTANCE: usize = 7;
 
 impl EscapeSet {
     /// The most iterations there can be.
@@ -136,7 +140,7 @@ impl EscapeSet {
         use SetMember::{Distance, Escape, Estimate, Inside, Potential, Trap, Upper};
         let wants = |members: &[SetMember]| members.iter().any(|&member| out[member as usize].is_some());
         let walks = wants(&[Distance]) && F::FAMILY != Family::Mandelbrot;
-        let koebe = wants(&[Distance]) && !walks;
+        let koebe = wants(&[Distance]) && !walks || out[SMOOTH_DISTANCE].is_some();
         let (traps, detailed) = (wants(&[Trap]), koebe || wants(&[Estimate, Upper, Trap]));
         let (flies, finishes) = (wants(&[Estimate, Upper, Potential, Escape]), wants(&[Inside, Trap]));
         let most = Batch::capacity(walks.then_some(self.iterations));
@@ -155,13 +159,13 @@ impl EscapeSet {
                 } else {
                     iterate::escape::<F, false>(self, batch, walks);
                 }
-                if let Some(distance) = &mut out[Distance as usize] {
-                    if walks {
-                        walk::distance::<F>(self, batch, distance);
-                    } else {
-                        finish::fly::<F>(self, batch, self.iterations);
-                        finish::koebe(self, batch, distance);
-                    }
+                let [distance, .., smooth] = &mut out;
+                if let Some(distance) = distance.take_if(|_| walks) {
+                    walk::distance::<F>(self, batch, distance);
+                }
+                for bound in [distance, smooth].into_iter().flatten() {
+                    finish::fly::<F>(self, batch, self.iterations);
+                    finish::koebe(self, batch, bound);
                 }
                 if flies {
                     finish::fly::<F>(self, batch, self.iterations + finish::LONGEST_FLIGHT);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fractile_fields::engine::{Binary, Samples, Values};
+use fractile_fields::engine::{Binary, SMOOTH_DISTANCE, Samples, Values};
 use fractile_fields::{EscapeSet, EscapeSetBuilder, SetMember};
 
 use super::kernels::as_points;
@@ -134,7 +134,7 @@ impl SetSource {
 }
 
 impl Source for SetSource {
-    fn fill(&self, at: Samples<'_>, extras: &[Values<'_>], [mut out @ .., _]: Outputs<'_>) {
+    fn fill(&self, at: Samples<'_>, extras: &[Values<'_>], mut out: Outputs<'_>) {
         let is_one_set = extras.iter().all(|extra| matches!(extra, Values::Same(_)));
         as_points(at, |points| {
             // `.at` can give each sample its own time, and so its own set.
@@ -165,6 +165,10 @@ impl Source for SetSource {
 
     fn reads(&self, input: Input) -> bool {
         input == Input::Z && self.family == Family::Quaternion
+    }
+
+    fn smooth(&self, slot: usize) -> usize {
+        if slot == SetMember::Distance as usize { SMOOTH_DISTANCE } else { slot }
     }
 
     /// An orbit's points are about 1 in size, so its first step must move them by a rounding of that.

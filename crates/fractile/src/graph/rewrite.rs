@@ -22,6 +22,20 @@ impl Graph {
         self.rebuild(roots, FxHashMap::default(), true)
     }
 
+    /// A copy of `root` in which every generator gives its [smooth](super::Source::smooth) result.
+    pub(crate) fn smoothed(&mut self, root: Id) -> Id {
+        let mut replacements = Vec::new();
+        for id in self.reachable(&[root], |_, node| node.operands()) {
+            let node = self.node(id).clone();
+            if let Op::Output(slot) = node.op
+                && let Op::Sample(source) = &self.node(node.inputs[0]).op
+            {
+                replacements.push((id, self.add(Op::Output(source.smooth(slot)), &node.inputs)));
+            }
+        }
+        self.substitute(&[root], &replacements)[0]
+    }
+
     fn rebuild(&mut self, roots: &[Id], mut copies: FxHashMap<Id, Id>, drawable: bool) -> Vec<Id> {
         if self.is_exhausted() {
             return roots.to_vec();

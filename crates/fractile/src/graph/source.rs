@@ -33,6 +33,11 @@ pub(crate) trait Source: Debug + Send + Sync {
         None
     }
 
+    /// The result that is like `slot` but has no jumps, for normals to be taken from.
+    fn smooth(&self, slot: usize) -> usize {
+        slot
+    }
+
     /// A kernel that writes result 0 straight into a caller's buffer of numbers.
     fn number_kernel(&self) -> Option<&dyn Kernel<Sample = f32>> {
         None

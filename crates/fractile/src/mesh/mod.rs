@@ -1,11 +1,18 @@
 //! Triangle meshes of fields.
 
+mod cubes;
 mod greedy;
 mod height_field;
+mod printing;
+mod solid;
+mod surface;
+mod voxels;
 
 pub use height_field::HeightFieldBuilder;
+pub use solid::SolidBuilder;
 
 use crate::Error;
+use crate::vector::Vector;
 
 /// Indexed triangles, with x east, y north and z up. Fronts are counter-clockwise.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -35,6 +42,10 @@ impl Mesh {
             [[0, 1, 2].map(|axis| low[axis].min(at[axis])), [0, 1, 2].map(|axis| high[axis].max(at[axis]))]
         };
         Some(self.positions.iter().fold([*self.positions.first()?; 2], widen))
+    }
+
+    fn corners(&self, triangle: &[u32; 3]) -> [Vector; 3] {
+        triangle.map(|vertex| self.positions[vertex as usize].into())
     }
 
     /// Checks a mesh that was made or changed by hand.

@@ -133,6 +133,11 @@ impl Recipe {
         Field::new(expression.trim(), &value.map_err(locate)?, checker.finish().graph)
     }
 
+    /// Whether the text has a `view`.
+    pub(crate) fn states_view(&self) -> bool {
+        self.view.is_some()
+    }
+
     /// Where to look at time `t`: the recipe's `view`, else the natural one of its first generator.
     ///
     /// # Errors

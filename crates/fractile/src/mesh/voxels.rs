@@ -1,0 +1,130 @@
+//! Which voxels of a box are inside a solid, a slab at a time and one bit each.
+
+use rayon::prelude::*;
+
+use crate::Field;
+use crate::solid::{Probe, is_clear};
+use crate::vector::Vector;
+
+/// Voxels along each side of a brick, which is sampled or skipped whole. Its rows are bytes.
+pub(super) const BRICK: usize = 8;
+
+/// Bricks in one batch for the evaluator.
+const BATCH: usize = 8;
+
+/// A box of voxels, each sampled in its middle. All that lies beyond it is outside.
+#[derive(Clone, Copy)]
+pub(super) struct Voxels<'f> {
+    pub(super) distance: &'f Field,
+    pub(super) level: f64,
+    pub(super) time: f64,
+    pub(super) low: Vector,
+    pub(super) sides: Vector,
+    pub(super) counts: [usize; 3],
+}
+
+/// One layer of voxels, with a rim of outside ones: voxel `(x, y)` is bit `x + 1` of row `y + 1`.
+#[derive(Clone)]
+pub(super) struct Layer {
+    words: Vec<u64>,
+    stride: usize,
+}
+
+impl Layer {
+    pub(super) fn outside([columns, rows, _]: [usize; 3]) -> Self {
+        let stride = (columns + BRICK + 2).div_ceil(64) + 1;
+        Self { words: vec![0; stride * (rows + 2)], stride }
+    }
+
+    /// Words in a row that can hold an inside voxel.
+    pub(super) fn width(&self) -> usize {
+        self.stride - 1
+    }
+
+    /// A word of a row, and the same moved so that each bit is its eastern neighbour.
+    #[inline]
+    pub(super) fn pairs(&self, word: usize, row: usize) -> [u64; 2] {
+        let (here, next) = (self.words[row * self.stride + word], self.words[row * self.stride + word + 1]);
+        [here, here >> 1 | next << 63]
+    }
+
+    fn set_byte(&mut self, x: usize, y: usize, byte: u8) {
+        let (at, bits) = ((y + 1) * self.stride + (x + 1) / 64, u128::from(byte) << ((x + 1) % 64));
+        self.words[at] |= bits as u64;
+        self.words[at + 1] |= (bits >> 64) as u64;
+    }
+}
+
+/// Bit `x` of byte `[z][y]` tells whether that voxel is inside.
+type Brick = [[u8; BRICK]; BRICK];
+
+impl Voxels<'_> {
+    /// The position `at` voxels from the box's least corner.
+    #[inline]
+    pub(super) fn position(&self, at: Vector) -> Vector {
+        self.low + at.zip(self.sides, |at, side| at * side)
+    }
+
+    pub(super) fn probe(&self) -> Probe {
+        Probe::new(self.time, self.sides.0.into_iter().fold(0.0, f64::max))
+    }
+
+    /// The layers of the slab that starts at layer `bottom`.
+    pub(super) fn slab(&self, bottom: usize) -> Vec<Layer> {
+        let [columns, rows, layers] = self.counts;
+        let row_of_bricks = |row: usize| self.bricks(row * BRICK, bottom);
+        let bricks: Vec<Vec<Brick>> = if self.distance.is_parallel() {
+            (0..rows.div_ceil(BRICK)).into_par_iter().map(row_of_bricks).collect()
+        } else {
+            (0..rows.div_ceil(BRICK)).map(row_of_bricks).collect()
+        };
+        let layer = |z: usize| {
+            let mut layer = Layer::outside(self.counts);
+            for y in 0..rows {
+                for (x, brick) in (0..).step_by(BRICK).zip(&bricks[y / BRICK]) {
+                    let within = u8::MAX >> (x + BRICK).saturating_sub(columns);
+                    layer.set_byte(x, y, brick[z][y % BRICK] & within);
+                }
+            }
+            layer
+        };
+        (0..BRICK.min(layers - bottom)).map(layer).collect()
+    }
+
+    /// A row of bricks from west to east. Those that their corners show to be clear are not sampled.
+    fn bricks(&self, south: usize, bottom: usize) -> Vec<Brick> {
+        let (count, mut probe) = (self.counts[0].div_ceil(BRICK), self.probe());
+        let at = |[x, y, z]: [usize; 3]| Vector([x as f64, (south + y) as f64, (bottom + z) as f64]);
+        let corner =
+            |index: usize| self.position(at([index / 4, index & 1, index >> 1 & 1].map(|at| at * BRICK)));
+        let corners: Vec<f64> = probe.read(self.distance, (0..4 * (count + 1)).map(corner));
+
+        let (mut bricks, mut unclear) = (vec![Brick::default(); count], Vec::new());
+        for (index, brick) in bricks.iter_mut().enumerate() {
+            let own =
+                std::array::from_fn(|corner| corners[4 * (index + (corner & 1)) + corner / 2] - self.level);
+            if !is_clear(&own, self.sides * BRICK as f64) {
+                unclear.push((index * BRICK, brick));
+            } else if own[0] < 0.0 {
+                *brick = [[u8::MAX; BRICK]; BRICK];
+            }
+        }
+        let mut values: Vec<f64> = Vec::new();
+        for batch in unclear.chunks_mut(BATCH) {
+            for &(west, _) in &*batch {
+                let middles: [Vector; BRICK] = std::array::from_fn(|index| {
+                    self.position(at([west + index, index, index]) + Vector([0.5; 3]))
+                });
+                for (y, z) in middles.iter().flat_map(|z| middles.iter().map(|y| (y.0[1], z.0[2]))) {
+                    probe.push_row(&middles.map(|middle| middle.0[0]), y, z);
+                }
+            }
+            probe.read_into(self.distance, &mut values);
+            let bytes = batch.iter_mut().flat_map(|(_, brick)| brick.as_flattened_mut());
+            for (byte, row) in bytes.zip(values.chunks_exact(BRICK)) {
+                *byte = row.iter().rev().fold(0, |byte, &value| byte << 1 | u8::from(value <= self.level));
+            }
+        }
+        bricks
+    }
+}
