@@ -1,4 +1,5 @@
 //! Readers and writers, tested from outside.
 
+mod rasters;
 mod tables;
 mod writers;

@@ -67,8 +67,11 @@ impl TileFlags {
         let mut near = Vec::new();
         for overlap in [1, 0] {
             let [across, down] = [0, 1].map(|axis| (whole[axis] - overlap) / count[axis] + overlap);
-            let squares = engine.nearest_sides(across).into_iter().map(|side| [side; 2]);
-            near.extend(squares.chain([[across, down]]).filter_map(|tile| self.of(engine, count, tile).ok()));
+            let square = |side| self.of(engine, count, [side; 2]).ok();
+            match self.of(engine, count, [across, down]) {
+                Ok(tiling) => near.push(tiling),
+                Err(_) => near.extend(engine.nearest_sides(across).into_iter().filter_map(square)),
+            }
         }
         if let Some(tiling) = near.iter().find(|tiling| tiling.size() == whole) {
             return Ok(*tiling);
