@@ -30,6 +30,7 @@ mod raster;
 mod svg;
 #[cfg(feature = "csv")]
 mod table;
+#[allow(dead_code, reason = "each format uses only some of what they share")]
 mod writer;
 
 #[cfg(feature = "exr")]

@@ -68,7 +68,7 @@ pub(super) fn read(File { mut bytes, len }: File) -> Result<Raster> {
     })
 }
 
-/// A number with a decimal point, or with the comma that ArcGIS writes in much of the world.
+/// A number with a decimal point, or with the comma that GIS programs write in much of the world.
 fn number((line, word): Word<'_>) -> Result<f64> {
     let localised = || word.trim_end_matches([',', ';']).replace(',', ".").replace('\u{2212}', "-").parse();
     word.parse().or_else(|_| localised()).map_err(|_| {
