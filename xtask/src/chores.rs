@@ -1,16 +1,21 @@
 //! The workspace's chores, run as `cargo xtask CHORE`.
 
 mod tools;
+mod web;
 
 use anyhow::{Result, bail};
 use xshell::{Shell, cmd};
 
 const USAGE: &str = "usage: cargo xtask CHORE
 
-  test      install what the tests need, then check format, lints, docs and all tests
-  readers   only the tests that open our files in other people's readers; more words go to pytest
-  docs      write the function reference and the pictures in docs/ again
-  bench     run the benchmarks; more words pick races by name";
+  test        install what the tests need, then check format, lints, docs and all tests
+  readers     only the tests that open our files in other people's readers; more words go to pytest
+  browser     only the tests of the playground and the npm package; more words go to Playwright
+  playground  build the playground, and serve it on localhost; more words go to `vite preview`
+  site        build the playground into web/dist
+  wasm        build the npm package in crates/fractile-wasm/package
+  docs        write the function reference and the pictures in docs/ again
+  bench       run the benchmarks; more words pick races by name";
 
 fn main() -> Result<()> {
     let shell = Shell::new()?;
@@ -19,6 +24,10 @@ fn main() -> Result<()> {
     match words.split_first().map(|(chore, rest)| (chore.as_str(), rest)) {
         Some(("test", [])) => test(&shell),
         Some(("readers", rest)) => readers(&shell, rest),
+        Some(("browser", rest)) => web::test(&shell, rest),
+        Some(("playground", rest)) => web::serve(&shell, rest),
+        Some(("site", [])) => web::site(&shell),
+        Some(("wasm", [])) => web::wasm(&shell),
         Some(("docs", [])) => docs(&shell),
         Some(("bench", rest)) => bench(&shell, rest),
         _ => bail!("{USAGE}"),
@@ -37,13 +46,13 @@ fn test(shell: &Shell) -> Result<()> {
     cmd!(shell, "cargo clippy --locked --manifest-path benches/peers/Cargo.toml --target-dir target --all-targets -- -D warnings").run()?;
     cmd!(shell, "cargo doc --locked --no-deps").env("RUSTDOCFLAGS", "-D warnings").run()?;
     cmd!(shell, "cargo test --locked").run()?;
-    readers(shell, &[])
+    readers(shell, &[])?;
+    web::test(shell, &[])
 }
 
 fn readers(shell: &Shell, words: &[String]) -> Result<()> {
     let python = tools::python(shell)?;
-    cmd!(shell, "cargo build --locked").run()?;
-    let program = tools::target_folder(shell).join("debug").join("fractile");
+    let program = tools::fractile(shell)?;
     let pytest = cmd!(shell, "{python} -m pytest -q tests {words...}").env("FRACTILE", program);
     Ok(pytest.env("NODE_PATH", tools::node_modules(shell)?).run()?)
 }
@@ -65,5 +74,9 @@ fn bench(shell: &Shell, words: &[String]) -> Result<()> {
         shell,
         "cargo bench --locked --manifest-path benches/peers/Cargo.toml --features fastnoise2 -- {words...}"
     );
-    Ok(peers.env("CC", "clang").env("CXX", "clang++").run()?)
+    peers.env("CC", "clang").env("CXX", "clang++").run()?;
+    if words.is_empty() || words.iter().any(|word| word == "playground") {
+        web::bench(shell)?;
+    }
+    Ok(())
 }

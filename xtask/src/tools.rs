@@ -5,8 +5,16 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
 
+pub(crate) const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
+
 pub(crate) fn target_folder(shell: &Shell) -> PathBuf {
     shell.current_dir().join(shell.var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
+}
+
+/// The command line, built for tests.
+pub(crate) fn fractile(shell: &Shell) -> Result<PathBuf> {
+    cmd!(shell, "cargo build --locked").run()?;
+    Ok(target_folder(shell).join("debug").join("fractile"))
 }
 
 pub(crate) fn rust_components(shell: &Shell) -> Result<()> {
@@ -40,10 +48,10 @@ pub(crate) fn python(shell: &Shell) -> Result<PathBuf> {
 pub(crate) fn node_modules(shell: &Shell) -> Result<PathBuf> {
     const VALIDATOR: &str = "gltf-validator@2.0.0-dev.3.10";
     let home = target_folder(shell).join("tools").join("node");
-    let (npm, stamp) = (if cfg!(windows) { "npm.cmd" } else { "npm" }, home.join("installed.txt"));
+    let stamp = home.join("installed.txt");
     if shell.read_file(&stamp).ok().as_deref() != Some(VALIDATOR) {
         shell.create_dir(&home)?;
-        cmd!(shell, "{npm} install --silent --no-audit --no-fund --prefix {home} {VALIDATOR}")
+        cmd!(shell, "{NPM} install --silent --no-audit --no-fund --prefix {home} {VALIDATOR}")
             .run()
             .context("the tests need Node.js and npm")?;
         shell.write_file(stamp, VALIDATOR)?;

@@ -1,0 +1,5 @@
+import init from "./build/fractile.js";
+
+await init();
+
+export { Recipe, functions } from "./build/fractile.js";

@@ -1,0 +1,2 @@
+export type * from "./build/fractile.js";
+export { Recipe, functions } from "./build/fractile.js";

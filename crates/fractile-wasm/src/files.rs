@@ -1,0 +1,60 @@
+//! The files that a recipe names, given as their contents.
+
+use std::collections::BTreeMap;
+use std::io::Cursor;
+use std::sync::{Mutex, PoisonError};
+
+use fractile::{CoordinateColumns, InputError, Inputs, Raster, RawLayout, SiteTable};
+use fractile_formats::RasterFormat;
+use js_sys::{Array, Object, Uint8Array};
+use wasm_bindgen::prelude::*;
+
+use crate::error::{Result, Thrown};
+
+#[derive(Debug, Default)]
+pub(crate) struct Files {
+    contents: BTreeMap<String, Vec<u8>>,
+    warnings: Mutex<Vec<String>>,
+}
+
+impl Files {
+    pub(crate) fn new(files: &JsValue) -> Result<Self> {
+        let file = |entry: JsValue| {
+            let entry = Array::from(&entry);
+            let (name, content) = (entry.get(0).as_string().unwrap_or_default(), entry.get(1));
+            let bytes = content.dyn_ref::<Uint8Array>().map(Uint8Array::to_vec);
+            let bytes = bytes.or_else(|| content.as_string().map(String::into_bytes));
+            let wrong = || Thrown::new(format!("the file \"{name}\" must be a Uint8Array or a string"));
+            bytes.ok_or_else(wrong).map(|bytes| (name, bytes))
+        };
+        let entries = files.dyn_ref::<Object>().map(Object::entries).unwrap_or_default();
+        Ok(Self { contents: entries.into_iter().map(file).collect::<Result<_>>()?, ..Self::default() })
+    }
+
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        self.warnings.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// A file by its path in the recipe, or by that path's last part, which is all that a browser knows of one.
+    fn bytes(&self, path: &str) -> std::result::Result<&[u8], InputError> {
+        let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+        let found = self.contents.get(path).or_else(|| self.contents.get(name));
+        Ok(found.ok_or_else(|| format!("the file \"{path}\" was not supplied"))?)
+    }
+}
+
+impl Inputs for Files {
+    fn sites(&self, name: &str, columns: &CoordinateColumns) -> std::result::Result<SiteTable, InputError> {
+        let read = fractile_formats::read_sites(self.bytes(name)?, columns)
+            .map_err(|error| format!("{name}: {error}"))?;
+        let warnings = read.warnings.iter().map(|warning| format!("{name}: {warning}"));
+        self.warnings.lock().unwrap_or_else(PoisonError::into_inner).extend(warnings);
+        Ok(read.table)
+    }
+
+    fn raster(&self, name: &str, layout: RawLayout) -> std::result::Result<Raster, InputError> {
+        let file = Cursor::new(self.bytes(name)?);
+        let read = RasterFormat::of(name).and_then(|format| format.read(file, layout));
+        Ok(read.map_err(|error| format!("{name}: {error}"))?)
+    }
+}

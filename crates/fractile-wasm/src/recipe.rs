@@ -1,0 +1,142 @@
+//! The `Recipe` class, and what it knows without sampling.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use fractile::{Field, FieldKind};
+use serde_json::json;
+use wasm_bindgen::prelude::*;
+
+use crate::error::{Result, Thrown};
+use crate::files::Files;
+use crate::options::Options;
+use crate::plain;
+
+/// Compiled fields that are kept, so that a caller who makes up expressions does not fill memory.
+const KEPT_FIELDS: usize = 64;
+
+/// A checked recipe: one world, with its seed and params fixed. The same recipe, seed and position give the
+/// same bits here as on the command line.
+#[wasm_bindgen]
+#[derive(Debug)]
+pub struct Recipe {
+    pub(crate) world: fractile::Recipe,
+    files: Arc<Files>,
+    compiled: RefCell<BTreeMap<Option<String>, Field>>,
+}
+
+#[wasm_bindgen]
+impl Recipe {
+    /// Checks a recipe. It throws a `RecipeError` for a mistake in the text.
+    #[wasm_bindgen(constructor)]
+    pub fn new(
+        #[wasm_bindgen(unchecked_param_type = "string")] text: &JsValue,
+        #[wasm_bindgen(unchecked_optional_param_type = "RecipeOptions")] options: JsValue,
+    ) -> Result<Self> {
+        let text = text.as_string().ok_or_else(|| Thrown::new("a recipe must be a string"))?;
+        let options = Options::new(options, &[&["seed", "params", "files"]])?;
+        let seed =
+            options.get::<u64>("seed").or_else(|_| Ok(options.get::<i64>("seed")?.map(i64::cast_unsigned)));
+        let seed = seed
+            .map_err(|_: Thrown| Thrown::new("a `seed` is a BigInt of up to 64 bits, or a safe integer"))?;
+        let files = Arc::new(Files::new(&options.raw("files"))?);
+        let builder = fractile::Recipe::builder(&text).seed(seed.unwrap_or(0)).inputs(files.clone());
+        let params = options.get::<BTreeMap<String, f64>>("params")?.unwrap_or_default();
+        let builder = params.into_iter().fold(builder, |builder, (name, value)| builder.param(name, value));
+        let world = builder.build().map_err(|error| Thrown::in_text(error, &text))?;
+        Ok(Self { world, files, compiled: RefCell::default() })
+    }
+
+    /// The text, as it was given.
+    #[wasm_bindgen(getter)]
+    pub fn text(&self) -> String {
+        self.world.text().to_owned()
+    }
+
+    /// The world's seed.
+    #[wasm_bindgen(getter)]
+    pub fn seed(&self) -> u64 {
+        self.world.seed()
+    }
+
+    /// The params, in order.
+    #[wasm_bindgen(getter, unchecked_return_type = "Param[]")]
+    pub fn params(&self) -> JsValue {
+        let describe = |param: &fractile::Param| json!({ "name": param.name, "value": param.value, "default": param.default, "range": param.range });
+        plain(&self.world.params().iter().map(describe).collect())
+    }
+
+    /// The definitions that can be sampled, in order.
+    #[wasm_bindgen(getter, unchecked_return_type = "{ name: string, kind: FieldKind }[]")]
+    pub fn fields(&self) -> JsValue {
+        plain(
+            &self
+                .world
+                .fields()
+                .map(|(name, kind)| json!({ "name": name, "kind": kind_name(kind) }))
+                .collect(),
+        )
+    }
+
+    /// What was passed over in the recipe's files.
+    #[wasm_bindgen(getter)]
+    pub fn warnings(&self) -> Vec<String> {
+        self.files.warnings()
+    }
+
+    /// What is known of a definition or an expression; by default, of the last definition.
+    #[wasm_bindgen(unchecked_return_type = "FieldInfo")]
+    pub fn describe(
+        &self,
+        #[wasm_bindgen(unchecked_optional_param_type = "string")] field: &JsValue,
+    ) -> Result<JsValue> {
+        if !(field.is_undefined() || field.is_string()) {
+            return Err(Thrown::new("a field's name must be a string"));
+        }
+        let field = self.named(field.as_string())?;
+        Ok(plain(&json!({
+            "name": field.name(),
+            "kind": kind_name(field.kind()),
+            "range": field.range(),
+            "usesPixel": field.uses_pixel(),
+            "usesTime": field.uses_time(),
+            "usesZ": field.uses_z(),
+        })))
+    }
+
+    /// Where to look: the recipe's `view`, else the natural one of its first generator.
+    #[wasm_bindgen(unchecked_return_type = "View")]
+    pub fn view(&self, time: Option<f64>) -> Result<JsValue> {
+        let view = self.world.view(time.unwrap_or(0.0))?;
+        Ok(plain(&json!({ "center": view.center, "span": view.span })))
+    }
+}
+
+impl Recipe {
+    /// The field that the option `field` names.
+    pub(crate) fn field(&self, options: &Options) -> Result<Field> {
+        self.named(options.get("field")?)
+    }
+
+    pub(crate) fn named(&self, name: Option<String>) -> Result<Field> {
+        let mut compiled = self.compiled.borrow_mut();
+        if let Some(field) = compiled.get(&name) {
+            return Ok(field.clone());
+        }
+        let field = name.as_deref().map_or_else(|| self.world.output(), |name| self.world.field(name))?;
+        if compiled.len() == KEPT_FIELDS {
+            compiled.clear();
+        }
+        Ok(compiled.entry(name).or_insert(field.single_threaded()).clone())
+    }
+}
+
+fn kind_name(kind: FieldKind) -> &'static str {
+    match kind {
+        FieldKind::Id => "id",
+        FieldKind::Regions => "regions",
+        FieldKind::Colour => "colour",
+        _ => "number",
+    }
+}

@@ -1,0 +1,134 @@
+export type FieldKind = "number" | "id" | "regions" | "colour";
+export type Position = readonly [x: number, y: number, z?: number];
+export type Dtype = "float32" | "float64" | "int64" | "uint8";
+export type Bytes = Uint8Array<ArrayBuffer>;
+
+/** The array of each `Dtype`. A colour takes four items: red, green, blue and alpha. */
+export interface Arrays {
+  float32: Float32Array<ArrayBuffer>;
+  float64: Float64Array<ArrayBuffer>;
+  int64: BigInt64Array<ArrayBuffer>;
+  uint8: Uint8ClampedArray<ArrayBuffer>;
+}
+
+export interface RecipeOptions {
+  /** Which world: a whole number of up to 64 bits. A negative one counts down from 2^64. Default 0. */
+  seed?: bigint | number;
+  /** Other values for the recipe's `param`s. */
+  params?: Record<string, number>;
+  /** The contents of the files that the recipe names. */
+  files?: Record<string, Uint8Array | string>;
+}
+
+/** What is thrown for a mistake at one place in a recipe. Other mistakes are plain `Error`s. */
+export interface RecipeError extends Error {
+  name: "RecipeError";
+  /** What is wrong, in one line. `message` also has the line of the recipe, with a caret. */
+  summary: string;
+  help: string | null;
+  /** From 1. */
+  line: number;
+  column: number;
+  /** `text.slice(from, to)` is at fault. */
+  from: number;
+  to: number;
+}
+
+export interface Param {
+  name: string;
+  value: number;
+  default: number;
+  range: [low: number, high: number] | null;
+}
+
+export interface FieldInfo {
+  name: string;
+  kind: FieldKind;
+  /** The bounds of a number, where they follow from the recipe. */
+  range: [low: number, high: number] | null;
+  usesPixel: boolean;
+  usesTime: boolean;
+  usesZ: boolean;
+}
+
+export interface View {
+  center: [x: number, y: number];
+  span: number;
+}
+
+export interface FieldOptions {
+  /** A definition, or any expression of the recipe's names. Default: the last definition. */
+  field?: string;
+  /** The value of `t`. Default 0. */
+  time?: number;
+}
+
+/** What is left out comes from the recipe's view. Row 0 is the north edge. */
+export interface GridOptions extends FieldOptions {
+  size: readonly [columns: number, rows: number, slices?: number];
+  center?: Position;
+  span?: number;
+  /** The position of the sample at offset zero, in place of `center`. */
+  origin?: Position;
+  /** The distance between samples, in place of `span`. Default with `origin`: 1. */
+  step?: number;
+  /** Whole samples east and south. Tiles that differ only in this match exactly. */
+  offset?: readonly [column: number, row: number, slice?: number];
+  /** Sample both edges of the span. */
+  inclusive?: boolean;
+}
+
+export interface RenderOptions extends GridOptions {
+  /** Default: float32 for numbers, int64 for regions and ids, uint8 for colours. */
+  dtype?: Dtype;
+  /** Average this many samples, squared, in each pixel. */
+  supersample?: number;
+}
+
+export interface QueryOptions extends FieldOptions {
+  dtype?: Dtype;
+  /** The coordinates of each point. Default 2. */
+  dims?: 2 | 3;
+  /** The value of `pixel`, for fields that depend on it. */
+  step?: number;
+}
+
+export interface PictureOptions extends GridOptions {
+  /** The numbers that black and white stand for. Default: the field's range, or without one the picture's own. */
+  range?: readonly [low: number, high: number] | "auto";
+  supersample?: number;
+}
+
+export interface PolygonOptions extends GridOptions {
+  /** Move a border by at most this many world units. */
+  simplify?: number;
+  /** Name each region by this column of its site file, or by `id`. */
+  label?: string;
+}
+
+export interface MeshOptions extends GridOptions {
+  /** The field that colours the vertices. */
+  colour?: string;
+  /** Leave vertices out, so long as no sample is farther than this above or below the mesh. */
+  maxError?: number;
+}
+
+export interface FunctionInfo {
+  /** A member's starts with a dot. */
+  name: string;
+  topic: string;
+  signature: string;
+  /** In Markdown. */
+  summary: string;
+  gives: string;
+  /** A whole recipe. */
+  example: string;
+  parameters: { name: string; summary: string; accepts: string; default: string | null; choices: string[] }[];
+}
+
+export interface Recipe {
+  /** The samples of a grid, along each row, then down the rows from the north, then up the slices. */
+  render<D extends Dtype = Dtype>(options: RenderOptions & { dtype?: D }): Arrays[D];
+  /** The samples at some points, which are given one after another: `[x0, y0, x1, y1, ...]`. */
+  query<D extends Dtype = Dtype>(points: ArrayLike<number>, options?: QueryOptions & { dtype?: D }): Arrays[D];
+}

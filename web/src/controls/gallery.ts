@@ -1,0 +1,42 @@
+// The strip of examples.
+
+import { effect } from "@preact/signals-core";
+
+import { find, make } from "../dom";
+import { EXHIBITS, type Exhibit, THUMBNAIL } from "../exhibits";
+import { visit } from "../sharing/address";
+import * as state from "../state";
+
+const RECIPES = import.meta.glob<string>("../../../examples/*.frac", {
+  query: "?raw",
+  import: "default",
+  eager: true,
+});
+
+export function snapshotOf({ name, opens }: Exhibit): state.Snapshot {
+  return { recipe: RECIPES[`../../../examples/${name}.frac`] ?? "", ...opens };
+}
+
+export function startGallery(): void {
+  const strip = find("#gallery", HTMLElement);
+  for (const exhibit of EXHIBITS) {
+    const [width, height] = THUMBNAIL;
+    const image = make("img", {
+      loading: "lazy",
+      src: `gallery/${exhibit.name}.png`,
+      alt: "",
+      width,
+      height,
+    });
+    const button = make("button", {}, image, make("span", {}, exhibit.title));
+    button.addEventListener("click", () => {
+      visit(snapshotOf(exhibit));
+    });
+    effect(() => {
+      button.ariaCurrent = String(state.recipe.value === snapshotOf(exhibit).recipe);
+    });
+    strip.append(button);
+  }
+  // A mouse has no sideways wheel.
+  strip.addEventListener("wheel", ({ deltaY }) => (strip.scrollLeft += deltaY), { passive: true });
+}

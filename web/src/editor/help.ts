@@ -1,0 +1,127 @@
+// Completion and hover help, from the engine's function descriptors.
+
+import { type Completion, type CompletionSource, autocompletion } from "@codemirror/autocomplete";
+import type { EditorState, Extension } from "@codemirror/state";
+import { hoverTooltip } from "@codemirror/view";
+import type { FunctionInfo } from "fractile";
+
+import { make, prose } from "../dom";
+import { GIVEN, KEYWORDS, NAME } from "./language";
+
+type Parameter = FunctionInfo["parameters"][number];
+type Reference = ReadonlyMap<string, FunctionInfo>;
+
+/** How far back an open call is looked for. */
+const LOOK_BACK = 4000;
+
+const pattern = (source: string, flags = ""): RegExp =>
+  new RegExp(source.replaceAll("NAME", NAME), `u${flags}`);
+const COMMENT_OR_STRING = /#.*|"[^"\n]*"?|'[^'\n]*'?/g;
+const CALL_OR_BRACKET = pattern(String.raw`(\.?NAME)\s*\(|[()[\]]`, "g");
+const DEFINITION = pattern(String.raw`(?:^|;)\s*(?:fn\s+(NAME)|(?:param\s+)?(NAME)\s*=(?!=))`, "gm");
+const WORD = pattern(String.raw`\.?NAME|\.(?<![\d.]\.)`);
+const NAMED_STRING = pattern(String.raw`(NAME)\s*:\s*["'][^"']*$`);
+
+interface Surroundings {
+  /** The built-in whose brackets are open. */
+  call: FunctionInfo | undefined;
+  /** The comment or string that is open, from its first character. */
+  open: string | undefined;
+  code: string;
+}
+
+function surroundings(state: EditorState, at: number, reference: Reference): Surroundings {
+  const text = state.sliceDoc(state.doc.lineAt(Math.max(0, at - LOOK_BACK)).from, at);
+  const last = [...text.matchAll(COMMENT_OR_STRING)].at(-1);
+  const isOpen = last && last.index + last[0].length === text.length && !/^(["']).*\1$/.test(last[0]);
+  const code = text.replace(COMMENT_OR_STRING, "");
+  const calls: string[] = [];
+  for (const [bracket, name] of code.matchAll(CALL_OR_BRACKET)) {
+    if (")]".includes(bracket)) calls.pop();
+    else calls.push(name ?? "");
+  }
+  return { call: reference.get(calls.at(-1) ?? ""), open: isOpen ? last[0] : undefined, code };
+}
+
+function card(title: string, ...paragraphs: string[]): HTMLElement {
+  const body = paragraphs.map((text) => make("p", {}, ...prose(text)));
+  return make("div", { className: "help" }, make("h4", {}, title), ...body);
+}
+
+function functionCard({ signature, summary, gives }: FunctionInfo): HTMLElement {
+  return card(signature, summary, `Gives ${gives}.`);
+}
+
+function parameterCard({ name, summary, accepts, default: value }: Parameter): HTMLElement {
+  return card(value === null ? name : `${name}: ${value}`, summary, `Takes ${accepts}.`);
+}
+
+function completions(reference: Reference): CompletionSource {
+  const offer = (info: FunctionInfo): Completion => ({
+    label: info.name,
+    type: info.name.startsWith(".") ? "property" : "function",
+    info: () => functionCard(info),
+  });
+  const builtIn = [...reference.values()].map(offer);
+  const members = builtIn.filter(({ type }) => type === "property");
+  const globals = [
+    ...builtIn.filter(({ type }) => type === "function"),
+    ...[...GIVEN].map(([label, text]) => ({ label, type: "constant", info: () => card(label, text) })),
+    ...KEYWORDS.map((label) => ({ label, type: "keyword" })),
+  ];
+  return (context) => {
+    const { state, pos } = context;
+    const { call, open, code } = surroundings(state, pos, reference);
+    const parameters = call?.parameters ?? [];
+    if (open?.startsWith("#")) return null;
+    if (open !== undefined) {
+      const named = NAMED_STRING.exec(state.sliceDoc(state.doc.lineAt(pos).from, pos))?.[1];
+      const meant = parameters.filter(({ name }) => named === undefined || name === named);
+      const options = meant.flatMap(({ choices }) => choices).map((label) => ({ label, type: "enum" }));
+      return { from: pos - open.length + 1, options };
+    }
+    const word = context.matchBefore(WORD);
+    if (!word && !context.explicit) return null;
+    const [from, typed] = [word?.from ?? pos, word?.text ?? ""];
+    if (/\d/.test(state.sliceDoc(from - 1, from)) && !typed.startsWith(".")) return null;
+    if (typed.startsWith(".")) return { from, options: members };
+
+    const startsArgument = /[(,]\s*$/.test(code.slice(0, code.length - typed.length));
+    const labels = (startsArgument ? parameters : []).map((parameter) => ({
+      label: `${parameter.name}:`,
+      apply: `${parameter.name}: `,
+      type: "property",
+      boost: 2,
+      info: () => parameterCard(parameter),
+    }));
+    const defined = [...state.sliceDoc(0, state.doc.lineAt(pos).from).matchAll(DEFINITION)].map(
+      ([, fn, name]) => ({ label: fn ?? name ?? "", type: fn ? "function" : "variable", boost: 1 }),
+    );
+    return { from, options: [...labels, ...defined, ...globals] };
+  };
+}
+
+function hover(reference: Reference): Extension {
+  return hoverTooltip(({ state }, at) => {
+    const word = state.wordAt(at);
+    if (!word) return null;
+    const { call, open, code } = surroundings(state, word.from, reference);
+    if (open !== undefined) return null;
+    const [name, after] = [
+      state.sliceDoc(word.from, word.to),
+      state.sliceDoc(word.to, word.to + 8).trimStart(),
+    ];
+    const parameter = after.startsWith(":")
+      ? call?.parameters.find((other) => other.name === name)
+      : undefined;
+    const info = reference.get(code.endsWith(".") ? `.${name}` : after.startsWith("(") ? name : "");
+    const given = GIVEN.get(name);
+    const dom = parameter ? parameterCard(parameter) : info ? functionCard(info) : given && card(name, given);
+    return dom ? { pos: word.from, end: word.to, above: true, create: () => ({ dom }) } : null;
+  });
+}
+
+export function help(functions: FunctionInfo[]): Extension {
+  const reference = new Map(functions.map((info) => [info.name, info]));
+  return [autocompletion({ override: [completions(reference)], icons: false }), hover(reference)];
+}

@@ -1,0 +1,43 @@
+// What the page and its workers say to each other.
+
+import type { FieldInfo, FieldKind, Param, View } from "fractile";
+
+/** All that fixes a world's samples. */
+export interface World {
+  /** Differs between any two worlds, so that a worker can keep the one it has checked. */
+  key: string;
+  text: string;
+  seed: bigint;
+  params: Record<string, number>;
+  files: Record<string, Blob>;
+}
+
+/** What a world that is free of mistakes offers. */
+export interface Inspection {
+  params: Param[];
+  fields: { name: string; kind: FieldKind }[];
+  warnings: string[];
+  /** The name of the recipe's default output. */
+  output: string;
+  /** The field that was asked for, if there is one of that name, else the output. */
+  field: FieldInfo;
+  /** What stands for heights, for their colours, and for regions, when that field is shown. */
+  heights: FieldInfo | undefined;
+  colours: FieldInfo | undefined;
+  regions: string | undefined;
+  view: View;
+  /** Whether any of these changes with time. */
+  moves: boolean;
+}
+
+export interface Problem {
+  summary: string;
+  help: string | null;
+  place?: { line: number; from: number; to: number };
+}
+
+export interface Reading {
+  name: string;
+  /** A number, a region's id, or a colour as `#rrggbbaa`. */
+  value: number | bigint | string;
+}

@@ -1,0 +1,26 @@
+// The gallery: which of the project's examples are shown, and how each opens.
+
+import type { Snapshot } from "./state";
+
+export interface Exhibit {
+  /** Of its file in examples/. */
+  name: string;
+  title: string;
+  opens?: Omit<Snapshot, "recipe">;
+}
+
+/** A thumbnail's columns and rows. */
+export const THUMBNAIL = [192, 120] as const;
+
+export const EXHIBITS: [Exhibit, ...Exhibit[]] = [
+  { name: "atlas", title: "Atlas", opens: { water: true } },
+  { name: "border-zoom", title: "Endless border", opens: { playing: true } },
+  { name: "mosaic", title: "Mosaic", opens: { playing: true } },
+  { name: "borders", title: "Borders", opens: { playing: true } },
+  { name: "crystals", title: "Manhattan", opens: { playing: true } },
+  { name: "biomes", title: "Biomes" },
+  { name: "ridges", title: "Ridges", opens: { mode: "terrain" } },
+  { name: "cracks", title: "Cracks" },
+  { name: "marble", title: "Marble" },
+  { name: "clouds", title: "Clouds" },
+];

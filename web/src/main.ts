@@ -1,0 +1,27 @@
+import { startClock } from "./controls/clock";
+import { snapshotOf, startGallery } from "./controls/gallery";
+import { startOpening } from "./controls/open";
+import { startSeed } from "./controls/seed";
+import { startFieldPicker, startModes } from "./controls/shown";
+import { startSliders } from "./controls/sliders";
+import { startEditor } from "./editor/editor";
+import { EXHIBITS } from "./exhibits";
+import { checkRecipes } from "./scene";
+import { followAddress } from "./sharing/address";
+import { startDownloads } from "./sharing/download";
+import { startSharing } from "./sharing/share";
+import { startStage } from "./stage/stage";
+
+await followAddress(snapshotOf(EXHIBITS[0]));
+checkRecipes();
+startStage();
+startEditor();
+startSeed();
+startSliders();
+startFieldPicker();
+startModes();
+startClock();
+startGallery();
+startOpening();
+startDownloads();
+startSharing();

@@ -1,0 +1,37 @@
+// The command line that draws what the stage shows.
+
+import type { Scene } from "../scene";
+import { grid, pictureOptions } from "../stage/map";
+
+export const RECIPE_FILE = "world.frac";
+
+/** One word for sh, bash, zsh or fish. A terminal acts on control characters even in quotes, so they become spaces. */
+function quoted(text: string): string {
+  return `'${text.replace(/[^\P{Cc}\n]/gu, " ").replace(/['\\]/g, "'\\$&'")}'`;
+}
+
+/** The flags that choose the world. Names are the engine's, and hold only letters, digits and `_`. */
+export function worldFlags({ world: { seed, params } }: Scene): string[] {
+  const set = Object.entries(params).map(([name, value]) => `--set ${name}=${String(value)}`);
+  return seed === 0n ? set : [`--seed ${String(seed)}`, ...set];
+}
+
+function mapFlags(scene: Scene): string[] | undefined {
+  const options = grid.value && pictureOptions(scene, grid.value);
+  if (!options) return undefined;
+  const { size, step, offset, time, range } = options;
+  return [
+    ...(scene.field.name === scene.output ? [] : [`--field ${scene.field.name}`]),
+    `--size ${size.join("x")} --origin 0,0 --step ${String(step)} --offset ${offset.join()}`,
+    ...(time ? [`--time ${String(time)}`] : []),
+    ...(range ? [`--range ${String(range)}`] : []),
+  ];
+}
+
+/** The command with the recipe in it, and the one that reads the downloaded recipe. */
+export function commands(scene: Scene): { whole: string; short: string } | undefined {
+  const flags = mapFlags(scene);
+  const command = (recipe: string): string =>
+    ["fractile render", recipe, ...worldFlags(scene), ...(flags ?? []), "-o world.png"].join(" ");
+  return flags && { whole: command(`-e ${quoted(scene.world.text)}`), short: command(RECIPE_FILE) };
+}

@@ -1,0 +1,105 @@
+// The files that can be downloaded.
+
+import type { Bytes } from "fractile";
+
+import type { Job } from "../engine/pool";
+import { tell } from "../notice";
+import { type Pair, rounded } from "../numbers";
+import { type Scene, mode } from "../scene";
+import { type Grid, coarsened } from "../stage/grid";
+import { grid, pictureOptions, view } from "../stage/map";
+import { squareOf } from "../stage/terrain";
+import { RECIPE_FILE, worldFlags } from "./command";
+
+export interface Offer {
+  title: string;
+  file: string;
+  /** What it holds, or why it cannot be had. */
+  detail: string;
+  make?: Job<Bytes | string>;
+}
+
+/** Along a side of the terrain view's square, before the chosen scale. */
+const SQUARE_SIDE = 1024;
+/** Along a mesh's longer side, before the chosen scale. */
+const MESH_SIDE = 256;
+
+const sized = ({ size }: Grid): string => size.join(" × ");
+
+function picture(scene: Scene, area: Grid): Offer {
+  const options = pictureOptions(scene, area);
+  const detail = `\`${scene.field.name}\`, ${sized(area)}`;
+  return {
+    title: "Picture",
+    file: "world.png",
+    detail,
+    make: options && ((engine) => engine.png(scene.world, options)),
+  };
+}
+
+function heightMap({ world, heights, time }: Scene, area: Grid): Offer {
+  const offer = { title: "Height map", file: "height.png" };
+  if (!heights) return { ...offer, detail: "The recipe defines no number" };
+  const options = { ...area, origin: [0, 0] as Pair, field: heights.name, time };
+  return {
+    ...offer,
+    detail: `\`${heights.name}\` in 16 bits, ${sized(area)}`,
+    async make(engine) {
+      const range = await engine.extent(world, options);
+      const file = await engine.png(world, { ...options, range });
+      tell(`Black is ${String(rounded(range[0], 7))}, and white is ${String(rounded(range[1], 7))}.`);
+      return file;
+    },
+  };
+}
+
+function mesh({ world, heights, colours, time }: Scene, area: Grid, scale: number): Offer {
+  const offer = { title: "Mesh", file: "world.glb" };
+  if (!heights) return { ...offer, detail: "The recipe defines no number" };
+  const lattice = coarsened(area, Math.max(...area.size) / (MESH_SIDE * scale));
+  const options = { ...lattice, origin: [0, 0] as Pair, field: heights.name, colour: colours?.name, time };
+  const detail = `\`${heights.name}\`${colours ? ` coloured by \`${colours.name}\`` : ""}, ${sized(lattice)}`;
+  return { ...offer, detail, make: (engine) => engine.glb(world, options) };
+}
+
+function polygons(
+  { world, regions, time }: Scene,
+  area: Grid,
+  title: string,
+  format: "svg" | "geojson",
+): Offer {
+  const offer = { title, file: `regions.${format}` };
+  if (regions === undefined) return { ...offer, detail: "The recipe defines no regions" };
+  const options = { ...area, origin: [0, 0] as Pair, field: regions, time, simplify: area.step / 2 };
+  return {
+    ...offer,
+    detail: `\`${regions}\` as polygons`,
+    make: (engine) => engine.polygons(world, format, options),
+  };
+}
+
+function recipe(scene: Scene): Offer {
+  const flags = worldFlags(scene).join(" ");
+  const text = scene.world.text.trimEnd() + (flags ? `\n\n# As it was tuned: ${flags}\n` : "\n");
+  return {
+    title: "Recipe",
+    file: RECIPE_FILE,
+    detail: "The text, with a note of the seed and params",
+    make: () => Promise.resolve(text),
+  };
+}
+
+/** The files of what the stage shows, at `scale` times its detail. */
+export function offers(scene: Scene, scale: number): Offer[] {
+  const shown = mode.value === "terrain" ? view.value && squareOf(view.value, SQUARE_SIDE) : grid.value;
+  if (!shown) return [];
+  const area = coarsened(shown, 1 / scale);
+  return [
+    picture(scene, area),
+    heightMap(scene, area),
+    mesh(scene, area, scale),
+    polygons(scene, area, "Vector map", "svg"),
+    polygons(scene, area, "GIS layer", "geojson"),
+    recipe(scene),
+  ];
+}

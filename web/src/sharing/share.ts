@@ -1,0 +1,38 @@
+// The Share dialog: a link, and command lines.
+
+import { find, onClick } from "../dom";
+import { report, tell } from "../notice";
+import { current } from "../scene";
+import * as state from "../state";
+import { commands } from "./command";
+import { encode } from "./link";
+
+export function startSharing(): void {
+  const dialog = find("#sharing", HTMLDialogElement);
+  const box = (name: string) => find(`#${name}`, HTMLTextAreaElement);
+
+  const show = async (): Promise<void> => {
+    const [snapshot, scene] = [state.snapshot(), current.value];
+    state.playing.value = false;
+    const { whole = "", short = "" } = (scene && commands(scene)) ?? {};
+    box("link").value = new URL(await encode(snapshot), location.href).href;
+    box("command").value = whole;
+    box("short-command").value = short;
+    const files = Object.keys(scene?.world.files ?? {});
+    find("#left-out", HTMLElement).textContent = files.length
+      ? `Send ${files.join(", ")} along: no link or command holds a file.`
+      : "";
+    dialog.addEventListener("close", () => (state.playing.value = snapshot.playing ?? false), { once: true });
+    dialog.showModal();
+  };
+  onClick("#share", () => void show().catch(report));
+
+  for (const name of ["link", "command", "short-command"]) {
+    const copy = async (): Promise<void> => {
+      box(name).select();
+      await navigator.clipboard.writeText(box(name).value);
+      tell("Copied.");
+    };
+    onClick(`#copy-${name}`, () => void copy().catch(report));
+  }
+}

@@ -1,0 +1,99 @@
+// The endless map: what it shows, and how it moves.
+
+import { computed, signal } from "@preact/signals-core";
+import type { PictureOptions, View } from "fractile";
+
+import { desk } from "../engine/pools";
+import { follow } from "../follow";
+import { tell } from "../notice";
+import { type Pair, clamp } from "../numbers";
+import { type Scene, current } from "../scene";
+import * as state from "../state";
+import type { Moves } from "./gestures";
+import { type Grid, coarsened, gridOf, spansAt } from "./grid";
+import type { Subject } from "./painter";
+import { size } from "./surface";
+
+/** The columns of the quick look that finds a number's greys. */
+const SURVEY_COLUMNS = 48;
+
+export const view = computed(
+  (): View | undefined => current.value && (state.view.value ?? current.value.view),
+);
+export const grid = computed(() => view.value && gridOf(view.value, size.value));
+
+/** What black and white stand for, in a number that has no range of its own. */
+const surveyed = signal<{ field: string; range: Pair }>();
+
+function needsSurvey({ field }: Scene): boolean {
+  return field.kind === "id" || (field.kind === "number" && field.range === null);
+}
+
+/** Widened to round numbers, so that most moves leave it, and with it the drawn tiles, as they are. */
+function roundedOut([low, high]: Pair): Pair {
+  if (!(low < high)) return low === high ? [low - Math.abs(low) - 1, high + Math.abs(high) + 1] : [0, 1];
+  const unit = 2 ** (Math.floor(Math.log2(high / 2 - low / 2)) - 1);
+  return [Math.floor(low / unit) * unit, Math.ceil(high / unit) * unit];
+}
+
+export function surveyRanges(): void {
+  const asked = () => {
+    const scene = current.value;
+    return scene && needsSurvey(scene) && grid.value ? { scene, grid: grid.value } : undefined;
+  };
+  follow(asked, async ({ scene: { world, field, time }, grid }, { overdue }) => {
+    const options = { ...coarsened(grid, grid.size[0] / SURVEY_COLUMNS), origin: [0, 0] as Pair, time };
+    const found = await desk.run((engine) => engine.extent(world, { ...options, field: field.name }), {
+      overdue,
+    });
+    surveyed.value = { field: field.name, range: roundedOut(found) };
+  });
+}
+
+/** How the engine draws part of a scene as the map shows it. Undefined until that is known. */
+export function pictureOptions(scene: Scene, part: Grid): (PictureOptions & Grid) | undefined {
+  const { name: field, usesTime } = scene.field;
+  const options = { ...part, origin: [0, 0] as Pair, field, time: usesTime ? scene.time : 0 };
+  if (!needsSurvey(scene)) return options;
+  return surveyed.value?.field === field ? { ...options, range: surveyed.value.range } : undefined;
+}
+
+export function mapSubject(): Subject | undefined {
+  const [scene, view] = [current.value, grid.value];
+  const options = scene && view && pictureOptions(scene, view);
+  if (!options) return undefined;
+  const { world } = scene;
+  return {
+    key: JSON.stringify([world.key, options.field, options.time, options.range]),
+    kind: `${scene.field.name} ${world.text}`,
+    view,
+    draw(part) {
+      // A coarse pixel is sampled in the middle of those that it stands for.
+      const inset = (part.step - view.step) / 2;
+      return (engine) => engine.picture(world, { ...options, ...part, origin: [inset, 0 - inset] });
+    },
+  };
+}
+
+export const mapMoves: Moves = {
+  drag([across, down]) {
+    if (!view.value || !grid.value) return;
+    const [{ center, span }, { step }] = [view.value, grid.value];
+    state.view.value = { center: [center[0] - across * step, center[1] + down * step], span };
+  },
+
+  zoom(times, [column, row]) {
+    if (!view.value || !grid.value) return;
+    const [{ center, span: before }, { size, step }] = [view.value, grid.value];
+    const spans = spansAt(center, size[0]);
+    const span = clamp(clamp(before, ...spans) / times, ...spans);
+    if (span === spans[0]) tell("This is as close as 64-bit positions go here.");
+    const change = step - gridOf({ center, span }, size).step;
+    const [across, down] = [column - size[0] / 2, row - size[1] / 2];
+    state.view.value = { center: [center[0] + across * change, center[1] - down * change], span };
+  },
+
+  home() {
+    state.view.value = undefined;
+  },
+};

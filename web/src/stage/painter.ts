@@ -1,0 +1,116 @@
+// Drawing a picture through the workers: all of it coarsely at once, then sharply tile by tile.
+
+import { computed, effect } from "@preact/signals-core";
+
+import { find } from "../dom";
+import type { Deadlines, Job } from "../engine/pool";
+import { painters } from "../engine/pools";
+import { follow } from "../follow";
+import { type Grid, bands, coarsened } from "./grid";
+import { type Patch, Patches, paintPatch } from "./patches";
+import { fit } from "./surface";
+
+/** A picture, and the part of it that is on screen. */
+export interface Subject {
+  /** Equal keys promise equal pixels. */
+  key: string;
+  /** Equal kinds cost about the same to draw. */
+  kind: string;
+  view: Grid;
+  draw(part: Grid): Job<ImageBitmap>;
+}
+
+/** What a preview should take. An animation is all previews, so this also sets its frame rate. */
+const PREVIEW_MS = 36;
+/** How many times coarser a preview may be. */
+const COARSENESS = [1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48];
+/** The samples in a preview of which nothing is known yet. */
+const FIRST_PREVIEW = 10_000;
+/** With fewer of its tiles missing, a picture needs no preview. */
+const PREVIEW_SHARE = 0.2;
+
+function coarsenessNear(wanted: number): number {
+  return COARSENESS.find((times) => times >= wanted) ?? Math.max(...COARSENESS);
+}
+
+export function startPainter(source: () => Subject | undefined): void {
+  const canvas = find("#picture", HTMLCanvasElement);
+  const context = canvas.getContext("2d");
+  if (!context) throw new Error("This browser cannot draw on a canvas.");
+
+  // Kept while nothing but its identity changes, as when a still field is shown while the clock runs.
+  let last: Subject | undefined;
+  const summary = (subject?: Subject): string => JSON.stringify([subject?.key, subject?.view]);
+  const subject = computed(() => {
+    const next = source();
+    return (last = summary(next) === summary(last) ? last : next);
+  });
+
+  let shown = { key: "", patches: new Patches() };
+  let preview = { kind: "", coarseness: 1 };
+  let frame: number | undefined;
+
+  const repaint = (): void => {
+    if (frame !== undefined) cancelAnimationFrame(frame);
+    frame = undefined;
+    const view = subject.peek()?.view;
+    if (!view) return;
+    fit(canvas, view.size);
+    shown.patches.paint(context, view);
+  };
+
+  const draw = async (subject: Subject, grid: Grid, deadlines: Deadlines): Promise<Patch> => ({
+    grid,
+    image: await painters.run(subject.draw(grid), deadlines),
+  });
+
+  /** The old picture stays until all of the new one can take its place. */
+  const showPreview = async (subject: Subject, patches: Patches, overdue?: AbortSignal): Promise<void> => {
+    const { key, kind, view } = subject;
+    if (preview.kind !== kind) {
+      preview = {
+        kind,
+        coarseness: coarsenessNear(Math.sqrt((view.size[0] * view.size[1]) / FIRST_PREVIEW)),
+      };
+    }
+    const [{ coarseness }, start] = [preview, performance.now()];
+    const parts =
+      coarseness === 1 ? patches.missing(view).tiles : bands(coarsened(view, coarseness), painters.size);
+    const drawn = await Promise.all(parts.map((part) => draw(subject, part, { overdue }))).finally(() => {
+      const slowness = (performance.now() - start) / PREVIEW_MS;
+      preview.coarseness = coarsenessNear(coarseness * Math.max(Math.sqrt(slowness), 0.5));
+    });
+    if (coarseness > 1) patches.addPreview(drawn);
+    else for (const tile of drawn) patches.addTile(tile);
+    if (patches !== shown.patches) shown.patches.close();
+    shown = { key, patches };
+    repaint();
+    performance.clearMarks("preview");
+    performance.mark("preview");
+  };
+
+  follow(
+    () => subject.value,
+    async (wanted, deadlines) => {
+      const patches = wanted.key === shown.key ? shown.patches : new Patches();
+      if (patches.missing(wanted.view).share > PREVIEW_SHARE)
+        await showPreview(wanted, patches, deadlines.overdue);
+      const sharpen = async (grid: Grid): Promise<void> => {
+        const tile = await draw(wanted, grid, deadlines);
+        patches.addTile(tile);
+        if (wanted === subject.peek() && frame === undefined) paintPatch(context, wanted.view, tile);
+        else frame ??= requestAnimationFrame(repaint);
+      };
+      const tiles = patches.missing(wanted.view).tiles.map(sharpen);
+      await Promise.allSettled(tiles);
+      await Promise.all(tiles);
+      if (frame !== undefined) repaint();
+    },
+  );
+
+  // What is already drawn follows a drag at once.
+  const view = computed(() => JSON.stringify(subject.value?.view ?? null));
+  effect(() => {
+    if (view.value !== "null") frame ??= requestAnimationFrame(repaint);
+  });
+}

@@ -1,0 +1,30 @@
+// The stage: whichever of the views the mode asks for.
+
+import { computed, effect } from "@preact/signals-core";
+
+import { find } from "../dom";
+import { working } from "../follow";
+import { mode } from "../scene";
+import { startGestures } from "./gestures";
+import { startHandles } from "./handles";
+import { mapMoves, mapSubject, surveyRanges } from "./map";
+import { startPainter } from "./painter";
+import { startReadout } from "./readout";
+import { startScale } from "./scale";
+import { startTerrain, terrainMoves } from "./terrain";
+
+export function startStage(): void {
+  const stage = find("#stage", HTMLElement);
+  const isBusy = computed(() => working.value > 0);
+  effect(() => {
+    stage.dataset.mode = mode.value;
+    stage.ariaBusy = String(isBusy.value);
+  });
+  startGestures(() => ({ map: mapMoves, terrain: terrainMoves, march: terrainMoves })[mode.value]);
+  startPainter(() => (mode.value === "map" ? mapSubject() : undefined));
+  surveyRanges();
+  startTerrain();
+  startReadout();
+  startHandles();
+  startScale();
+}

@@ -1,0 +1,145 @@
+// The npm package, packed and installed as its users get it.
+
+import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { cpSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+import { type Page, expect, test } from "@playwright/test";
+import { Recipe, functions } from "fractile";
+import { PNG } from "pngjs";
+
+import { FRACTILE, ROOT, colourCount, difference } from "./playground";
+
+/** What the functions' examples read. */
+const FILES = { "capitals.csv": "name,x,y,population\nAlder,10,20,3\nBirch,300,-40,8\nCedar,150,260,5\n" };
+
+let project: string;
+
+const run = (program: string, ...words: string[]) =>
+  execFileSync(program, words, { cwd: project, stdio: "pipe", encoding: "utf8" });
+
+test.beforeAll(() => {
+  project = mkdtempSync(join(tmpdir(), "fractile-"));
+  cpSync(join(ROOT, "crates/fractile-wasm/examples"), project, { recursive: true });
+  const packed = run("npm", "pack", "--silent", join(ROOT, "crates/fractile-wasm/package")).trim();
+  run("npm", "install", "--offline", "--no-audit", "--prefix", ".", `./${packed}`);
+});
+
+test.afterAll(() => rmSync(project, { recursive: true }));
+
+async function openExample(page: Page) {
+  await page.route("/example/**", (route) => {
+    const path = new URL(route.request().url()).pathname.replace("/example", project);
+    return route.fulfill({ path });
+  });
+  await page.goto("/example/browser.html");
+}
+
+test("the Node example draws what the command line draws", () => {
+  expect(run("node", "node.mjs")).toMatch(/^-?\d+\.\d+ high, in country \d+/);
+  const made = readFileSync(join(project, "world.png"));
+  const recipe =
+    /fractile:recipe\0(?:\0{4})?([^\0]*outline\(countries\)\)\n)/.exec(made.toString("latin1"))?.[1] ?? "";
+  run(FRACTILE, "render", "-e", recipe, "--seed", "7", "--size", "640x400", "-o", "native.png");
+  expect(difference(PNG.sync.read(made), PNG.sync.read(readFileSync(join(project, "native.png"))))).toBe(0);
+});
+
+test("the browser example draws", async ({ page }) => {
+  await openExample(page);
+  await expect
+    .poll(async () => colourCount(PNG.sync.read(await page.locator("canvas").screenshot())))
+    .toBeGreaterThan(100);
+});
+
+test("in Chromium, every function and example has the native sample hashes", async ({ page }) => {
+  test.slow();
+  const examples = readdirSync(join(ROOT, "examples")).filter((name) => name.endsWith(".frac"));
+  const recipes = [
+    ...functions().map(({ example }) => example),
+    ...examples.map((name) => readFileSync(join(ROOT, "examples", name), "utf8")),
+  ];
+  expect(functions()).toHaveLength(run(FRACTILE, "functions", "--markdown").match(/^### /gm)?.length ?? 0);
+  for (const [name, content] of Object.entries(FILES)) writeFileSync(join(project, name), content);
+  await openExample(page);
+  const seed = String(2n ** 63n + 5n);
+  for (const text of recipes) {
+    const recipe = new Recipe(text, { files: FILES });
+    const { kind } = recipe.describe();
+    const dtype = { number: "float64", colour: "float32", id: "int64", regions: "int64" }[kind];
+    const far = {
+      size: [69, 9, 2],
+      origin: [-1e9 - 0.1, 7e5, 0.3],
+      step: recipe.view().span / 173,
+      time: 1.3,
+    };
+    for (const view of [{ size: [71, 67] }, far]) {
+      const flags = Object.entries(view).map(
+        ([name, value]) => `--${name}=${name === "size" ? String(value).replaceAll(",", "x") : value}`,
+      );
+      run(
+        FRACTILE,
+        "render",
+        `-e${text}`,
+        "--seed",
+        seed,
+        ...flags,
+        ...(dtype === "int64" ? [] : ["--dtype", dtype]),
+        "-o",
+        "a.npy",
+      );
+      const file = readFileSync(join(project, "a.npy"));
+      const native = createHash("sha256")
+        .update(file.subarray(10 + file.readUInt16LE(8)))
+        .digest();
+      const hash = await page.evaluate(
+        async ({ text, seed, files, options }) => {
+          const { Recipe } = await import("fractile");
+          const samples = new Recipe(text, { seed: BigInt(seed), files }).render(options as never);
+          return [...new Uint8Array(await crypto.subtle.digest("SHA-256", samples))];
+        },
+        { text, seed, files: FILES, options: { ...view, dtype } },
+      );
+      expect(Buffer.from(hash).toString("hex"), `${text} with ${flags.join(" ")}`).toBe(
+        native.toString("hex"),
+      );
+    }
+  }
+});
+
+test("points, grids and tiles agree, and odd numbers do no harm", () => {
+  const recipe = new Recipe("param a = 1; r = partition(30); h = a * perlin(20, 3) + r.edge", {
+    seed: 3,
+    params: { a: 2 },
+  });
+  const whole = recipe.render({ size: [8, 4], origin: [5, 9], step: 0.3, dtype: "float64" });
+  expect(
+    recipe.render({ size: [3, 1], origin: [5, 9], step: 0.3, offset: [2, 3], dtype: "float64" }),
+  ).toEqual(whole.slice(26, 29));
+  expect(recipe.query([5, 9, 5 + 0.3, 9], { dtype: "float64" })).toEqual(whole.slice(0, 2));
+  const odd = [1.7e12, 2 ** 31, 1e300, 0, NaN, 0];
+  expect([...recipe.query(odd, { dtype: "float32" })].map(Number.isNaN)).toEqual([false, true, true]);
+  expect(recipe.query(odd, { field: "r" }).slice(1)).toEqual(new BigInt64Array([-1n, -1n]));
+});
+
+test("bad input is an Error that names its cause, and the engine goes on", () => {
+  const recipe = new Recipe("h = perlin(9); shade = hillshade(h)");
+  const size = [4, 4] as const;
+  const mistakes: [() => unknown, RegExp][] = [
+    [() => new Recipe("1 +\n perlim(3)"), /perlim[^]*perlin/],
+    [() => new Recipe("(".repeat(100_000)), /more than 128 deep/],
+    [() => new Recipe("x", { seed: 1.5 }), /seed/],
+    [() => new Recipe("x", { params: { sea: 1 } }), /sea/],
+    [() => new Recipe('voronoi(sites: sites("towns.csv"))'), /towns.csv.*not supplied/],
+    [() => recipe.render({ size, centre: [0, 0] } as never), /no option `centre`.*`center`/],
+    [() => recipe.render({ size: [1e5, 1e5] }), /in tiles/],
+    [() => recipe.render({ size, span: -1 }), /above 0/],
+    [() => recipe.render({ size, field: "hight" }), /hight/],
+    [() => recipe.query([0, 0]), /`step`/],
+    [() => recipe.query([[0, 0]] as never, { field: "h" }), /flat array/],
+    [() => recipe.svg({ size }), /not regions/],
+  ];
+  for (const [mistake, cause] of mistakes) expect(mistake).toThrow(cause);
+  expect(recipe.render({ size })).toHaveLength(16);
+});

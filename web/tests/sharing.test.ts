@@ -1,0 +1,100 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+
+import { PNG } from "pngjs";
+
+import { difference, expect, linkTo, test } from "./playground";
+
+const RECIPE = `param tall = 40 in 0 .. 100
+view(span: 640)
+r = partition(size: 200, depth: 5)
+height = tall * perlin(150, octaves: 3).at(x + 10 * t)
+map = palette(r) * hillshade(height)`;
+
+const TUNED = {
+  recipe: RECIPE,
+  seed: "9007199254740993",
+  params: { tall: 70 },
+  view: { center: [1e6, -50], span: 400 },
+  time: 2.5,
+};
+
+test("a share link, or a reload, reopens the same picture", async ({ app, page }) => {
+  await app.open({ recipe: RECIPE });
+  await page.getByRole("textbox", { name: "Seed" }).fill("9007199254740993");
+  await page.getByRole("slider", { name: "tall" }).fill("70");
+  await page.getByLabel("Field").selectOption("height");
+  await app.drag(60, -35);
+  await app.press("Zoom in");
+  const [picture, link] = [await app.picture(), await app.copy("link")];
+  expect(link).toMatch(/\/#1\.[\w-]+$/);
+
+  await expect(page).toHaveURL(link);
+  await app.open(`${link}).`);
+  expect(difference(await app.picture(), picture)).toBe(0);
+  await expect(page.getByRole("textbox", { name: "Seed" })).toHaveValue("9007199254740993");
+  await expect(page.getByLabel("tall, exactly")).toHaveValue("70");
+});
+
+test("a link that cannot be opened says why", async ({ app, page }) => {
+  await app.open({ recipe: "kept = 0" });
+  for (const [link, why] of [
+    [linkTo(TUNED).slice(0, 60), "cut short"],
+    ["/#2.abc", "later version"],
+    [linkTo({ ...TUNED, seed: "1e3" }), "seed is not valid"],
+    [linkTo({ recipe: " ".repeat(5e6) }), "limit of 4 MiB"],
+    [linkTo({ ...TUNED, view: { center: [0, 0], span: -1 } }), "view.span is not valid"],
+  ]) {
+    await page.goto(link);
+    await expect(page.locator("#notice")).toContainText(why);
+    await expect(page.getByLabel("Field")).toHaveValue("kept");
+  }
+});
+
+test("text from a link stays text in the page and in the command", async ({ app, page }) => {
+  const comment = "# <img src=x> ' \\' $(touch made) `touch made` '; touch made #\u001b[201~\u0015";
+  await app.open({ recipe: `${comment}\nperlin(50)`, field: "; touch made", params: { "$(touch made)": 1 } });
+  expect(await app.copy("command")).not.toMatch(/[^\P{Cc}\n]/u);
+  await app.expectCommandToMatch();
+  expect(existsSync(join(app.folder, "made"))).toBe(false);
+
+  await app.open({ recipe: 'ramp(x, "<img src=x>")' });
+  await expect(page.locator("#messages")).toContainText("<img src=x>");
+  await expect(page.locator("img[src=x]")).toHaveCount(0);
+});
+
+test("each download is the file that the command line makes", async ({ app, page }) => {
+  await app.open(TUNED);
+  const picture = await app.download("Picture");
+  expect(difference(PNG.sync.read(picture), await app.picture())).toBe(0);
+  expect(String(await app.download("Recipe"))).toBe(
+    `${RECIPE}\n\n# As it was tuned: --seed ${TUNED.seed} --set tall=70\n`,
+  );
+  const command = await app.copy("short command");
+  expect(difference(PNG.sync.read(app.run(command)), PNG.sync.read(picture))).toBe(0);
+
+  const flags = command.replace(/^fractile render | -o world.png$/g, "");
+  const levels = (file: Buffer) => PNG.sync.read(file, { skipRescale: true });
+  const heights = levels(await app.download("Height map"));
+  expect(heights).toMatchObject({ depth: 16, color: false });
+  const native = levels(app.run(`fractile render ${flags} --field height --range auto -o world.png`));
+  expect(Buffer.from(heights.data.buffer).equals(Buffer.from(native.data.buffer))).toBe(true);
+  await expect(page.locator("#notice")).toContainText(/Black is -\d.* white is \d/);
+
+  const half = Number(/--step (\S+)/.exec(flags)?.[1]) / 2;
+  for (const [title, file] of [
+    ["Vector map", "a.svg"],
+    ["GIS layer", "a.geojson"],
+  ]) {
+    const made = app.run(`fractile regions ${flags} --simplify ${half} -o ${file}`, file);
+    expect(String(await app.download(title))).toBe(String(made));
+  }
+
+  const glb = await app.download("Mesh");
+  const { meshes, accessors } = JSON.parse(glb.toString("utf8", 20, 20 + glb.readUInt32LE(12)));
+  const { attributes } = meshes[0].primitives[0];
+  expect([glb.toString("latin1", 0, 4), glb.readUInt32LE(8)]).toEqual(["glTF", glb.length]);
+  expect(Object.keys(attributes).sort()).toEqual(["COLOR_0", "NORMAL", "POSITION"]);
+  const { min, max } = accessors[attributes.POSITION];
+  expect(Math.abs(max[0] - min[0] - 400)).toBeLessThan(4);
+});

@@ -1,0 +1,106 @@
+//! Builds and tests the npm package and the playground.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use wasm_bindgen_cli_support::Bindgen;
+use xshell::{Cmd, Shell, cmd};
+
+use crate::tools::{self, NPM};
+
+const TARGET: &str = "wasm32-unknown-unknown";
+const PACKAGE: &str = "crates/fractile-wasm/package";
+
+/// The Rust that conda-forge has with a matching wasm library.
+const CONDA_RUST: &str = "1.94.0";
+
+pub(crate) fn wasm(shell: &Shell) -> Result<()> {
+    // Its own folder, since it may be built by another Rust than the rest.
+    let folder = tools::target_folder(shell).join("cross");
+    let _path = shell.push_env("PATH", path_with_wasm_rust(shell)?);
+    cmd!(
+        shell,
+        "cargo build --locked -p fractile-wasm --profile wasm --target {TARGET} --target-dir {folder}"
+    )
+    .run()?;
+    let mut bindgen = Bindgen::new();
+    bindgen.input_path(folder.join(TARGET).join("wasm/fractile_wasm.wasm")).out_name("fractile");
+    bindgen.web(true)?.typescript(true).omit_default_module_path(false).remove_name_section(true);
+    bindgen.generate(shell.current_dir().join(PACKAGE).join("build"))?;
+    ["LICENSE-APACHE", "LICENSE-MIT"]
+        .iter()
+        .try_for_each(|file| shell.copy_file(file, format!("{PACKAGE}/build")))?;
+    Ok(())
+}
+
+pub(crate) fn site(shell: &Shell) -> Result<()> {
+    wasm(shell)?;
+    let _folder = shell.push_dir("web");
+    let (wanted, stamp) = (shell.read_file("package-lock.json")?, "node_modules/installed-lock.json");
+    if shell.read_file(stamp).ok().as_ref() != Some(&wanted) {
+        cmd!(shell, "{NPM} ci --no-audit --no-fund")
+            .run()
+            .context("the playground needs Node.js 20.19 or later")?;
+        shell.write_file(stamp, wanted)?;
+    }
+    Ok(cmd!(shell, "{NPM} run build").run()?)
+}
+
+pub(crate) fn serve(shell: &Shell, words: &[String]) -> Result<()> {
+    site(shell)?;
+    Ok(cmd!(shell, "{NPM} --prefix web run serve -- {words...}").run()?)
+}
+
+pub(crate) fn test(shell: &Shell, words: &[String]) -> Result<()> {
+    site(shell)?;
+    cmd!(shell, "{NPM} --prefix web run lint").run()?;
+    Ok(playwright(shell, "test")?.args(words).env("FRACTILE", tools::fractile(shell)?).run()?)
+}
+
+pub(crate) fn bench(shell: &Shell) -> Result<()> {
+    site(shell)?;
+    Ok(playwright(shell, "bench")?.run()?)
+}
+
+fn playwright<'s>(shell: &'s Shell, script: &str) -> Result<Cmd<'s>> {
+    let browser = chromium(shell)?.map(|browser| ("CHROMIUM", browser));
+    Ok(cmd!(shell, "{NPM} --prefix web run {script} --").envs(browser))
+}
+
+/// A `PATH` whose `cargo` builds for wasm: rustup's, or where that cannot download, conda-forge's.
+fn path_with_wasm_rust(shell: &Shell) -> Result<OsString> {
+    let (path, home) =
+        (shell.var_os("PATH").unwrap_or_default(), tools::target_folder(shell).join("tools/rust-wasm"));
+    let library = cmd!(shell, "rustc --print target-libdir --target {TARGET}").quiet().read()?;
+    if !shell.path_exists(home.join("lib/rustlib").join(TARGET)) {
+        if shell.path_exists(library) || cmd!(shell, "rustup target add {TARGET}").run().is_ok() {
+            return Ok(path);
+        }
+        cmd!(shell, "micromamba create -q -y -p {home} -c conda-forge rust={CONDA_RUST} rust-std-{TARGET}={CONDA_RUST}")
+            .run()
+            .context("building for wasm needs rustup or micromamba, to fetch Rust's library for it")?;
+    }
+    Ok(env::join_paths([home.join("bin")].into_iter().chain(env::split_paths(&path)))?)
+}
+
+/// The user's Chromium, else Debian's, else none, once Playwright has fetched its own.
+fn chromium(shell: &Shell) -> Result<Option<PathBuf>> {
+    let installed = || {
+        let on_path = ["chromium", "chromium-browser", "google-chrome"]
+            .into_iter()
+            .find_map(|name| which::which(name).ok());
+        shell.var_os("CHROMIUM").map(PathBuf::from).or(on_path)
+    };
+    let may_use_apt =
+        || which::which("apt-get").is_ok() && cmd!(shell, "id -u").read().is_ok_and(|user| user == "0");
+    if installed().is_none() && may_use_apt() {
+        cmd!(shell, "apt-get update -qq").run()?;
+        cmd!(shell, "apt-get install -y -qq chromium").env("DEBIAN_FRONTEND", "noninteractive").run()?;
+    } else if installed().is_none() {
+        let _folder = shell.push_dir("web");
+        cmd!(shell, "{NPM} exec -- playwright install chromium").run()?;
+    }
+    Ok(installed())
+}
