@@ -53,7 +53,7 @@ impl Inputs for Files {
     }
 
     fn raster(&self, name: &str, layout: RawLayout) -> std::result::Result<Raster, InputError> {
-        let file = Cursor::new(self.bytes(name)?);
+        let file = Cursor::new(self.bytes(name)?.to_vec());
         let read = RasterFormat::of(name).and_then(|format| format.read(file, layout));
         Ok(read.map_err(|error| format!("{name}: {error}"))?)
     }

@@ -20,6 +20,15 @@ land = palette(countries) * (1 - 0.6 * outline(countries))
 map  = mix(land, "#22262e", dots(countries, radius: 2.5))
 `;
 
+const rasterRecipe = (name: string): string => `# Your file as terrain.
+param tall = 100 in 0 .. 1000
+
+height = tall * raster("${name}", interpolation: "cubic")
+shade  = hillshade(height)
+`;
+
+const isRaster = (name: string): boolean => /\.(png|npy|asc|hgt|r16|raw|exr|tiff?)$/i.test(name);
+
 function readText(file: File): Promise<string> {
   return new Promise((resolve, reject) => {
     // Unlike File.text, this follows a byte order mark.
@@ -51,7 +60,7 @@ async function open(chosen: File[]): Promise<void> {
   batch(() => {
     state.files.value = { ...state.files.value, ...Object.fromEntries(inputs) };
     if (recipe !== undefined) visit({ recipe });
-    else if (inputs[0] && !isNamed) visit({ recipe: sitesRecipe(inputs[0][0]) });
+    else if (inputs[0] && !isNamed) visit({ recipe: (isRaster(inputs[0][0]) ? rasterRecipe : sitesRecipe)(inputs[0][0]) });
   });
 }
 
