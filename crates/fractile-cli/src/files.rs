@@ -12,9 +12,10 @@ use crate::console;
 /// The largest table of sites or points.
 const MAX_TABLE_BYTES: u64 = 1 << 30;
 
-/// All of a file, or of standard input for `-`, unless it is longer than `limit`.
-pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, String> {
+/// All of a file, or of standard input for `-`, unless it is longer than `slack` times `limit`.
+pub(crate) fn read(path: &Path, limit: u64, slack: u64) -> Result<Vec<u8>, String> {
     let too_long = || io::Error::other(format!("it is longer than the limit of {limit} bytes"));
+    let limit = slack * limit;
     let attempt = || {
         let source: Box<dyn Read> = if path == Path::new("-") {
             Box::new(io::stdin())
@@ -41,7 +42,7 @@ pub(crate) fn read_table<T>(
     reader: impl FnOnce(&[u8]) -> Result<fractile_formats::Read<T>, TableError>,
 ) -> Result<T, String> {
     let read =
-        reader(&read(path, MAX_TABLE_BYTES)?).map_err(|error| format!("{}: {error}", path.display()))?;
+        reader(&read(path, MAX_TABLE_BYTES, 1)?).map_err(|error| format!("{}: {error}", path.display()))?;
     read.warnings.iter().for_each(|warning| console::warn(&format!("{}: {warning}", path.display())));
     Ok(read.table)
 }

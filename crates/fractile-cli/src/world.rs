@@ -41,9 +41,8 @@ impl WorldFlags {
         let builder = match &self.path {
             None => Recipe::builder(self.text.as_deref().unwrap_or_default()).name("-e"),
             Some(path) => {
-                // Twice the limit, for UTF-16. The exact one is checked on the text.
-                let bytes =
-                    files::read(path, 2 * limits::TEXT_BYTES as u64 + 2).map_err(Failure::BadInput)?;
+                // UTF-16 takes two bytes for each that counts. The exact limit is checked on the text.
+                let bytes = files::read(path, limits::TEXT_BYTES as u64, 2).map_err(Failure::BadInput)?;
                 Recipe::builder(&encoding_rs::UTF_8.decode(&bytes).0).name(path.display().to_string())
             }
         };
@@ -61,12 +60,17 @@ pub(crate) fn field(recipe: &Recipe, name: Option<&str>) -> Result<Field> {
 /// The field of this name, or else the last that is regions, or else the recipe's last.
 pub(crate) fn regions(recipe: &Recipe, name: Option<&str>) -> Result<Field> {
     let is_regions = |kind| kind == fractile::FieldKind::Regions;
-    match (name, recipe.output()) {
-        (None, Ok(output)) if is_regions(output.kind()) => Ok(output),
-        _ => field(
-            recipe,
-            name.or(recipe.fields().filter(|&(_, kind)| is_regions(kind)).last().map(|(name, _)| name)),
-        ),
+    let defined: Vec<&str> =
+        recipe.fields().filter(|&(_, kind)| is_regions(kind)).map(|(name, _)| name).collect();
+    match (name, recipe.output(), &defined[..]) {
+        (None, Ok(output), _) if is_regions(output.kind()) => Ok(output),
+        (None, _, [_, .., last]) => {
+            crate::console::note(&format!(
+                "using `{last}`, the recipe's last regions; `--field` chooses others"
+            ));
+            field(recipe, Some(last))
+        }
+        _ => field(recipe, name.or(defined.last().copied())),
     }
 }
 

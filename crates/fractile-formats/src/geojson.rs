@@ -140,7 +140,8 @@ impl GeoJson {
 
 /// A cell as a JSON number if its column is numeric, and as text if not.
 fn cell(column: &Column, row: usize) -> Value {
-    match column.numbers().and_then(|numbers| numbers.get(row)).filter(|_| !column.has_codes()) {
+    let is_text = column.has_codes() || column.name().eq_ignore_ascii_case("name");
+    match column.numbers().and_then(|numbers| numbers.get(row)).filter(|_| !is_text) {
         Some(&number) if number.fract() == 0.0 && number.abs() < 1e15 => json!(number as i64),
         Some(number) => json!(number),
         None => json!(column.text(row)),

@@ -49,6 +49,9 @@ impl Column {
     pub fn push(&mut self, cell: &str) {
         let digits = cell.len() > 1 && cell.bytes().all(|byte| byte.is_ascii_digit());
         self.has_codes |= digits && (cell.starts_with('0') || cell.len() > f64::DIGITS as usize);
+        let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+        self.has_codes |=
+            cell.split_once('E').is_some_and(|(before, after)| is_digits(before) && is_digits(after));
         self.text.push_str(cell);
         self.ends.push(self.text.len());
     }
@@ -75,7 +78,8 @@ impl Column {
         (0..self.ends.len()).map(|row| self.text(row))
     }
 
-    /// Whether some cell is digits that a number would not keep, such as the postcode `01067`.
+    /// Whether some cell is digits that a number would not keep, such as the postcode `01067` or
+    /// the airport `1E8`.
     pub fn has_codes(&self) -> bool {
         self.has_codes
     }

@@ -1,14 +1,18 @@
 //! `fractile regions`.
 
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use fractile::RegionMap;
+use fractile::{Field, Grid, NO_REGION, Points, RegionMap};
 use fractile_formats::{GeoJson, Svg};
 
 use crate::failure::{Failure, Result, refuse};
 use crate::view::ViewFlags;
 use crate::world::{self, WorldFlags};
 use crate::{console, flags, output};
+
+/// Sites with no polygon are counted up to this many.
+const CHECKED_SITES: usize = 1 << 22;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Regions {
@@ -63,6 +67,7 @@ impl Regions {
         let layers = progress.wrap_iter(fields.iter()).map(|field| Ok(field.polygons(&grid, self.simplify)?));
         let layers: Vec<RegionMap> = layers.collect::<Result<_>>()?;
         self.check_label(&layers)?;
+        fields.iter().zip(&layers).try_for_each(|(field, layer)| warn_of_missed(field, layer, &grid))?;
 
         let written = if is_svg {
             self.label.iter().fold(Svg::new(), Svg::label).write(file, &layers)
@@ -80,6 +85,35 @@ impl Regions {
         }
         let known: Vec<&str> =
             layers.iter().flat_map(RegionMap::columns).map(|column| column.name()).chain(["id"]).collect();
-        refuse!("there is no column `{label}` to label by; there is `{}`", known.join("`, `"))
+        let name = &layers[0].name;
+        refuse!("`{name}` has no column `{label}` to label by; there is `{}`", known.join("`, `"))
     }
+}
+
+/// Warns of sites in the view whose regions fell between the samples.
+fn warn_of_missed(field: &Field, layer: &RegionMap, grid: &Grid) -> Result<()> {
+    let (mut x, mut y, mut ids) = (Vec::new(), Vec::new(), Vec::new());
+    let listed = field.sites(layer.bounds, grid.time, |site, _| {
+        if layer.regions.binary_search_by_key(&site.id, |region| region.id).is_err() {
+            x.push(site.x);
+            y.push(site.y);
+            ids.push(site.id);
+        }
+        if ids.len() < CHECKED_SITES { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    // Classes and warped regions have no sites to miss.
+    if listed.is_err() {
+        return Ok(());
+    }
+    // A site that is masked, or is not in its own region, promises no polygon.
+    let mut owners = vec![NO_REGION; ids.len()];
+    field.batch(Points::new(&x, &y).time(grid.time).pixel(grid.step), &mut owners)?;
+    let missed = owners.iter().zip(&ids).filter(|(owner, id)| owner == id).count();
+    if missed > 0 {
+        let name = &layer.name;
+        console::warn(&format!(
+            "{missed} regions of `{name}` fall between the samples, and have no polygon; raise `--size`"
+        ));
+    }
+    Ok(())
 }

@@ -1,10 +1,12 @@
 //! Finding a table's separator, header and coordinate columns.
 
+use std::cmp::Reverse;
+
 use fractile::CoordinateColumns;
 
 use super::TableError;
 use super::numbers::is_number;
-use super::records::{Record, Records};
+use super::records::{Record, Records, Separator};
 
 /// Those that are seldom part of a field come first: `1,5;2,5` is two numbers.
 const SEPARATORS: [u8; 5] = [b'\t', b';', b'|', b',', b' '];
@@ -28,8 +30,24 @@ const USUAL: [[&[&str]; 2]; 4] = [
     [&["easting", "east"], &["northing", "north"]],
 ];
 
+const UNITS: &[&str] = &[
+    "m",
+    "km",
+    "cm",
+    "mm",
+    "ft",
+    "mi",
+    "px",
+    "metres",
+    "meters",
+    "deg",
+    "degrees",
+    "degreeseast",
+    "degreesnorth",
+];
+
 pub(super) struct Layout {
-    pub(super) separator: u8,
+    pub(super) separator: Separator,
     pub(super) names: Vec<String>,
     /// The columns of x and y.
     pub(super) coordinates: [usize; 2],
@@ -43,7 +61,7 @@ impl Layout {
         wanted: &CoordinateColumns,
         most_dimensions: usize,
     ) -> Result<Self, TableError> {
-        let heads = SEPARATORS.map(|separator| (separator, head(text, separator)));
+        let heads = SEPARATORS.map(|byte| parted_by(text, byte));
         let wanted = [wanted.x.as_deref(), wanted.y.as_deref()];
         let fail = |record: &Record, problem: &str| TableError::at(text, record.start, problem);
         for (separator, head) in &heads {
@@ -69,17 +87,13 @@ impl Layout {
             {
                 return Err(fail(stray, "this looks like a row, but is above the header"));
             }
-            if *separator != b' ' || head.iter().any(is_row) {
+            if separator.byte != b' ' || head.iter().any(is_row) {
                 return Self::under_header(*separator, header, columns)
                     .map_err(|problem| fail(header, &problem));
             }
         }
-        // With no header that we know, the right separator shows a row of numbers soonest.
-        let first_rows = heads
-            .iter()
-            .filter_map(|(separator, head)| Some((*separator, head, head.iter().position(is_row)?)));
-        let Some((separator, head, first)) = first_rows.min_by_key(|&(_, head, first)| head[first].end)
-        else {
+        let with_rows = heads.iter().filter(|(_, head)| head.iter().any(is_row));
+        let Some((separator, head)) = with_rows.min_by_key(|(_, head)| misfit(head)) else {
             return Err(TableError(
                 match text.trim() {
                     "" => "the file is empty",
@@ -93,9 +107,21 @@ impl Layout {
                 .to_owned(),
             ));
         };
-        let is_title = |record: &&Record| {
-            record.cell(0).starts_with('#') || record.filled() == 1 && !record.cells().any(is_number)
-        };
+        let (separator, first) = (*separator, head.iter().position(is_row).unwrap_or_default());
+        // `10 200,5` is ten thousand two hundred and five, or ten and two hundred and a half.
+        let spaced = head
+            .iter()
+            .find(|row| is_row(row) && row.cells().any(|cell| is_number(cell) && cell.contains(' ')));
+        if let (Some(row), [.., (_, by_spaces)]) = (spaced, &heads)
+            && separator.byte == b','
+            && misfit(by_spaces) == misfit(head)
+        {
+            return Err(fail(
+                row,
+                "commas or spaces could be what parts these numbers; add a header such as `x,y`",
+            ));
+        }
+        let is_title = |record: &&Record| record.is_comment() || record.filled() == 1;
         let above = head[..first].iter().rfind(|record| !is_title(record));
         let by_number = wanted.map(|name| name?.trim().parse::<usize>().ok()?.checked_sub(1));
         match (above, by_number) {
@@ -110,7 +136,7 @@ impl Layout {
         }
     }
 
-    fn under_header(separator: u8, header: &Record, columns: [Vec<usize>; 2]) -> Result<Self, String> {
+    fn under_header(separator: Separator, header: &Record, columns: [Vec<usize>; 2]) -> Result<Self, String> {
         let name =
             |(index, name): (usize, &str)| if name.is_empty() { unnamed(index) } else { name.to_owned() };
         let names: Vec<String> = header.cells().enumerate().map(name).collect();
@@ -127,14 +153,14 @@ impl Layout {
     }
 
     fn without_header(
-        separator: u8,
+        separator: Separator,
         rows: &[Record],
         wanted: [Option<&str>; 2],
         by_number: [Option<usize>; 2],
         most_dimensions: usize,
     ) -> Result<Self, String> {
         let mut names: Vec<String> = (0..rows[0].cells().len()).map(unnamed).collect();
-        let numeric: Vec<usize> = (0..names.len()).filter(|&index| is_number(rows[0].cell(index))).collect();
+        let numeric = rows[0].numeric();
         let coordinates = match (by_number, &numeric[..]) {
             ([Some(x), Some(y)], _) => [x, y],
             _ if wanted != [None; 2] => {
@@ -155,12 +181,20 @@ impl Layout {
         Self::new(separator, names, coordinates, rows[0].start)
     }
 
-    fn new(separator: u8, names: Vec<String>, coordinates: [usize; 2], body: usize) -> Result<Self, String> {
+    fn new(
+        separator: Separator,
+        names: Vec<String>,
+        coordinates: [usize; 2],
+        body: usize,
+    ) -> Result<Self, String> {
         if names.len() > MAX_COLUMNS {
             return Err(format!("there are more than the limit of {MAX_COLUMNS} columns"));
         }
         if let Some(beyond) = coordinates.iter().find(|&&index| index >= names.len()) {
             return Err(format!("there is no column {}, only {}", beyond + 1, names.len()));
+        }
+        if coordinates[0] == coordinates[1] {
+            return Err("x and y cannot be the same column".to_owned());
         }
         Ok(Self { separator, names, coordinates, body })
     }
@@ -173,13 +207,51 @@ impl Layout {
             .filter(|index| !self.coordinates.contains(index))
     }
 
+    /// Whether a column's name says that it counts westwards or southwards, as `Longitude (°W)` does.
+    pub(super) fn is_mirrored(&self, index: usize) -> bool {
+        let unit = self.names[index].split_once(['(', '[']).map(|(_, unit)| plain(unit)).unwrap_or_default();
+        ["w", "west", "s", "south"].contains(&unit.trim_start_matches("degrees").trim_start_matches("deg"))
+    }
+
+    /// Whether `record` gives the units of the header above it.
+    pub(super) fn is_units(&self, record: &Record) -> bool {
+        let is_unit =
+            |cell: &str| cell == "\u{b0}" || UNITS.contains(&&*plain(cell.trim_start_matches(['(', '['])));
+        self.coordinates.iter().all(|&index| is_unit(record.cell(index)))
+    }
+
     /// Whether `record` repeats the header, as it does where files were joined.
     pub(super) fn is_header(&self, record: &Record) -> bool {
         self.coordinates.iter().all(|&index| plain(record.cell(index)) == plain(&self.names[index]))
     }
 }
 
-fn head(text: &str, separator: u8) -> Vec<Record> {
+/// The first records of `text`, if `byte` is what parts them.
+fn parted_by(text: &str, byte: u8) -> (Separator, Vec<Record>) {
+    let plain = Separator { byte, runs: byte == b' ' };
+    let records = head(text, plain);
+    // Tabs that line up columns by eye leave every row as many cells, with gaps in different places.
+    let rows: Vec<&Record> = records.iter().filter(|record| record.filled() > 1).collect();
+    let is_lined_up = byte == b'\t'
+        && rows.iter().all(|row| row.filled() == rows[0].filled())
+        && rows.iter().any(|row| row.width() != rows[0].width());
+    let lined_up = Separator { byte, runs: true };
+    if is_lined_up { (lined_up, head(text, lined_up)) } else { (plain, records) }
+}
+
+/// How badly a separator explains a table that has no header. The right one shows many rows with their
+/// numbers in the same places, and leaves few cells that are several numbers run together.
+fn misfit(head: &[Record]) -> (Reverse<usize>, usize) {
+    let mut shapes: Vec<Vec<usize>> =
+        head.iter().filter(|record| is_row(record)).map(Record::numeric).collect();
+    shapes.sort();
+    let alike = shapes.chunk_by(|a, b| a == b).map(<[_]>::len).max().unwrap_or(0);
+    let is_run_together =
+        |cell: &&str| !cell.is_empty() && !is_number(cell) && !cell.contains(char::is_alphabetic);
+    (Reverse(alike), head.iter().flat_map(Record::cells).filter(is_run_together).count())
+}
+
+fn head(text: &str, separator: Separator) -> Vec<Record> {
     let mut records = Records::new(text, 0, separator);
     let next = || {
         let mut record = Record::default();
@@ -189,7 +261,7 @@ fn head(text: &str, separator: u8) -> Vec<Record> {
 }
 
 fn is_row(record: &Record) -> bool {
-    record.cells().filter(|cell| is_number(cell)).nth(1).is_some() && !record.cell(0).starts_with('#')
+    record.cells().filter(|cell| is_number(cell)).nth(1).is_some() && !record.is_comment()
 }
 
 /// The columns that could be x and that could be y, if `record` is a header with both.
@@ -217,6 +289,9 @@ fn unknown_header(header: &Record, wanted: [Option<&str>; 2]) -> String {
     }
     let names = header.cells().take(20).map(brief).collect::<Vec<_>>().join("`, `");
     match wanted.into_iter().flatten().find(|name| header.cells().all(|cell| plain(cell) != plain(name))) {
+        Some(missing) if is_number(missing) => {
+            "to choose a column by number, give both `x:` and `y:` as numbers".to_owned()
+        }
         Some(missing) => format!("there is no column `{}` among `{names}`", brief(missing)),
         None => format!(
             "which of `{names}` are x and y? Name them x and y or longitude and latitude, or choose with `x:` and `y:`"

@@ -3,15 +3,11 @@
 mod layout;
 mod numbers;
 mod records;
+mod sheet;
 
-use fractile::{Column, CoordinateColumns, SiteTable};
+use fractile::{CoordinateColumns, SiteTable};
 
-use layout::Layout;
-use numbers::{Decimal, Reading};
-use records::{Record, Records};
-
-/// The most cells, blank ones included, that a table may have.
-const MAX_CELLS: usize = 100_000_000;
+use sheet::Sheet;
 
 /// Why a table could not be read. The text names the line and the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -57,14 +53,19 @@ pub fn read_sites(bytes: &[u8], columns: &CoordinateColumns) -> Result<Read<Site
     let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
     let sheet = Sheet::read(&text, columns, 2)?;
     let [x, y] = sheet.layout.coordinates;
-    let mut table = SiteTable::new(sheet.numbers(x, None)?, sheet.numbers(y, None)?);
+    let mut table = SiteTable::new(sheet.coordinate(0)?, sheet.coordinate(1)?);
     let velocity = [sheet.layout.find("vx"), sheet.layout.find("vy")];
     table.velocity = match velocity {
         [Some(vx), Some(vy)] => Some([sheet.numbers(vx, Some(0.0))?, sheet.numbers(vy, Some(0.0))?]),
         [None, None] => None,
         _ => return Err(TableError("sites that move need both a `vx` and a `vy` column".to_owned())),
     };
-    let Sheet { columns, decimal, mut warnings, starts, .. } = sheet;
+    let decimal = |index: usize| {
+        let told_by = if sheet.layout.separator.byte == b';' { &[index][..] } else { &[x, y] };
+        numbers::shown_by(sheet.columns[index].cells()).or_else(|| sheet.decimal(told_by))
+    };
+    let decimals: Vec<_> = (0..sheet.columns.len()).map(decimal).collect();
+    let Sheet { columns, mut warnings, starts, .. } = sheet;
     for (index, column) in columns.into_iter().enumerate() {
         let unused = column.name() == layout::unnamed(index) && column.cells().all(str::is_empty);
         if index == x || index == y || velocity.contains(&Some(index)) || unused {
@@ -77,7 +78,7 @@ pub fn read_sites(bytes: &[u8], columns: &CoordinateColumns) -> Result<Read<Site
                 column.name()
             ));
         }
-        table.columns.push(match numbers::optional(&column, decimal) {
+        table.columns.push(match numbers::optional(&column, decimals[index]) {
             Some(numbers) => column.with_numbers(numbers),
             None => column,
         });
@@ -92,111 +93,13 @@ pub fn read_sites(bytes: &[u8], columns: &CoordinateColumns) -> Result<Read<Site
 /// As [`read_sites`].
 pub fn read_points(bytes: &[u8], columns: &CoordinateColumns) -> Result<Read<PointTable>, TableError> {
     let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
-    let sheet = Sheet::read(&text, columns, 3)?;
-    let [x, y] = sheet.layout.coordinates.map(|index| sheet.numbers(index, None));
+    let mut sheet = Sheet::read(&text, columns, 3)?;
+    sheet.warnings.extend(
+        sheet.layout.find("t").map(|_| "the column `t` is not read: all points share one time".to_owned()),
+    );
+    let [x, y] = [0, 1].map(|axis| sheet.coordinate(axis));
     let z = sheet.layout.find("z").map(|index| sheet.numbers(index, None));
     Ok(Read { table: PointTable { x: x?, y: y?, z: z.transpose()? }, warnings: sheet.warnings })
-}
-
-/// The cells of a table, still as text.
-struct Sheet<'t> {
-    text: &'t str,
-    layout: Layout,
-    columns: Vec<Column>,
-    /// Where each row begins in the text.
-    starts: Vec<usize>,
-    /// How to read a number such as `1,234`, if the file shows it.
-    decimal: Option<Decimal>,
-    warnings: Vec<String>,
-}
-
-impl<'t> Sheet<'t> {
-    fn read(text: &'t str, wanted: &CoordinateColumns, most_dimensions: usize) -> Result<Self, TableError> {
-        let layout = Layout::find_in(text, wanted, most_dimensions)?;
-        let columns = layout.names.iter().map(Column::new).collect();
-        let mut sheet =
-            Self { text, layout, columns, starts: Vec::new(), decimal: None, warnings: Vec::new() };
-        let (mut records, mut record) =
-            (Records::new(text, sheet.layout.body, sheet.layout.separator), Record::default());
-        // A line with one cell and no position is a note if it ends the table, and a mistake if not.
-        let mut note = None;
-        while records.read(&mut record) {
-            if let Some(problem) = sheet.misfit(&record) {
-                return Err(sheet.error(record.start, &problem));
-            }
-            let placed = sheet.layout.coordinates.iter().any(|&index| numbers::is_number(record.cell(index)));
-            match (placed, note) {
-                (false, _) if record.cell(0).starts_with('#') || sheet.layout.is_header(&record) => {}
-                (false, _) if record.filled() == 1 => note = note.or(Some(record.start)),
-                (_, Some(start)) => return Err(sheet.error(start, "this row has no position")),
-                (_, None) => {
-                    sheet
-                        .columns
-                        .iter_mut()
-                        .enumerate()
-                        .for_each(|(index, column)| column.push(record.cell(index)));
-                    sheet.starts.push(record.start);
-                }
-            }
-        }
-        if sheet.starts.is_empty() {
-            return Err(TableError("there are no rows of positions under the header".to_owned()));
-        }
-        let note =
-            note.map(|start| sheet.error(start, "this has no position, and was taken for a closing note").0);
-        sheet.warnings.extend(note);
-        let [x, y] = sheet.layout.coordinates.map(|index| sheet.columns[index].cells());
-        sheet.decimal = numbers::shown_by(x.chain(y))
-            .or_else(|| numbers::shown_by(sheet.columns.iter().flat_map(Column::cells)))
-            .or_else(|| {
-                numbers::usual(
-                    sheet.layout.separator,
-                    &sheet.layout.coordinates.map(|index| &sheet.columns[index]),
-                )
-            });
-        Ok(sheet)
-    }
-
-    fn misfit(&self, record: &Record) -> Option<String> {
-        let (found, expected) = (record.width(), self.columns.len());
-        if record.has_open_quote {
-            Some("a quote is never closed".to_owned())
-        } else if found > expected && !record.cell(0).starts_with('#') {
-            Some(format!(
-                "there are {found} fields here and {expected} above; quote any field that holds the separator"
-            ))
-        } else {
-            (self.starts.len() * expected > MAX_CELLS)
-                .then(|| format!("the table is past the limit of {MAX_CELLS} cells"))
-        }
-    }
-
-    /// A column in which every cell is a finite number, or is `blank`.
-    fn numbers(&self, index: usize, blank: Option<f64>) -> Result<Vec<f64>, TableError> {
-        let column = &self.columns[index];
-        let number = |(cell, &start): (&str, &usize)| {
-            let (name, shown) = (column.name(), layout::brief(cell));
-            let problem = match (numbers::read(cell).settle(self.decimal), blank) {
-                (Reading::Plain(number) | Reading::Shows(number, _), _) => return Ok(number),
-                (_, Some(blank)) if cell.is_empty() => return Ok(blank),
-                _ if cell.is_empty() => format!("`{name}` is empty"),
-                (Reading::Either { point, comma }, _) => {
-                    format!(
-                        "`{name}` is {shown}, which could be {point} or {comma}; write it as one of those"
-                    )
-                }
-                (Reading::None, _) => {
-                    format!("`{name}` is \"{shown}\", which is not a finite decimal number")
-                }
-            };
-            Err(self.error(start, &problem))
-        };
-        column.cells().zip(&self.starts).map(number).collect()
-    }
-
-    fn error(&self, start: usize, problem: &str) -> TableError {
-        TableError::at(self.text, start, problem)
-    }
 }
 
 impl TableError {

@@ -50,12 +50,13 @@ pub(super) fn is_number(cell: &str) -> bool {
 
 /// The sign and the digits of `-1.5`, `+1.5`, `1.5°` or `1.5° W`.
 fn signed(cell: &str) -> (f64, &str) {
-    let unsigned = cell.strip_prefix(['-', '\u{2212}']).map(|rest| (-1.0, rest));
+    let unsigned = cell.strip_prefix(['-', '\u{2212}', '\u{2013}']).map(|rest| (-1.0, rest));
     let unsigned = unsigned.or_else(|| cell.strip_suffix(['S', 'W']).map(|rest| (-1.0, rest)));
     let unsigned = unsigned
         .or_else(|| cell.strip_prefix('+').or_else(|| cell.strip_suffix(['N', 'E'])).map(|rest| (1.0, rest)));
     let (sign, rest) = unsigned.unwrap_or((1.0, cell));
-    (sign, rest.trim_end_matches([' ', '\u{b0}']))
+    // The last is what is left of a degree sign in a file that is not UTF-8.
+    (sign, rest.trim_end_matches([' ', '\u{b0}', char::REPLACEMENT_CHARACTER]))
 }
 
 /// The value of `digits` if `mark` is the decimal mark, and `grouper` or a space groups thousands.
@@ -90,8 +91,15 @@ pub(super) fn shown_by<'c>(cells: impl Iterator<Item = &'c str>) -> Option<Decim
 /// The mark to assume where no cell shows one: a point, unless there are commas. Those are decimal
 /// between semicolons, which is why semicolons are used, and could be either elsewhere.
 pub(super) fn usual(separator: u8, columns: &[&Column]) -> Option<Decimal> {
-    let has = |mark: char| columns.iter().flat_map(|column| column.cells()).any(|cell| cell.contains(mark));
+    let cells = || columns.iter().flat_map(|column| column.cells());
+    let has = |mark: char| cells().any(|cell| cell.contains(mark));
+    // Where commas are decimal, a spreadsheet writes `1.200` beside `850`.
+    let may_group = || {
+        let is_padded = || cells().any(|cell| cell.contains('.') && cell.ends_with('0'));
+        (separator == b';' || separator == b'\t' && is_padded()) && !cells().all(|cell| cell.contains('.'))
+    };
     match (has(','), has('.')) {
+        (false, true) if may_group() => None,
         (false, _) => Some(Decimal::Point),
         (true, false) if separator == b';' => Some(Decimal::Comma),
         (true, _) => None,
@@ -101,7 +109,6 @@ pub(super) fn usual(separator: u8, columns: &[&Column]) -> Option<Decimal> {
 /// The numbers of a column that has some, and nothing else but blanks, which are NaN.
 pub(super) fn optional(column: &Column, decimal: Option<Decimal>) -> Option<Vec<f64>> {
     const BLANKS: [&str; 8] = ["", "-", "na", "n/a", "#n/a", "nan", "null", "none"];
-    let decimal = shown_by(column.cells()).or(decimal);
     let number = |cell: &str| match read(cell).settle(decimal) {
         // Only a coordinate ends in a compass point; elsewhere `5W` is a code.
         Reading::Plain(number) | Reading::Shows(number, _) if !cell.ends_with(char::is_alphabetic) => {

@@ -2,6 +2,15 @@
 
 use csv::{Reader, ReaderBuilder, StringRecord};
 
+use super::numbers::is_number;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Separator {
+    pub(super) byte: u8,
+    /// Whether several in a row count as one, as where columns are lined up by eye.
+    pub(super) runs: bool,
+}
+
 #[derive(Default)]
 pub(super) struct Record {
     cells: StringRecord,
@@ -11,6 +20,8 @@ pub(super) struct Record {
     pub(super) end: usize,
     /// A quote was opened and ran on over other lines to the end of the text.
     pub(super) has_open_quote: bool,
+    /// It starts with a `#` that is not in quotes.
+    pub(super) is_marked: bool,
 }
 
 impl Record {
@@ -33,6 +44,23 @@ impl Record {
         self.cells().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
     }
 
+    /// Which cells are numbers.
+    pub(super) fn numeric(&self) -> Vec<usize> {
+        (0..self.cells.len()).filter(|&index| is_number(self.cell(index))).collect()
+    }
+
+    /// Whether it is a comment, and no row whose first cell is a colour or a number such as `#12`.
+    pub(super) fn is_comment(&self) -> bool {
+        let code = self.cell(0).trim_start_matches('#');
+        let is_number = !code.is_empty() && code.bytes().all(|byte| byte.is_ascii_digit());
+        self.is_marked && !(is_number || self.starts_with_colour())
+    }
+
+    pub(super) fn starts_with_colour(&self) -> bool {
+        let code = self.cell(0).trim_start_matches('#');
+        [3, 4, 6, 8].contains(&code.len()) && code.bytes().all(|byte| byte.is_ascii_hexdigit())
+    }
+
     pub(super) fn filled(&self) -> usize {
         self.cells().filter(|cell| !cell.is_empty()).count()
     }
@@ -41,15 +69,15 @@ impl Record {
 pub(super) struct Records<'t> {
     text: &'t str,
     from: usize,
-    separator: u8,
+    separator: Separator,
     reader: Reader<&'t [u8]>,
 }
 
 impl<'t> Records<'t> {
-    /// The records of `text` from byte `from` on. A run of spaces is one separator.
-    pub(super) fn new(text: &'t str, from: usize, separator: u8) -> Self {
+    /// The records of `text` from byte `from` on.
+    pub(super) fn new(text: &'t str, from: usize, separator: Separator) -> Self {
         let reader = ReaderBuilder::new()
-            .delimiter(separator)
+            .delimiter(separator.byte)
             .has_headers(false)
             .flexible(true)
             .from_reader(&text.as_bytes()[from..]);
@@ -65,17 +93,21 @@ impl<'t> Records<'t> {
                 return false;
             }
             record.end = self.offset();
-            if self.separator == b' ' {
+            if record.cells.iter().any(opens_late_quote) {
+                record.cells = rejoined(&record.cells, self.separator.byte);
+            }
+            if self.separator.runs {
                 let mut cells: Vec<String> =
                     record.cells.iter().filter(|cell| !cell.is_empty()).map(String::from).collect();
                 // The `#` that scripts put before a header is no column.
                 if cells.len() > 1 && cells[0] == "#" {
                     cells.remove(0);
-                    cells[0].insert(0, '#');
+                    cells[0].insert_str(0, "# ");
                 }
                 record.cells = cells.into();
             }
             let raw = self.text[record.start..record.end].trim();
+            record.is_marked = raw.starts_with('#');
             record.has_open_quote = record.end == self.text.len()
                 && raw.contains(['\n', '\r'])
                 && raw.matches('"').count() % 2 == 1;
@@ -88,6 +120,24 @@ impl<'t> Records<'t> {
     fn offset(&self) -> usize {
         self.from + self.reader.position().byte() as usize
     }
+}
+
+/// Whether a cell is the start of one in quotes, which a space before them hid: `1, 2, "Paris, FR"`.
+fn opens_late_quote(cell: &str) -> bool {
+    cell.starts_with(' ') && cell.trim_start().starts_with('"') && cell.matches('"').count() % 2 == 1
+}
+
+fn rejoined(cells: &StringRecord, separator: u8) -> StringRecord {
+    let mut whole: Vec<String> = Vec::new();
+    let mut is_open = false;
+    for cell in cells {
+        match whole.last_mut().filter(|_| is_open) {
+            Some(open) => open.extend([char::from(separator)].into_iter().chain(cell.chars())),
+            None => whole.push(cell.to_owned()),
+        }
+        is_open = if is_open { !cell.trim_end().ends_with('"') } else { opens_late_quote(cell) };
+    }
+    if is_open { cells.clone() } else { whole.into() }
 }
 
 /// The number, from 1, of the first line at or after byte `start` that is not blank.

@@ -53,6 +53,11 @@ fn saved_in_other_ways_a_file_gives_the_same_table() {
         CLEAN.replace("-2", "\u{2212}2").replace("4000", "+4e3"),
         CLEAN.replace("-2", "2\u{b0} S").replace("-7", "7W"),
         CLEAN.replace("Oak", "# a remark, with, many, commas\nname,x,y\nOak"),
+        CLEAN.replace("Oak", "# Elm,3,5\n#Fir,4,6\n# checked on May 3, 2026\nOak"),
+        CLEAN.replace("x,y", "x,y\n,m,(m)").replace("-7", "\u{2013}7"),
+        format!("{CLEAN}Total,1227.75,3998.125"),
+        "x, y, name\n1234.5, -2, Z\u{fc}rich\n0.25, 4000, \"Ash, Upper\"\n-7, 0.125, Oak".to_owned(),
+        "name\t\tx\ty\nZ\u{fc}rich\t\t1234.5\t-2\nAsh, Upper\t0.25\t4000\nOak\t\t-7\t0.125".to_owned(),
         format!("Capitals of 2026\n\n{CLEAN}"),
         format!("Capitals, x and y\nSaved,2026,12,25\n{CLEAN}"),
         format!("sep=;\n{}", parted_by(";")),
@@ -82,6 +87,10 @@ fn a_file_with_no_header_has_x_then_y() {
     for text in [
         "1234.5,-2\n0.25,4000\n-7,0.125",
         "Sites\n1234,5;-2\n0,25;4000\n-7;0,125",
+        "12 towns in 2024\nA,1234.5,-2\nB,0.25,4000\nC,-7,0.125",
+        "Top 10 towns of 2024\n2024\nA; 1234.5; -2\nB; 0.25; 4000\nC; -7; 0.125",
+        "1234,5 -2,0\n0,25 4000,0\n-7,0 0,125",
+        "#ff0000,1234.5,-2\nred,0.25,4000\n#0f0,-7,0.125",
         "A 1234.5 -2\nB  0.25 4000\nC -7 0.125\n",
     ] {
         assert_clean_positions(&sites(text), text);
@@ -130,6 +139,10 @@ fn what_is_wrong_or_ambiguous_is_named_with_its_line() {
         ("x,y\n\"1,234\",7", "line 2: `x` is 1,234, which could be 1234 or 1.234"),
         ("n,x,y\nA,1,2\nB,,\nC,3,4", "line 3: this row has no position"),
         ("x,y,n\n1,2,\"Ash\n3,4,Oak\n", "line 2: a quote is never closed"),
+        ("x,y,n\n1,2,\"\n3,4,\"\n5,6,Oak", "line 2: a quote runs on"),
+        ("n;x;y\nA;1.200;850", "line 2: `x` is 1.200, which could be 1.2 or 1200"),
+        ("10 200,5\n30 400,5", "line 1: commas or spaces"),
+        ("lat,lon (W)\n1,2\n3,-4", "line 3: both `lon (W)` and this number's sign"),
         ("x,y,vx\n1,2,3", "both a `vx` and a `vy`"),
     ] {
         assert!(refusal(text).contains(expected), "{text:?} gave: {}", refusal(text));
@@ -142,5 +155,17 @@ fn doubts_that_leave_the_positions_sound_are_warnings() {
         |bytes: &[u8]| read_sites(bytes, &CoordinateColumns::default()).unwrap().warnings.join("\n");
     assert_eq!(warnings(CLEAN.as_bytes()), "");
     assert!(warnings(b"n,x,y\nA,1,2\nZ\xfcrich,3,4").contains("line 3 is not UTF-8"));
+    assert!(warnings(b"n,x,y\nA,1,2\nB,3,4\nSum,4,6").contains("line 4: this looks like a sum"));
+    assert!(warnings(b"n,x,y\nA,1,2\nB,,\nC,,\nD,,").contains("with the 2 below it"));
+    assert!(warnings(b"n,x,y\n1,1,2\n#2,3,4").contains("line 3: this was read as a row"));
     assert!(warnings(b"n,x,y\nA,1,2\n\nSource: a survey").contains("line 4: this has no position"));
+}
+
+#[test]
+fn degrees_keep_their_hemisphere_in_any_encoding() {
+    for bytes in ["Latitude (\u{b0}N),Longitude (\u{b0}W)\n40.5,74".as_bytes(), b"lat,lon\n40.5\xb0,74\xb0 W"]
+    {
+        let table = sites(bytes);
+        assert_eq!((table.x, table.y), (vec![-74.0], vec![40.5]));
+    }
 }

@@ -49,7 +49,7 @@ impl Accepts {
             Self::Whole(low, high) if high == low + 1 => format!("{low} or {high}"),
             Self::Whole(low, high) => format!("a whole constant from {low} to {high}"),
             Self::Detail(low, high) => format!("a whole constant from {low} to {high}, or `auto`"),
-            Self::Seed => "a whole constant of up to 64 bits".to_owned(),
+            Self::Seed => "a whole constant of up to 64 bits, or below 2^53 if it is computed".to_owned(),
             Self::Period => "a constant, `(px, py)` or `(px, py, pz)`".to_owned(),
             Self::Choice(choices) => format!("one of \"{}\"", choices.join("\", \"")),
             Self::Constants(parts) => format!("constants `({})`", parts.join(", ")),
@@ -100,8 +100,9 @@ impl Accepts {
             (Self::AnyConstant, _) => is(&|_| true),
             (Self::Positive, _) => is(&|number| number > 0.0),
             (Self::Whole(low, high) | Self::Detail(low, high), _) => whole(low, high),
+            // From 2^53 on, arithmetic may have rounded one seed to another.
             (Self::Seed, _) => {
-                is(&|seed| seed.fract() == 0.0 && seed.abs() <= (1_u64 << f64::MANTISSA_DIGITS) as f64)
+                is(&|seed| seed.fract() == 0.0 && seed.abs() < (1_u64 << f64::MANTISSA_DIGITS) as f64)
             }
             (Self::Period, _) => is(&|_| true) || tuple(&[2, 3], &|item| constant(item).is_some()),
             (Self::Constants(parts), _) => tuple(&[parts.len()], &|item| constant(item).is_some()),

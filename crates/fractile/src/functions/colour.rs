@@ -51,14 +51,13 @@ fn rgba(call: &Call<'_>, given: usize) -> Result<Value, Problem> {
     for (channel, parameter) in channels.iter_mut().zip(&CHANNELS[..given]) {
         *channel = call.number(parameter.name());
     }
-    // Three constants that look like bytes would give plain white, which nobody means.
-    let constants: Vec<f64> = channels[..3].iter().filter_map(|channel| channel.constant()).collect();
-    if constants.len() == 3
-        && constants.iter().all(|c| c.fract() == 0.0)
-        && constants.iter().any(|&c| c > 16.0)
-    {
-        let help = format!("for bytes, write `rgb({} / 255, ...)` or \"#rrggbb\"", constants[0]);
-        return Err(Problem::new("a colour's channels run from 0 to 1, not to 255").help(help));
+    let mut constants = channels.iter().filter_map(|channel| channel.constant());
+    if let Some(stray) = constants.find(|channel| !(0.0..=1.0).contains(channel)) {
+        let help = match stray {
+            2.0..=255.0 => format!("for bytes, write `{stray} / 255` or \"#rrggbb\""),
+            _ => "multiply a colour to make it brighter".to_owned(),
+        };
+        return Err(Problem::new(format!("a colour's channels run from 0 to 1, not to {stray}")).help(help));
     }
     Ok(channels.into())
 }

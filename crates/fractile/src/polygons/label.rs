@@ -3,7 +3,11 @@
 use std::collections::BinaryHeap;
 use std::f64::consts::SQRT_2;
 
-use super::{Vertex, bounding_box, distance_to_segment};
+use rayon::prelude::*;
+
+use super::rings::Shape;
+use super::{Frame, PARTS, Vertex, bounding_box, distance_to_segment, sample};
+use crate::{Error, Field};
 
 /// The search stops when no point can be this many times as far inside as the best so far.
 const GOOD_ENOUGH: f64 = 1.05;
@@ -11,8 +15,37 @@ const GOOD_ENOUGH: f64 = 1.05;
 /// A long, even strip has many points that are nearly the best, so the search is also cut short.
 const MOST_SQUARES: usize = 100;
 
-/// The point, and its distance from the nearest ring.
-pub(super) fn pole(rings: &[Vec<Vertex>]) -> ([f64; 2], f64) {
+/// The label point of each shape, and its distance from the nearest ring.
+pub(super) fn place(field: &Field, frame: Frame, shapes: &[Shape]) -> Result<Vec<([f64; 2], f64)>, Error> {
+    let find = |shape: &Shape| pole(&shape.polygons[0]);
+    let mut labels: Vec<_> = if field.is_parallel() {
+        shapes.par_iter().map(find).collect()
+    } else {
+        shapes.iter().map(find).collect()
+    };
+    let owners = |points: &[[f64; 2]]| {
+        sample::<i64>(field, &frame.0, &points.iter().map(|&point| frame.place(point)).collect::<Vec<_>>())
+    };
+    let found = owners(&labels.iter().map(|label| label.0).collect::<Vec<_>>())?;
+    for ((label, shape), _) in
+        labels.iter_mut().zip(shapes).zip(found).filter(|((_, shape), id)| shape.id != *id)
+    {
+        // The pole fell in something too small to be traced, so a sample around it stands in.
+        let step = f64::from(PARTS);
+        let [west, south] = label.0.map(|at| (at / step).floor() - 1.0);
+        let around: Vec<[f64; 2]> = (0..16)
+            .map(|index| [(west + f64::from(index % 4)) * step, (south + f64::from(index / 4)) * step])
+            .collect();
+        let own = around.iter().zip(owners(&around)?).filter(|&(_, id)| id == shape.id);
+        let inside = own
+            .map(|(&point, _)| (point, depth(&shape.polygons[0], point)))
+            .filter(|(_, depth)| *depth > 0.0);
+        *label = inside.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or(*label);
+    }
+    Ok(labels)
+}
+
+fn pole(rings: &[Vec<Vertex>]) -> ([f64; 2], f64) {
     let [low, high] = bounding_box(&rings[0]).map(|corner| corner.map(f64::from));
     let middle = [0, 1].map(|axis| (low[axis] + high[axis]) / 2.0);
     let start = widest_span_middle(rings, middle[1] + 0.25);

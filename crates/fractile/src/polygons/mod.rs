@@ -24,6 +24,9 @@ const PARTS: i32 = 128;
 
 type Vertex = [i32; 2];
 
+/// How many parts inside the view its edge is sampled, so that a border along the edge leaves no sliver.
+const INSET: f64 = 1.0 / 8.0;
+
 /// Stands for the land beyond the view, as [`NO_REGION`] does for land with no owner.
 const OUTSIDE: i64 = NO_REGION - 1;
 
@@ -129,9 +132,10 @@ impl Field {
     ///
     /// The field is sampled at each step, both edges included, and each border between two samples
     /// is found to within a 128th of a step. Unless simplified, every sample lies in its own region's
-    /// polygon; what is small enough to fall between samples is missed. With `simplify` above 0, each
-    /// border is thinned once for both its sides, moving by at most that distance and never across
-    /// another. Polygons are valid and fit together either way.
+    /// polygon, but for one on a border that runs along the grid's edge; what is small enough to fall
+    /// between samples is missed. With `simplify` above 0, each border is thinned once for both its sides,
+    /// moving by at most that distance and never across another.
+    /// Polygons are valid and fit together either way.
     ///
     /// ```
     /// use fractile::{Grid, Recipe};
@@ -169,10 +173,11 @@ impl Field {
         let facts = Facts::read(
             self,
             grid,
-            shapes.iter().map(|shape| frame.place(borders.samples[&shape.id].map(f64::from))).collect(),
+            shapes.iter().map(|shape| frame.probe(borders.samples[&shape.id].map(f64::from))).collect(),
         )?;
+        let labels = label::place(self, frame, &shapes)?;
         let region = |(index, shape): (usize, rings::Shape)| {
-            let (label, clearance) = label::pole(&shape.polygons[0]);
+            let (label, clearance) = labels[index];
             let neighbours = lengths
                 .range([shape.id, 0]..[shape.id + 1, 0])
                 .map(|([_, id], &border)| Neighbour { id: *id, border });
@@ -231,6 +236,12 @@ impl Frame {
         let Grid { origin, offset, step, .. } = self.0;
         let steps = |axis: usize, parts: f64| (offset[axis] as f64 + parts / f64::from(PARTS)) * step;
         [origin[0] + steps(0, east), origin[1] - steps(1, -north)]
+    }
+
+    /// Where the field is read for a vertex.
+    fn probe(self, [east, north]: [f64; 2]) -> [f64; 2] {
+        let [width, height] = [0, 1].map(|axis| self.0.size[axis] as f64 * f64::from(PARTS));
+        self.place([east.clamp(INSET, width - INSET), north.clamp(INSET - height, -INSET)])
     }
 
     fn polygon(self, rings: &[Vec<Vertex>]) -> Polygon {

@@ -65,6 +65,7 @@ pub(super) fn borders(field: &Field, grid: &Grid) -> Result<Borders, Error> {
         let band = grid.window(0, top as i64, columns, height.min(rows - top));
         ids.resize(band.len(), 0);
         field.grid(&band, &mut ids)?;
+        sample_edges_inside(field, grid, top, &mut ids)?;
         ids.chunks(columns).zip(top..).for_each(|(ids, row)| tracer.add_row(row, ids));
         if tracer.borders.crossings.len() > limits::TRACED_POINTS {
             let limit = limits::TRACED_POINTS;
@@ -81,6 +82,24 @@ pub(super) fn borders(field: &Field, grid: &Grid) -> Result<Borders, Error> {
     }
     borders.junctions = meetings.iter().map(|meeting| junction(meeting, &borders.crossings)).collect();
     Ok(borders)
+}
+
+/// Reads those of `ids`, which are rows from `top` on, that lie on the grid's edge again from just inside it.
+fn sample_edges_inside(field: &Field, grid: &Grid, top: usize, ids: &mut [i64]) -> Result<(), Error> {
+    let [last_column, last_row, _] = grid.size;
+    let columns =
+        |row: usize| (0..=last_column).step_by(if row == 0 || row == last_row { 1 } else { last_column });
+    let rows = top..top + ids.len() / (last_column + 1);
+    let edge: Vec<[usize; 2]> = rows.flat_map(|row| columns(row).map(move |column| [column, row])).collect();
+    let probe = |&[column, row]: &[usize; 2]| {
+        Frame(*grid).probe([column as f64, -(row as f64)].map(|at| at * f64::from(PARTS)))
+    };
+    for ([column, row], id) in
+        edge.iter().zip(sample(field, grid, &edge.iter().map(probe).collect::<Vec<_>>())?)
+    {
+        ids[(row - top) * (last_column + 1) + column] = id;
+    }
+    Ok(())
 }
 
 /// A row of samples with one [`OUTSIDE`] at each end, and the crossing east of each where there is one.
@@ -190,7 +209,7 @@ fn narrow_down(crossings: &mut [Crossing], field: &Field, grid: &Grid) -> Result
     };
     for by in (1..PARTS.ilog2()).rev().map(|power| 1 << power) {
         let probes: Vec<_> =
-            inner.iter().map(|crossing| Frame(*grid).place(moved(crossing, by).map(f64::from))).collect();
+            inner.iter().map(|crossing| Frame(*grid).probe(moved(crossing, by).map(f64::from))).collect();
         for (crossing, id) in inner.iter_mut().zip(sample::<i64>(field, grid, &probes)?) {
             if id == crossing.ids[0] {
                 crossing.at = moved(crossing, by);

@@ -54,6 +54,11 @@ pub(super) fn tokens(text: &str, base: usize) -> Result<Vec<Token<'_>>, Fault> {
                 indent = Some(0);
                 1
             }
+            '#' if indent.is_none() && is_bare_colour(rest, tokens.last()) => {
+                let len = 1 + name_len(&rest[1..]);
+                let help = format!("write `\"{}\"`; without quotes, `#` starts a comment", &rest[..len]);
+                return Err(span(len).fault("a colour goes in quotes").help(help));
+            }
             '#' => rest.find(['\n', '\r']).unwrap_or(rest.len()),
             '\u{feff}' | '\u{200b}' => first.len_utf8(),
             _ if first.is_whitespace() => {
@@ -111,6 +116,18 @@ fn token(rest: &str, first: char, span: impl Fn(usize) -> Span) -> Result<(Kind<
         span(first.len_utf8()).fault(format!("unexpected character `{}`", first.escape_debug()))
     })?;
     Ok((Kind::Symbol(symbol), len))
+}
+
+/// Whether a `#` and its hex digits stand where a value belongs, with no words of a comment after them.
+fn is_bare_colour(rest: &str, previous: Option<&Token<'_>>) -> bool {
+    let (digits, after) = rest[1..].split_at(name_len(&rest[1..]));
+    let next = after.trim_start_matches([' ', '\t']).chars().next().unwrap_or('\n');
+    let is_value = match previous.map(|token| token.kind) {
+        Some(Kind::Symbol("=" | ":" | "*" | "+")) => "\r\n,)];#*+".contains(next),
+        Some(Kind::Symbol("(" | "[" | ",")) => ",)]".contains(next),
+        _ => false,
+    };
+    is_value && [3, 4, 6, 8].contains(&digits.len()) && digits.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 fn closing_quotes(opening: char) -> Option<&'static [char]> {

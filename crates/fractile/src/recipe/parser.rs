@@ -256,7 +256,9 @@ impl<'t> Parser<'t> {
     fn operator(&self) -> Result<Option<(&'static str, usize)>, Fault> {
         // Any other operator at the start of a line can only go on from the line above.
         if self.at_line_break() && self.is("-") {
-            if self.peek().indent > Some(self.indent) {
+            let is_spaced =
+                self.tokens.get(self.next + 1).is_some_and(|after| after.span.start > self.peek().span.end);
+            if is_spaced || self.peek().indent > Some(self.indent) {
                 let help = "to subtract, end the line above with the `-`, or put brackets around both lines";
                 return Err(self
                     .peek()

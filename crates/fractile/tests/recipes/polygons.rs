@@ -127,3 +127,25 @@ fn wrong_requests_are_refused() {
     }
     assert_eq!(field("partition(9).where(0)").polygons(&Grid::new(1, 1), 1.0).unwrap().regions, []);
 }
+
+#[test]
+fn a_border_along_the_edge_of_the_view_leaves_no_sliver() {
+    for (text, count) in [("voronoi(16, jitter: 0)", 16), ("classes(x / 16)", 4)] {
+        let map = field(text).polygons(&Grid::new(64, 64), 0.0).unwrap();
+        assert_eq!(map.regions.len(), count, "{text}");
+        assert!(
+            map.regions.iter().all(|region| (region.area * count as f64 / 4096.0 - 1.0).abs() < 0.02),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_label_is_in_its_own_region_even_where_others_fall_between_samples() {
+    let cells = field("voronoi(sites: scatter(3000, bounds: (0, -40, 40, 0)))");
+    let map = cells.polygons(&Grid::new(40, 40), 0.0).unwrap();
+    let inner =
+        map.regions.iter().filter(|region| region.label.iter().all(|at| (1.0..39.0).contains(&at.abs())));
+    let owners: Vec<bool> = inner.map(|region| cells.point(region.label) == Ok(region.id)).collect();
+    assert!(owners.len() > 1000 && !owners.contains(&false));
+}

@@ -151,3 +151,14 @@ fn a_blend_has_no_cliff_or_crease() {
         assert!(bend < 25.0 * (step / width) * (step / width), "{regions}: {bend}");
     }
 }
+
+#[test]
+fn a_blend_reaches_members_through_warps_and_shading() {
+    let blend = |f: &str| samples::<f64>(&field(&format!("r = partition(120)\nr.blend({f}, 30)")), &WINDOW());
+    let warp = "at(x + 8 * simplex(40), y)";
+    assert!(
+        blend(&format!("(r.random * perlin(50)).{warp}")) == blend(&format!("r.random * perlin(50).{warp}"))
+    );
+    // Each region's own ground is level, whatever the step between them.
+    assert!(blend("slope(60 * r.random)").iter().all(|&slope| slope == 0.0));
+}

@@ -11,17 +11,17 @@ use rustc_hash::FxHashSet;
 use super::{Base, Cells, Member, RegionGenerator};
 use crate::eval::{Block, Machine, Program, Shape};
 use crate::functions::{Accepts, Call, Function, Parameter, Problem, Receiver, Value};
-use crate::graph::{Builder, Graph, Id, Input, Interval, Outputs, Shared, Source, Term};
+use crate::graph::{Builder, Graph, Id, Input, Interval, Op, Outputs, Shared, Source, Term};
 use crate::limits;
 
-/// The members that tell regions apart, in the order of the blended program's first inputs.
+/// The members that tell regions apart, in the order of a generator's results.
 const BOUND: [Member; 5] = [Member::Id, Member::Random, Member::SiteX, Member::SiteY, Member::SiteZ];
 
 pub(in crate::functions) const FUNCTIONS: &[Function] = &[Function::new(
     ".blend",
     "Averages `f` over the regions nearby, so that it has no cliff or crease at a border, nor where three regions meet. \
      `f` is worked out once for each, with `.id`, `.random`, `.site_x`, `.site_y` and `.column` of these regions standing for \
-     that region's. The weights sum to 1.",
+     that region's, also where `.at` or shading reads them elsewhere. The weights sum to 1.",
     blend,
 )
 .of(Receiver::Regions)
@@ -51,13 +51,17 @@ fn blend(call: &Call<'_>) -> Result<Value, Problem> {
 /// region nearby, and what does not, which is computed once and handed in.
 fn over_cells(builder: &Builder, cells: &Cells, f: &[Id], width: f64) -> Result<Vec<Id>, Problem> {
     cells.generator.kernel().check_blend_width(width)?;
-    let bound = BOUND.map(|member| cells.member(builder, member).id);
     // A neighbouring sample is bound to other regions, so nothing may be copied from it.
     let no_shifts = [(Input::Regular.id(), builder.number(0.0).id)];
     let f = builder.edit(|graph| graph.substitute(f, &no_shifts));
 
-    let (dependent, extras) = builder.edit(|graph| split(graph, &f, &bound));
+    let own = BOUND.map(|member| cells.member(builder, member).id);
+    let Split { bound, members, dependent, extras } = builder.edit(|graph| split(graph, &f, cells, &own));
     let averaged: Vec<Id> = f.iter().copied().filter(|node| dependent.contains(node)).collect();
+    if averaged.is_empty() && reads_another_level(&builder.graph(), &f, cells) {
+        let problem = Problem::new("`f` reads another level than the one that it is blended over");
+        return Err(problem.help("call `.blend` on the level whose members `f` uses".to_owned()));
+    }
     if averaged.is_empty() || builder.graph().is_exhausted() {
         return Ok(f);
     }
@@ -66,8 +70,8 @@ fn over_cells(builder: &Builder, cells: &Cells, f: &[Id], width: f64) -> Result<
         return Err(Problem::new(format!("blends are nested more than {} deep", limits::BLEND_NESTING)));
     }
     let ranges = averaged.iter().map(|&node| builder.graph().range(node)).collect();
-    let source =
-        Blend { generator: cells.generator.clone(), width, nesting: program.nesting() + 1, program, ranges };
+    let (generator, nesting) = (cells.generator.clone(), program.nesting() + 1);
+    let source = Blend { generator, width, program, members, ranges, nesting };
     let (source, inputs) = (Shared::<dyn Source>(Arc::new(source)), [&cells.position[..], &extras].concat());
     let result = |node| {
         averaged
@@ -78,24 +82,53 @@ fn over_cells(builder: &Builder, cells: &Cells, f: &[Id], width: f64) -> Result<
     Ok(f.into_iter().map(result).collect())
 }
 
-/// The nodes of `f` that depend on `bound`, and the other values that those use.
-fn split(graph: &mut Graph, f: &[Id], bound: &[Id]) -> (FxHashSet<Id>, Vec<Id>) {
-    let order = graph.reachable(f, |id, node| if bound.contains(&id) { &[] } else { node.operands() });
+struct Split {
+    /// The nodes that stand for a nearby region's members, and the place of each in [`BOUND`].
+    bound: Vec<Id>,
+    members: Vec<usize>,
+    /// Those, and the nodes that depend on them.
+    dependent: FxHashSet<Id>,
+    /// The other values that those use.
+    extras: Vec<Id>,
+}
+
+/// The place in [`BOUND`] of a node that is a member of a generator that `is_meant`, at any position.
+fn member_of(graph: &Graph, id: Id, is_meant: impl Fn(&Shared<dyn Source>) -> bool) -> Option<usize> {
+    let node = graph.node(id);
+    let Op::Output(slot) = node.op else { return None };
+    let is_member = matches!(&graph.node(node.inputs[0]).op, Op::Sample(source) if is_meant(source));
+    (is_member && slot < BOUND.len()).then_some(slot)
+}
+
+fn split(graph: &mut Graph, f: &[Id], cells: &Cells, own: &[Id]) -> Split {
+    let order = graph.reachable(f, |id, node| if own.contains(&id) { &[] } else { node.operands() });
     graph.charge(4 * order.len());
-    let (mut dependent, mut extras): (FxHashSet<Id>, Vec<Id>) = (bound.iter().copied().collect(), Vec::new());
+    let generator = Shared::<dyn Source>(cells.generator.0.clone());
+    let (bound, members, dependent, extras) = Default::default();
+    let mut split = Split { bound, members, dependent, extras };
     for id in order {
         let operands = graph.node(id).operands();
-        if operands.iter().any(|operand| dependent.contains(operand)) && dependent.insert(id) {
-            extras.extend(
-                operands
-                    .iter()
-                    .filter(|&&operand| !dependent.contains(&operand) && graph.constant(operand).is_none()),
-            );
+        // A member that is read at a place which the region chooses, such as its site, is looked up there.
+        if !own.contains(&id) && operands.iter().any(|operand| split.dependent.contains(operand)) {
+            let is_extra =
+                |operand: &&Id| !split.dependent.contains(operand) && graph.constant(**operand).is_none();
+            split.extras.extend(operands.iter().filter(is_extra));
+            split.dependent.insert(id);
+        } else if let Some(member) = member_of(graph, id, |source| *source == generator) {
+            split.bound.push(id);
+            split.members.push(member);
+            split.dependent.insert(id);
         }
     }
-    extras.sort_unstable();
-    extras.dedup();
-    (dependent, extras)
+    split.extras.sort_unstable();
+    split.extras.dedup();
+    split
+}
+
+fn reads_another_level(graph: &Graph, f: &[Id], cells: &Cells) -> bool {
+    let levels = RegionGenerator::known_levels(&cells.root);
+    let nodes = graph.reachable(f, |_, node| node.operands());
+    nodes.into_iter().any(|id| member_of(graph, id, |source| levels.contains(source)).is_some())
 }
 
 #[derive(Debug)]
@@ -103,6 +136,8 @@ struct Blend {
     generator: Shared<RegionGenerator>,
     width: f64,
     program: Program,
+    /// The place in [`BOUND`] of each of the program's first inputs.
+    members: Vec<usize>,
     ranges: Vec<Interval>,
     nesting: usize,
 }
@@ -118,15 +153,13 @@ impl Source for Blend {
         self.generator.kernel().blend(at, self.width, &mut layers);
         Machine::with(&self.program, |machine| {
             for (index, extra) in extras.iter().enumerate() {
-                machine.set_input(BOUND.len() + index, Shape::FULL, *extra);
+                machine.set_input(self.members.len() + index, Shape::FULL, *extra);
             }
             for (depth, layer) in layers.layers().iter().enumerate() {
                 machine.start(Block::row(layer.weight.len()));
-                for (index, member) in [&layer.id, &layer.random, &layer.site_x, &layer.site_y, &layer.site_z]
-                    .into_iter()
-                    .enumerate()
-                {
-                    machine.set_input(index, Shape::FULL, Values::Each(member));
+                let members = [&layer.id, &layer.random, &layer.site_x, &layer.site_y, &layer.site_z];
+                for (index, &member) in self.members.iter().enumerate() {
+                    machine.set_input(index, Shape::FULL, Values::Each(members[member]));
                 }
                 for (sums, values) in out.iter_mut().zip(machine.run(&self.program)) {
                     for ((sum, value), &weight) in

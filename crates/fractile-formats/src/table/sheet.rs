@@ -1,0 +1,182 @@
+//! The rows under a table's header, told from its comments and notes.
+
+use fractile::{Column, CoordinateColumns};
+
+use super::TableError;
+use super::layout::{self, Layout};
+use super::numbers::{self, Decimal, Reading};
+use super::records::{Record, Records};
+
+/// The most cells, blank ones included, that a table may have.
+const MAX_CELLS: usize = 100_000_000;
+
+/// The cells of a table, still as text.
+pub(super) struct Sheet<'t> {
+    text: &'t str,
+    pub(super) layout: Layout,
+    pub(super) columns: Vec<Column>,
+    /// Where each row begins in the text.
+    pub(super) starts: Vec<usize>,
+    /// The decimal mark, if the file shows it.
+    shown: Option<Decimal>,
+    pub(super) warnings: Vec<String>,
+}
+
+impl<'t> Sheet<'t> {
+    pub(super) fn read(
+        text: &'t str,
+        wanted: &CoordinateColumns,
+        most_dimensions: usize,
+    ) -> Result<Self, TableError> {
+        let layout = Layout::find_in(text, wanted, most_dimensions)?;
+        let columns = layout.names.iter().map(Column::new).collect();
+        let mut sheet = Self { text, layout, columns, starts: Vec::new(), shown: None, warnings: Vec::new() };
+        sheet.read_rows()?;
+        let [x, y] = sheet.layout.coordinates.map(|index| sheet.columns[index].cells());
+        sheet.shown = numbers::shown_by(x.chain(y))
+            .or_else(|| numbers::shown_by(sheet.columns.iter().flat_map(Column::cells)));
+        Ok(sheet)
+    }
+
+    fn read_rows(&mut self) -> Result<(), TableError> {
+        let (mut records, mut record) =
+            (Records::new(self.text, self.layout.body, self.layout.separator), Record::default());
+        // A line with no position, or a sum, is a note if it ends the table, and a mistake if not.
+        let mut notes: Vec<(usize, &str)> = Vec::new();
+        let mut numbered = Vec::new();
+        while records.read(&mut record) {
+            let placed = self.layout.coordinates.map(|index| numbers::is_number(record.cell(index)));
+            let is_heading =
+                || self.layout.is_header(&record) || self.starts.is_empty() && self.layout.is_units(&record);
+            if let Some(problem) = self.runaway_quote(&record) {
+                return Err(self.error(record.start, problem));
+            } else if record.is_comment()
+                || record.is_marked && placed != [true; 2]
+                || placed == [false; 2] && is_heading()
+            {
+                continue;
+            } else if let Some(problem) = self.misfit(&record) {
+                return Err(self.error(record.start, &problem));
+            } else if placed == [false; 2] && record.filled() == 1 {
+                notes.push((record.start, "has no position"));
+            } else if !self.starts.is_empty()
+                && record.cells().find(|cell| !cell.is_empty()).is_some_and(is_sum)
+            {
+                notes.push((record.start, "looks like a sum of other rows"));
+            } else if let Some((start, why)) = notes.first() {
+                return Err(self.error(*start, &format!("this row {why}")));
+            } else {
+                self.columns
+                    .iter_mut()
+                    .enumerate()
+                    .for_each(|(index, column)| column.push(record.cell(index)));
+                self.starts.push(record.start);
+                numbered.extend((record.is_marked && !record.starts_with_colour()).then_some(record.start));
+            }
+        }
+        if self.starts.is_empty() {
+            return Err(TableError("there are no rows of positions under the header".to_owned()));
+        }
+        if let Some(&(start, why)) = notes.first() {
+            let rest = if notes.len() > 1 {
+                format!(", with the {} below it", notes.len() - 1)
+            } else {
+                String::new()
+            };
+            self.warnings
+                .push(self.error(start, &format!("this {why}, and was taken for a closing note{rest}")).0);
+        }
+        if (1..self.starts.len()).contains(&numbered.len()) {
+            let doubt = "this was read as a row; to make it a comment, put a space after the `#`";
+            self.warnings.push(self.error(numbered[0], doubt).0);
+        }
+        Ok(())
+    }
+
+    fn runaway_quote(&self, record: &Record) -> Option<&'static str> {
+        let is_row = |line: &str| {
+            let cells: Vec<&str> = line.split(char::from(self.layout.separator.byte)).collect();
+            self.layout
+                .coordinates
+                .iter()
+                .all(|&index| cells.get(index).is_some_and(|cell| numbers::is_number(cell.trim())))
+        };
+        if record.has_open_quote {
+            Some("a quote is never closed")
+        } else {
+            let mut lines = self.text[record.start..record.end].trim().split(['\r', '\n']).skip(1);
+            lines.any(is_row).then_some("a quote runs on over the next rows; close it, or remove it")
+        }
+    }
+
+    fn misfit(&self, record: &Record) -> Option<String> {
+        let (found, expected) = (record.width(), self.columns.len());
+        if found > expected {
+            Some(format!(
+                "there are {found} fields here and {expected} above; quote any field that holds the separator"
+            ))
+        } else {
+            (self.starts.len() * expected > MAX_CELLS)
+                .then(|| format!("the table is past the limit of {MAX_CELLS} cells"))
+        }
+    }
+
+    /// How to read a number such as `1,234` in these columns, if anything tells.
+    pub(super) fn decimal(&self, columns: &[usize]) -> Option<Decimal> {
+        let columns: Vec<&Column> = columns.iter().map(|&index| &self.columns[index]).collect();
+        self.shown.or_else(|| numbers::usual(self.layout.separator.byte, &columns))
+    }
+
+    /// The x or y of each row.
+    pub(super) fn coordinate(&self, axis: usize) -> Result<Vec<f64>, TableError> {
+        let index = self.layout.coordinates[axis];
+        let numbers = self.numbers(index, None)?;
+        if !self.layout.is_mirrored(index) {
+            return Ok(numbers);
+        }
+        match numbers.iter().position(|&number| number < 0.0) {
+            Some(row) => {
+                let name = self.columns[index].name();
+                Err(self.error(
+                    self.starts[row],
+                    &format!("both `{name}` and this number's sign give a direction; keep one"),
+                ))
+            }
+            None => Ok(numbers.into_iter().map(|number| 0.0 - number).collect()),
+        }
+    }
+
+    /// A column in which every cell is a finite number, or is `blank`.
+    pub(super) fn numbers(&self, index: usize, blank: Option<f64>) -> Result<Vec<f64>, TableError> {
+        let (column, decimal) = (&self.columns[index], self.decimal(&self.layout.coordinates));
+        let number = |(cell, &start): (&str, &usize)| {
+            let (name, shown) = (column.name(), layout::brief(cell));
+            let problem = match (numbers::read(cell).settle(decimal), blank) {
+                (Reading::Plain(number) | Reading::Shows(number, _), _) => return Ok(number),
+                (_, Some(blank)) if cell.is_empty() => return Ok(blank),
+                _ if cell.is_empty() => format!("`{name}` is empty"),
+                (Reading::Either { point, comma }, _) => {
+                    format!(
+                        "`{name}` is {shown}, which could be {point} or {comma}; write it as one of those"
+                    )
+                }
+                (Reading::None, _) => {
+                    format!("`{name}` is \"{shown}\", which is not a finite decimal number")
+                }
+            };
+            Err(self.error(start, &problem))
+        };
+        column.cells().zip(&self.starts).map(number).collect()
+    }
+
+    fn error(&self, start: usize, problem: &str) -> TableError {
+        TableError::at(self.text, start, problem)
+    }
+}
+
+fn is_sum(label: &str) -> bool {
+    let label = label.trim_end_matches(':');
+    ["total", "totals", "grand total", "sum", "average", "mean"]
+        .iter()
+        .any(|word| word.eq_ignore_ascii_case(label))
+}
