@@ -11,9 +11,12 @@ export function thumbnails(): Plugin {
   return {
     name: "thumbnails",
     generateBundle() {
-      for (const { name } of EXHIBITS) {
+      for (const { name, opens } of EXHIBITS) {
         const recipe = new Recipe(readFileSync(new URL(`../examples/${name}.frac`, import.meta.url), "utf8"));
-        const source = recipe.png({ size: THUMBNAIL, supersample: 2 });
+        const source = recipe[opens?.mode === "march" ? "marchPng" : "png"]({
+          size: THUMBNAIL,
+          supersample: 2,
+        });
         this.emitFile({ type: "asset", fileName: `gallery/${name}.png`, source });
       }
     },

@@ -21,6 +21,7 @@ export const EXHIBITS: [Exhibit, ...Exhibit[]] = [
   { name: "landscape", title: "Landscape", opens: { mode: "terrain", water: true } },
   { name: "julia", title: "Julia set" },
   { name: "graph", title: "Graph" },
+  { name: "quaternion", title: "Quaternion Julia", opens: { mode: "march" } },
   { name: "island", title: "Island", opens: { water: true } },
   { name: "mandelbrot", title: "Mandelbrot set" },
   { name: "biomes", title: "Biomes" },

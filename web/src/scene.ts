@@ -23,7 +23,7 @@ export const problem = signal<Problem & { text: string }>();
 export const mode = computed((): state.Mode => (allows(state.mode.value) ? state.mode.value : "map"));
 
 export function allows(mode: state.Mode): boolean {
-  return mode === "map" || (mode === "terrain" && scene.value?.heights !== undefined);
+  return mode === "map" || scene.value?.[mode === "terrain" ? "heights" : "solid"] !== undefined;
 }
 
 /** The scene, unless it is left over from another world than the one whose view is in the state. */

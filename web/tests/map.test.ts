@@ -107,3 +107,19 @@ test("terrain is lit, and can be orbited", async ({ app, page }) => {
   await page.getByLabel("Relief").fill("1");
   expect(difference(await app.look(), front)).toBeGreaterThan(0.1);
 });
+
+test("a solid is orbited and downloaded as the command line marches and meshes it", async ({ app }) => {
+  await app.open({ recipe: "hypot(hypot(x, y) - 3, z) - 1" });
+  await app.press("Solid");
+  const front = await app.picture();
+  await app.drag(40, 60);
+  await app.press("Zoom in");
+  expect(difference(await app.picture(), front)).toBeGreaterThan(0.2);
+  await app.expectCommandToMatch();
+  await app.download("Recipe");
+  const native = app.run(
+    "fractile mesh world.frac --solid --resolution 160 --keep largest --fit 80mm -o a.stl",
+    "a.stl",
+  );
+  expect((await app.download("3D print")).equals(native)).toBe(true);
+});

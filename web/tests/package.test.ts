@@ -14,8 +14,10 @@ import { FRACTILE, ROOT, colourCount, difference } from "./playground";
 
 /** What the functions' examples read. */
 const FILES = {
-  "capitals.csv": Buffer.from("name,x,y,population\nAlder,10,20,3\nBirch,300,-40,8\nCedar,150,260,5\n"),
-  "island.png": readFileSync(join(ROOT, "docs/pictures/mosaic.png")),
+  "capitals.csv": new TextEncoder().encode(
+    "name,x,y,population\nAlder,10,20,3\nBirch,300,-40,8\nCedar,150,260,5\n",
+  ),
+  "island.png": new Uint8Array(readFileSync(join(ROOT, "docs/pictures/mosaic.png"))),
 };
 
 let project: string;

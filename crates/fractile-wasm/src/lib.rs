@@ -11,6 +11,7 @@ mod pictures;
 mod recipe;
 mod reference;
 mod samples;
+mod solids;
 
 pub use reference::functions;
 use serde::Serialize;

@@ -96,7 +96,11 @@ fn levels(options: &Options, field: &Field, values: &[f64]) -> Result<Levels> {
         .ok_or_else(|| Thrown::new(format!("`{name}` needs a finite `range`, from low to high")))
 }
 
-fn encode<T: PngSample>(pixels: &[T], grid: &Grid, text: &[(String, String)]) -> io::Result<Vec<u8>> {
+pub(crate) fn encode<T: PngSample>(
+    pixels: &[T],
+    grid: &Grid,
+    text: &[(String, String)],
+) -> io::Result<Vec<u8>> {
     let file = SharedFile::default();
     let mut writer = PngWriter::new(file.clone(), [grid.size[0], grid.size[1]], text)?;
     writer.write(pixels)?;

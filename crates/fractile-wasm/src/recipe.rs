@@ -1,6 +1,6 @@
 //! The `Recipe` class, and what it knows without sampling.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -12,6 +12,7 @@ use crate::error::{Result, Thrown};
 use crate::files::Files;
 use crate::options::Options;
 use crate::plain;
+use crate::solids::KeptScene;
 
 /// Compiled fields that are kept, so that a caller who makes up expressions does not fill memory.
 const KEPT_FIELDS: usize = 64;
@@ -24,6 +25,8 @@ pub struct Recipe {
     pub(crate) world: fractile::Recipe,
     files: Arc<Files>,
     compiled: RefCell<BTreeMap<Option<String>, Field>>,
+    pub(crate) solid: OnceCell<std::result::Result<Field, fractile::Error>>,
+    pub(crate) scene: RefCell<KeptScene>,
 }
 
 #[wasm_bindgen]
@@ -45,7 +48,13 @@ impl Recipe {
         let params = options.get::<BTreeMap<String, f64>>("params")?.unwrap_or_default();
         let builder = params.into_iter().fold(builder, |builder, (name, value)| builder.param(name, value));
         let world = builder.build().map_err(|error| Thrown::in_text(error, &text))?;
-        Ok(Self { world, files, compiled: RefCell::default() })
+        Ok(Self {
+            world,
+            files,
+            compiled: RefCell::default(),
+            solid: OnceCell::new(),
+            scene: RefCell::default(),
+        })
     }
 
     /// The text, as it was given.

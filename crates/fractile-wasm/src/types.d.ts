@@ -113,6 +113,38 @@ export interface MeshOptions extends GridOptions {
   maxError?: number;
 }
 
+/** The camera frames the recipe's view, or else the solid. Here `field` is the distance. Default: `solid`. */
+export interface MarchOptions extends FieldOptions {
+  size: readonly [columns: number, rows: number];
+  eye?: readonly [x: number, y: number, z: number];
+  target?: readonly [x: number, y: number, z: number];
+  /** The angle across the shorter side, in degrees. Default 30. */
+  fov?: number;
+  /** In place of `eye`: degrees clockwise from north of the target, and above it. Default: [155, 25]. */
+  orbit?: readonly [azimuth: number, elevation: number];
+  /** In place of `eye`: come this many times nearer. */
+  zoom?: number;
+  supersample?: number;
+}
+
+/** A part of a picture. It has the pixels that it has in the whole. */
+export type PictureWindow = readonly [left: number, top: number, columns: number, rows: number];
+
+export interface SolidMeshOptions extends FieldOptions {
+  /** Default: glb, which has the recipe's `colour`. */
+  format?: "glb" | "stl";
+  /** Cut the solid to this box. Default: one that holds it. */
+  bounds?: readonly [x0: number, y0: number, z0: number, x1: number, y1: number, z1: number];
+  /** Voxels along the box's longest side. Default 256. */
+  resolution?: number;
+  /** The distance at the surface. Default: 0, or half a voxel for a distance that is never negative. */
+  iso?: number;
+  /** Keep only the piece with the most volume. */
+  keepLargest?: boolean;
+  /** Scale the longest side to this length, and stand the mesh on the origin. */
+  fit?: number;
+}
+
 export interface FunctionInfo {
   /** A member's starts with a dot. */
   name: string;

@@ -60,7 +60,8 @@ async function open(chosen: File[]): Promise<void> {
   batch(() => {
     state.files.value = { ...state.files.value, ...Object.fromEntries(inputs) };
     if (recipe !== undefined) visit({ recipe });
-    else if (inputs[0] && !isNamed) visit({ recipe: (isRaster(inputs[0][0]) ? rasterRecipe : sitesRecipe)(inputs[0][0]) });
+    else if (inputs[0] && !isNamed)
+      visit({ recipe: (isRaster(inputs[0][0]) ? rasterRecipe : sitesRecipe)(inputs[0][0]) });
   });
 }
 

@@ -22,6 +22,8 @@ export function inspect(recipe: Recipe, wanted: string | undefined, time: number
   };
   const heights = pick("number", "height");
   const colours = [field, output].find(({ kind }) => kind === "colour" || kind === "regions");
+  const distance = field.kind === "number" && field.usesZ ? field.name : recipe.solid;
+  const solid = distance === undefined ? undefined : recipe.describe(distance);
 
   const view = recipe.view(time);
   const viewMoves = JSON.stringify(recipe.view(0)) !== JSON.stringify(recipe.view(Math.SQRT1_2));
@@ -34,8 +36,9 @@ export function inspect(recipe: Recipe, wanted: string | undefined, time: number
     heights,
     colours,
     regions: pick("regions")?.name,
+    solid,
     view,
-    moves: viewMoves || [field, heights, colours].some((shown) => shown?.usesTime),
+    moves: viewMoves || [field, heights, colours, solid].some((shown) => shown?.usesTime),
   };
 }
 

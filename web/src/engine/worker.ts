@@ -61,6 +61,21 @@ const engine = {
     return bitmap((await open(world)).picture(options), options.size[0]);
   },
 
+  async march(
+    world: World,
+    options: fractile.MarchOptions & { window: fractile.PictureWindow },
+  ): Promise<ImageBitmap> {
+    return bitmap((await open(world)).march(options), options.window[2]);
+  },
+
+  async marchPng(world: World, options: fractile.MarchOptions): Promise<fractile.Bytes> {
+    return moved((await open(world)).marchPng(options));
+  },
+
+  async solidMesh(world: World, options: fractile.SolidMeshOptions): Promise<fractile.Bytes> {
+    return moved((await open(world)).solidMesh(options));
+  },
+
   async png(world: World, options: fractile.PictureOptions): Promise<fractile.Bytes> {
     return moved((await open(world)).png(options));
   },

@@ -25,6 +25,8 @@ export interface Inspection {
   heights: FieldInfo | undefined;
   colours: FieldInfo | undefined;
   regions: string | undefined;
+  /** The distance to a solid, if one depends on z. */
+  solid: FieldInfo | undefined;
   view: View;
   /** Whether any of these changes with time. */
   moves: boolean;

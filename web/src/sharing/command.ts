@@ -1,7 +1,9 @@
 // The command line that draws what the stage shows.
 
-import type { Scene } from "../scene";
+import { type Scene, mode } from "../scene";
 import { grid, pictureOptions } from "../stage/map";
+import { marchOptions } from "../stage/march";
+import { size } from "../stage/surface";
 
 export const RECIPE_FILE = "world.frac";
 
@@ -28,10 +30,16 @@ function mapFlags(scene: Scene): string[] | undefined {
   ];
 }
 
+function marchFlags(scene: Scene): string[] {
+  const { field = "", orbit, zoom, time } = marchOptions(scene, size.value);
+  const camera = `--size ${size.value.join("x")} --orbit ${orbit.join()} --zoom ${String(zoom)}`;
+  return [`--field ${field}`, camera, ...(time ? [`--time ${String(time)}`] : [])];
+}
+
 /** The command with the recipe in it, and the one that reads the downloaded recipe. */
 export function commands(scene: Scene): { whole: string; short: string } | undefined {
-  const flags = mapFlags(scene);
+  const [verb, flags] = mode.value === "march" ? ["march", marchFlags(scene)] : ["render", mapFlags(scene)];
   const command = (recipe: string): string =>
-    ["fractile render", recipe, ...worldFlags(scene), ...(flags ?? []), "-o world.png"].join(" ");
+    ["fractile", verb, recipe, ...worldFlags(scene), ...(flags ?? []), "-o world.png"].join(" ");
   return flags && { whole: command(`-e ${quoted(scene.world.text)}`), short: command(RECIPE_FILE) };
 }

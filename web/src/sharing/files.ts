@@ -8,6 +8,8 @@ import { type Pair, rounded } from "../numbers";
 import { type Scene, mode } from "../scene";
 import { type Grid, coarsened } from "../stage/grid";
 import { grid, pictureOptions, view } from "../stage/map";
+import { marchOptions } from "../stage/march";
+import { size } from "../stage/surface";
 import { squareOf } from "../stage/terrain";
 import { RECIPE_FILE, worldFlags } from "./command";
 
@@ -23,6 +25,10 @@ export interface Offer {
 const SQUARE_SIDE = 1024;
 /** Along a mesh's longer side, before the chosen scale. */
 const MESH_SIDE = 256;
+
+/** Voxels along a solid, before the chosen scale, and the length of its print in millimetres. */
+const SOLID_SIDE = 160;
+const PRINT_MM = 80;
 
 const sized = ({ size }: Grid): string => size.join(" × ");
 
@@ -78,6 +84,32 @@ function polygons(
   };
 }
 
+function solids(scene: Scene, scale: number): Offer[] {
+  const [{ world }, options] = [scene, marchOptions(scene, [size.value[0] * scale, size.value[1] * scale])];
+  const surface = { field: options.field, time: options.time, resolution: SOLID_SIDE * scale };
+  const print = { ...surface, format: "stl", keepLargest: true, fit: PRINT_MM } as const;
+  return [
+    {
+      title: "Picture",
+      file: "world.png",
+      detail: options.size.join(" × "),
+      make: (engine) => engine.marchPng(world, options),
+    },
+    {
+      title: "Mesh",
+      file: "solid.glb",
+      detail: `${String(surface.resolution)} voxels across, in colour`,
+      make: (engine) => engine.solidMesh(world, surface),
+    },
+    {
+      title: "3D print",
+      file: "solid.stl",
+      detail: `The largest piece, ${String(PRINT_MM)} mm long`,
+      make: (engine) => engine.solidMesh(world, print),
+    },
+  ];
+}
+
 function recipe(scene: Scene): Offer {
   const flags = worldFlags(scene).join(" ");
   const text = scene.world.text.trimEnd() + (flags ? `\n\n# As it was tuned: ${flags}\n` : "\n");
@@ -91,6 +123,7 @@ function recipe(scene: Scene): Offer {
 
 /** The files of what the stage shows, at `scale` times its detail. */
 export function offers(scene: Scene, scale: number): Offer[] {
+  if (mode.value === "march") return [...solids(scene, scale), recipe(scene)];
   const shown = mode.value === "terrain" ? view.value && squareOf(view.value, SQUARE_SIDE) : grid.value;
   if (!shown) return [];
   const area = coarsened(shown, 1 / scale);

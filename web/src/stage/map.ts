@@ -7,7 +7,7 @@ import { desk } from "../engine/pools";
 import { follow } from "../follow";
 import { tell } from "../notice";
 import { type Pair, clamp } from "../numbers";
-import { type Scene, current } from "../scene";
+import { type Scene, current, mode } from "../scene";
 import * as state from "../state";
 import type { Moves } from "./gestures";
 import { type Grid, coarsened, gridOf, spansAt } from "./grid";
@@ -38,7 +38,7 @@ function roundedOut([low, high]: Pair): Pair {
 
 export function surveyRanges(): void {
   const asked = () => {
-    const scene = current.value;
+    const scene = mode.value === "march" ? undefined : current.value;
     return scene && needsSurvey(scene) && grid.value ? { scene, grid: grid.value } : undefined;
   };
   follow(asked, async ({ scene: { world, field, time }, grid }, { overdue }) => {

@@ -86,9 +86,9 @@ export class Patches {
 
 export function paintPatch(context: CanvasRenderingContext2D, view: Grid, { grid, image }: Patch): void {
   const scale = grid.step / view.step;
-  const edge = (axis: 0 | 1, far: number): number =>
-    Math.round((grid.offset[axis] + far * grid.size[axis]) * scale - view.offset[axis]);
-  const [left, top, right, bottom] = [edge(0, 0), edge(1, 0), edge(0, 1), edge(1, 1)];
+  const edge = (axis: 0 | 1, along: number): number =>
+    Math.round((grid.offset[axis] + along) * scale - view.offset[axis]);
+  const [left, top, right, bottom] = [edge(0, 0), edge(1, 0), edge(0, image.width), edge(1, image.height)];
   if (right <= 0 || bottom <= 0 || left >= view.size[0] || top >= view.size[1]) return;
   // Cleared first, so that a colour with alpha is not laid over its own stand-in.
   context.clearRect(left, top, right - left, bottom - top);

@@ -8,6 +8,7 @@ import { mode } from "../scene";
 import { startGestures } from "./gestures";
 import { startHandles } from "./handles";
 import { mapMoves, mapSubject, surveyRanges } from "./map";
+import { marchMoves, marchSubject } from "./march";
 import { startPainter } from "./painter";
 import { startReadout } from "./readout";
 import { startScale } from "./scale";
@@ -20,8 +21,8 @@ export function startStage(): void {
     stage.dataset.mode = mode.value;
     stage.ariaBusy = String(isBusy.value);
   });
-  startGestures(() => ({ map: mapMoves, terrain: terrainMoves, march: terrainMoves })[mode.value]);
-  startPainter(() => (mode.value === "map" ? mapSubject() : undefined));
+  startGestures(() => ({ map: mapMoves, terrain: terrainMoves, march: marchMoves })[mode.value]);
+  startPainter(() => ({ map: mapSubject, terrain: undefined, march: marchSubject })[mode.value]?.());
   surveyRanges();
   startTerrain();
   startReadout();

@@ -139,7 +139,11 @@ impl Layout {
     fn under_header(separator: Separator, header: &Record, columns: [Vec<usize>; 2]) -> Result<Self, String> {
         let name =
             |(index, name): (usize, &str)| if name.is_empty() { unnamed(index) } else { name.to_owned() };
-        let names: Vec<String> = header.cells().enumerate().map(name).collect();
+        let mut names: Vec<String> = header.cells().enumerate().map(name).collect();
+        // Scripts write their header as a comment.
+        if let Some(bare) = names[0].strip_prefix('#').filter(|bare| header.is_marked && !bare.is_empty()) {
+            names[0] = bare.trim_start().to_owned();
+        }
         match columns.each_ref().map(Vec::as_slice) {
             [&[x], &[y]] => Self::new(separator, names, [x, y], header.end),
             [twins @ &[_, _, ..], _] | [_, twins] => {

@@ -22,6 +22,8 @@ pub(super) struct Record {
     pub(super) has_open_quote: bool,
     /// It starts with a `#` that is not in quotes.
     pub(super) is_marked: bool,
+    /// A space follows that `#`.
+    is_remark: bool,
 }
 
 impl Record {
@@ -53,7 +55,7 @@ impl Record {
     pub(super) fn is_comment(&self) -> bool {
         let code = self.cell(0).trim_start_matches('#');
         let is_number = !code.is_empty() && code.bytes().all(|byte| byte.is_ascii_digit());
-        self.is_marked && !(is_number || self.starts_with_colour())
+        self.is_remark || self.is_marked && !(is_number || self.starts_with_colour())
     }
 
     pub(super) fn starts_with_colour(&self) -> bool {
@@ -102,12 +104,12 @@ impl<'t> Records<'t> {
                 // The `#` that scripts put before a header is no column.
                 if cells.len() > 1 && cells[0] == "#" {
                     cells.remove(0);
-                    cells[0].insert_str(0, "# ");
+                    cells[0].insert(0, '#');
                 }
                 record.cells = cells.into();
             }
             let raw = self.text[record.start..record.end].trim();
-            record.is_marked = raw.starts_with('#');
+            (record.is_marked, record.is_remark) = (raw.starts_with('#'), raw.starts_with("# "));
             record.has_open_quote = record.end == self.text.len()
                 && raw.contains(['\n', '\r'])
                 && raw.matches('"').count() % 2 == 1;

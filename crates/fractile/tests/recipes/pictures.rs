@@ -12,7 +12,7 @@ fn colour(text: &str, x: f64) -> [u8; 4] {
 fn colour_arithmetic_leaves_alpha_alone() {
     assert_eq!(colour("\"#80402080\" * 0.5", 0.0), [0x40, 0x20, 0x10, 0x80]);
     assert_eq!(colour("1 - \"#F80\"", 0.0), [0, 0x77, 0xff, 0xff]);
-    assert_eq!(colour("rgba(2, -1, 0 / 0, 0.5) + \"#00000000\"", 0.0), [255, 0, 0, 128]);
+    assert_eq!(colour("rgba(x + 2, x - 1, x / x, 0.5) + \"#00000000\"", 0.0), [255, 0, 0, 128]);
     assert_eq!(colour("mix(\"#00000000\", \"#ffffff\", x)", 0.2), [51; 4]);
     assert_eq!(colour("if(x, \"#123456\", 1)", 0.0), [255; 4]);
     assert_eq!(value("rgb(0.1, 0.2, 0.3).g"), 0.2);

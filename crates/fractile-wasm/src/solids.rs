@@ -1,0 +1,140 @@
+//! Distance fields in 3D, as ray-marched pictures and as meshes.
+
+use fractile::{Field, Grid, Mesh, Scene};
+use fractile_formats::Provenance;
+use wasm_bindgen::prelude::*;
+
+use crate::error::{Result, Thrown};
+use crate::options::{FIELD, MAX_SAMPLES, Options};
+use crate::pictures::encode;
+use crate::recipe::Recipe;
+use crate::samples::rgba;
+
+const CAMERA: &[&str] = &["size", "eye", "target", "fov", "orbit", "zoom", "supersample"];
+
+/// The scene that was last drawn, and its field, time and supersampling. Finding a solid's extent costs more
+/// than a tile of its picture.
+pub(crate) type KeptScene = Option<((String, f64, u32), Scene)>;
+
+#[wasm_bindgen]
+impl Recipe {
+    /// The name of the distance that `march` and `solidMesh` take by default, if it depends on z.
+    #[wasm_bindgen(getter)]
+    pub fn solid(&self) -> Option<String> {
+        self.own_solid().ok().filter(Field::uses_z).map(|distance| distance.name().to_owned())
+    }
+
+    /// The pixels of a ray-marched picture, for an `ImageData`.
+    #[wasm_bindgen(unchecked_return_type = "Arrays['uint8']")]
+    pub fn march(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "MarchOptions & { window?: PictureWindow }")] options: JsValue,
+    ) -> Result<JsValue> {
+        Ok(rgba(&self.trace_rays(&Options::new(options, &[FIELD, CAMERA, &["window"]])?)?.0).into())
+    }
+
+    /// The same picture as a PNG file.
+    #[wasm_bindgen(js_name = marchPng, unchecked_return_type = "Bytes")]
+    pub fn march_png(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "MarchOptions")] options: JsValue,
+    ) -> Result<Vec<u8>> {
+        let options = Options::new(options, &[FIELD, CAMERA])?;
+        let (pixels, grid) = self.trace_rays(&options)?;
+        let mut text = Provenance::new(&self.world, &self.distance(&options)?, &grid).text();
+        // It would name a grid, which only `render` takes.
+        text.retain(|(keyword, _)| keyword != "fractile:view");
+        Ok(encode(&pixels, &grid, &text)?)
+    }
+
+    /// The closed surface of a solid, as a GLB or STL file.
+    #[wasm_bindgen(js_name = solidMesh, unchecked_return_type = "Bytes")]
+    pub fn solid_mesh(
+        &self,
+        #[wasm_bindgen(unchecked_optional_param_type = "SolidMeshOptions")] options: JsValue,
+    ) -> Result<Vec<u8>> {
+        let options = Options::new(
+            options,
+            &[FIELD, &["format", "bounds", "resolution", "iso", "keepLargest", "fit"]],
+        )?;
+        let is_stl = match options.get::<String>("format")?.as_deref() {
+            Some("stl") => true,
+            Some("glb") | None => false,
+            Some(other) => return Err(Thrown::new(format!("a `format` is glb or stl, not `{other}`"))),
+        };
+        let (distance, time) = (self.distance(&options)?, options.get("time")?.unwrap_or(0.0));
+        let colours = self.world.solid_colour().filter(|_| !is_stl);
+        let builder = Mesh::solid(&distance).time(time).near(self.world.view(time)?);
+        let builder =
+            options.get("bounds")?.into_iter().fold(builder, |builder, bounds| builder.bounds(bounds));
+        let builder =
+            options.get("resolution")?.into_iter().fold(builder, |builder, count| builder.resolution(count));
+        let builder = options.get("iso")?.into_iter().fold(builder, |builder, iso| builder.iso(iso));
+        let mut mesh = colours.iter().fold(builder, |builder, colours| builder.colours(colours)).build()?;
+        if options.get("keepLargest")?.unwrap_or(false) {
+            mesh.keep_largest()?;
+        }
+        options.get("fit")?.map_or(Ok(()), |length| mesh.fit(length))?;
+        let mut file = Vec::new();
+        if is_stl {
+            fractile_formats::write_stl(&mut file, &mesh)
+        } else {
+            fractile_formats::write_glb(&mut file, &mesh)
+        }?;
+        Ok(file)
+    }
+}
+
+impl Recipe {
+    fn own_solid(&self) -> Result<Field> {
+        Ok(self.solid.get_or_init(|| self.world.solid().map(Field::single_threaded)).clone()?)
+    }
+
+    fn distance(&self, options: &Options) -> Result<Field> {
+        options.get("field")?.map_or_else(|| self.own_solid(), |name| self.named(Some(name)))
+    }
+
+    fn scene(&self, options: &Options) -> Result<Scene> {
+        let distance = self.distance(options)?;
+        let (time, supersample) =
+            (options.get("time")?.unwrap_or(0.0), options.get("supersample")?.unwrap_or(1));
+        let (key, mut kept) = ((distance.name().to_owned(), time, supersample), self.scene.borrow_mut());
+        let scene = match kept.take().filter(|(known, _)| *known == key) {
+            Some((_, scene)) => scene,
+            None => {
+                Scene::builder(&self.world).distance(distance).time(time).supersample(supersample).build()?
+            }
+        };
+        Ok(kept.insert((key, scene)).1.clone())
+    }
+
+    /// The pixels of the window, and its size.
+    fn trace_rays(&self, options: &Options) -> Result<(Vec<[u8; 4]>, Grid)> {
+        let size: [usize; 2] =
+            options.get("size")?.ok_or_else(|| Thrown::new("give a `size`, such as [256, 256]"))?;
+        let window @ [_, _, columns, rows] = options.get("window")?.unwrap_or([0, 0, size[0], size[1]]);
+        if !(1..=MAX_SAMPLES).contains(&columns.saturating_mul(rows)) {
+            return Err(Thrown::new(format!(
+                "one call draws from 1 to {MAX_SAMPLES} pixels; draw more in windows"
+            )));
+        }
+        let scene = self.scene(options)?;
+        let (own, mut camera) = (scene.camera(), scene.camera());
+        (camera.target, camera.fov) =
+            (options.get("target")?.unwrap_or(own.target), options.get("fov")?.unwrap_or(own.fov));
+        let (orbit, zoom) = (options.get::<[f64; 2]>("orbit")?, options.get::<f64>("zoom")?);
+        let is_orbiting = orbit.is_some() || zoom.is_some();
+        if let Some(eye) = options.get("eye")? {
+            if is_orbiting {
+                return Err(Thrown::new("give `eye`, or `orbit` and `zoom`, not both"));
+            }
+            camera.eye = eye;
+        } else if is_orbiting || camera.target != own.target {
+            let [azimuth, elevation] = orbit.unwrap_or([own.azimuth(), own.elevation()]);
+            camera = camera.orbit(azimuth, elevation, own.distance() / zoom.unwrap_or(1.0));
+        }
+        let mut pixels = vec![[0; 4]; columns * rows];
+        scene.draw(&camera, size, window, &mut pixels)?;
+        Ok((pixels, Grid::new(columns, rows)))
+    }
+}
