@@ -35,6 +35,8 @@ const EXAMPLES: &[(&str, &str)] = examples![
     "equipotentials",
     "graph",
     "quaternion",
+    "morph",
+    "gyroid",
 ];
 
 #[derive(Debug, clap::Args)]

@@ -7,10 +7,23 @@ use fearless_simd::prelude::*;
 use crate::simd::{Backend, F64s, MAX_LANES, backend};
 
 /// The samples of a batch: enough to keep lanes full as orbits end, few enough to stay in cache.
-const SAMPLES: usize = 512;
+const SAMPLES: usize = 1024;
 
 /// Vectors that step side by side, so that one computes while the others wait for results.
 pub(super) const ABREAST: usize = 3;
+
+/// Runs `$body` for each vector of a group. In a loop, the compiler would keep the orbits in memory.
+macro_rules! abreast {
+    ($index:ident => $body:expr) => {
+        $crate::escape::batch::abreast!($index in [0 1 2] => $body)
+    };
+    ($index:ident in [$($value:literal)*] => $body:expr) => {{
+        let each: [_; $crate::escape::batch::ABREAST] = [$({ let $index: usize = $value; $body }),*];
+        each
+    }};
+}
+
+pub(super) use abreast;
 
 /// The most samples that step side by side.
 pub(super) const MAX_GROUP: usize = ABREAST * MAX_LANES / 2;
@@ -20,6 +33,16 @@ const HISTORY: usize = 1 << 22;
 
 /// One number for each sample, then spare slots that fill the last group.
 pub(super) type Plane = [f64; SAMPLES + MAX_GROUP];
+
+/// Each slot's own number.
+pub(super) static NUMBERS: [u16; SAMPLES + MAX_GROUP] = {
+    let (mut numbers, mut slot) = ([0; _], 0);
+    while slot < numbers.len() {
+        numbers[slot] = slot as u16;
+        slot += 1;
+    }
+    numbers
+};
 
 thread_local! {
     static BATCH: RefCell<Box<Batch>> = RefCell::new(Box::new(Batch::new()));
@@ -89,10 +112,22 @@ impl Batch {
 
     /// Fills the last group of open samples with spare slots.
     pub(super) fn pad_open(&mut self) {
-        self.open[self.open_len..][..MAX_GROUP]
-            .iter_mut()
-            .zip(SAMPLES as u16..)
-            .for_each(|(to, at)| *to = at);
+        self.open[self.open_len..][..MAX_GROUP].copy_from_slice(&NUMBERS[SAMPLES..]);
+    }
+
+    /// Lists as open those of one vector's `samples` whose bit is set in `open`.
+    #[inline(always)]
+    pub(super) fn keep_open<S: Simd>(&mut self, samples: &[u16], open: u64) {
+        let (kept, mut count) = (&mut self.open[self.open_len..][..F64s::<S>::LEN], 0);
+        if open.count_ones() as usize == kept.len() {
+            kept.copy_from_slice(samples);
+        } else if open != 0 {
+            for (lane, &sample) in samples.iter().enumerate() {
+                kept[count % F64s::<S>::LEN] = sample;
+                count += (open >> lane) as usize & 1;
+            }
+        }
+        self.open_len += open.count_ones() as usize;
     }
 }
 
@@ -104,6 +139,12 @@ pub(super) enum Slots<'a> {
 }
 
 impl<'a> Slots<'a> {
+    /// Those from `first` on, or spare ones if that is past the `len` of the batch.
+    #[inline(always)]
+    pub(super) fn within(first: usize, len: usize) -> Self {
+        Self::From(if first < len { first } else { SAMPLES })
+    }
+
     /// Those of vector `index` of a group, whose samples rise.
     #[inline(always)]
     pub(super) fn of<S: Simd>(group: &'a [u16], index: usize) -> Self {

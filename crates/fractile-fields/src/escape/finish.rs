@@ -4,7 +4,7 @@ use std::f64::consts::LOG2_E;
 
 use fearless_simd::prelude::*;
 
-use super::batch::{ABREAST, Batch, Slots};
+use super::batch::{ABREAST, Batch, Slots, abreast};
 use super::orbit::{Formula, Orbit};
 use super::{EscapeSet, Family, SetPlanes};
 use crate::math::{exp2, expm1, limit, log, log2, sinh, splat};
@@ -30,24 +30,31 @@ pub(super) fn fly<F: Formula>(set: &EscapeSet, batch: &mut Batch, last: u32) {
 
 #[inline(always)]
 fn fly_lanes<S: Simd, F: Formula>(simd: S, set: &EscapeSet, batch: &mut Batch, last: f64) {
-    let lanes = F64s::<S>::LEN;
+    let (lanes, bound) = (F64s::<S>::LEN, set.radius * set.radius);
     for first in (0..batch.len).step_by(ABREAST * lanes) {
-        // Stepping in place lets the vectors of a group overlap in time, with no registers held.
-        let mut any = true;
-        while any {
-            any = false;
-            for slots in (first..batch.len.min(first + ABREAST * lanes)).step_by(lanes).map(Slots::From) {
-                let mut orbit = Orbit::get::<F, true>(simd, set, &batch.orbits, slots);
-                let size = orbit.size::<F>();
-                let moving = size.simd_gt(set.radius * set.radius)
-                    & size.simd_le(set.bailout)
-                    & orbit.steps.simd_lt(last);
-                orbit.step::<F, true>(simd, set, moving);
-                orbit.set::<F, true>(&mut batch.orbits, slots);
-                any |= moving.any_true();
+        let slots = abreast!(index => Slots::within(first + index * lanes, batch.len));
+        let mut orbits = abreast!(index => Orbit::get::<F, true>(simd, set, &batch.orbits, slots[index]));
+        loop {
+            let mut any = Mask64s::<S>::splat(simd, false);
+            let moving = abreast!(index => {
+                let size = orbits[index].size::<F>();
+                let moving = size.simd_gt(bound) & may_step::<S>(set, size, orbits[index].steps, last);
+                any |= moving;
+                moving
+            });
+            if !any.any_true() {
+                break;
             }
+            abreast!(index => orbits[index].step::<F, true>(set, moving[index]));
         }
+        abreast!(index => orbits[index].set::<F, true>(&mut batch.orbits, slots[index]));
     }
+}
+
+/// Whether an orbit of this squared `size` is short of the bailout and of step `last`.
+#[inline(always)]
+pub(super) fn may_step<S: Simd>(set: &EscapeSet, size: F64s<S>, steps: F64s<S>, last: f64) -> Mask64s<S> {
+    size.simd_le(set.bailout) & steps.simd_lt(last)
 }
 
 /// Where some orbits have ended.

@@ -5,7 +5,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::batch::{ABREAST, Batch, Leg, MAX_GROUP, Slots};
+use super::batch::{ABREAST, Batch, Leg, MAX_GROUP, NUMBERS, Slots, abreast};
 use super::orbit::{Formula, Orbit};
 use super::{EscapeSet, Family};
 use crate::math::splat;
@@ -38,7 +38,7 @@ fn start_lanes<S: Simd, F: Formula>(
     at: [Values<'_>; 3],
     traced: bool,
 ) {
-    let (zero, mut open_len) = (splat(simd, 0.0), 0);
+    let zero = splat(simd, 0.0);
     // Squaring and adding c maps the disc of this radius into itself. It is NaN if |c| > 1/4.
     let haven = 0.5 + (0.25 - MARGIN - (set.radius - 1.0) * set.radius).sqrt();
     for first in (0..batch.len).step_by(F64s::<S>::LEN) {
@@ -65,13 +65,9 @@ fn start_lanes<S: Simd, F: Formula>(
                 Family::Julia | Family::Quaternion => !orbit.size::<F>().simd_lt(haven * haven),
             };
         }
-        let open = open.to_bitmask();
-        for lane in 0..F64s::<S>::LEN {
-            batch.open[open_len] = (first + lane) as u16;
-            open_len += (open >> lane) as usize & usize::from(first + lane < batch.len);
-        }
+        let present = u64::MAX >> (64 - F64s::<S>::LEN.min(batch.len - first));
+        batch.keep_open::<S>(&NUMBERS[first..][..F64s::<S>::LEN], open.to_bitmask() & present);
     }
-    batch.open_len = open_len;
 }
 
 #[inline(always)]
@@ -122,41 +118,46 @@ impl Round {
     #[inline(always)]
     fn run<S: Simd, F: Formula, const DETAILED: bool>(self, simd: S, set: &EscapeSet, batch: &mut Batch) {
         let (lanes, bound) = (F64s::<S>::LEN, set.radius * set.radius);
-        let mut open_len = 0;
-        for first in (0..batch.open_len).step_by(ABREAST * lanes) {
+        let groups = (0..std::mem::take(&mut batch.open_len)).step_by(ABREAST * lanes);
+        for first in groups {
             let mut samples = [0; MAX_GROUP];
             samples.copy_from_slice(&batch.open[first..][..MAX_GROUP]);
-            let mut orbits =
-                [Orbit::get::<F, DETAILED>(simd, set, &batch.orbits, Slots::of::<S>(&samples, 0)); ABREAST];
-            for (index, orbit) in orbits.iter_mut().enumerate().skip(1) {
-                *orbit = Orbit::get::<F, DETAILED>(simd, set, &batch.orbits, Slots::of::<S>(&samples, index));
-            }
-
             let end = batch.history_len + self.steps * ABREAST * lanes;
             if batch.history.len() < end {
                 batch.history.resize(end, 0.0);
             }
-            let steps =
-                leg::<S, F, DETAILED>(simd, set, &mut orbits, &mut batch.history[batch.history_len..end]);
+            let slots = abreast!(index => Slots::of::<S>(&samples, index));
+            let mut orbits =
+                abreast!(index => Orbit::get::<F, DETAILED>(simd, set, &batch.orbits, slots[index]));
+
+            let mut steps = 0;
+            for sizes in batch.history[batch.history_len..end].chunks_exact_mut(ABREAST * lanes) {
+                let mut any = Mask64s::<S>::splat(simd, false);
+                abreast!(index => {
+                    let size = orbits[index].size::<F>();
+                    size.store_slice(&mut sizes[index * lanes..][..lanes]);
+                    any |= size.simd_le(bound);
+                    orbits[index].step::<F, DETAILED>(set, size.simd_le(bound));
+                });
+                if !any.any_true() {
+                    break;
+                }
+                steps += 1;
+            }
             if self.recorded {
                 batch.legs.push(Leg { samples, steps });
                 batch.history_len += steps * ABREAST * lanes;
             }
 
-            for (index, orbit) in orbits.iter().enumerate() {
-                let slots = Slots::of::<S>(&samples, index);
-                orbit.set::<F, DETAILED>(&mut batch.orbits, slots);
-                let open = orbit.size::<F>().simd_le(bound);
+            abreast!(index => {
+                orbits[index].set::<F, DETAILED>(&mut batch.orbits, slots[index]);
+                let open = orbits[index].size::<F>().simd_le(bound);
                 if !self.is_last && open.any_true() {
-                    let open = (open & self.has_moved::<S, F>(simd, orbit, batch, slots)).to_bitmask();
-                    for lane in 0..lanes {
-                        batch.open[open_len] = samples[index * lanes + lane];
-                        open_len += (open >> lane) as usize & 1;
-                    }
+                    let open = open & self.has_moved::<S, F>(simd, orbits[index].z, batch, slots[index]);
+                    batch.keep_open::<S>(&samples[index * lanes..][..lanes], open.to_bitmask());
                 }
-            }
+            });
         }
-        batch.open_len = open_len;
     }
 
     /// Only an exact return counts as a cycle, so that stopping there changes no result.
@@ -164,51 +165,19 @@ impl Round {
     fn has_moved<S: Simd, F: Formula>(
         self,
         simd: S,
-        orbit: &Orbit<S>,
+        z: [F64s<S>; 3],
         batch: &mut Batch,
         slots: Slots<'_>,
     ) -> Mask64s<S> {
         let mut moved = Mask64s::<S>::splat(simd, !self.compares);
-        for part in 0..F::PARTS {
+        for (z, checkpoint) in z.into_iter().zip(&mut batch.checkpoint).take(F::PARTS) {
             if self.compares {
-                moved |= !slots.get(simd, &batch.checkpoint[part]).simd_eq(orbit.z[part]);
+                moved |= !slots.get(simd, checkpoint).simd_eq(z);
             }
             if self.saves {
-                slots.set::<S>(&mut batch.checkpoint[part], orbit.z[part]);
+                slots.set::<S>(checkpoint, z);
             }
         }
         moved
     }
-}
-
-/// Steps a group until `history` is full or all have escaped, and gives the number of steps.
-#[inline(always)]
-fn leg<S: Simd, F: Formula, const DETAILED: bool>(
-    simd: S,
-    set: &EscapeSet,
-    orbits: &mut [Orbit<S>; ABREAST],
-    history: &mut [f64],
-) -> usize {
-    let (lanes, bound, mut steps) = (F64s::<S>::LEN, set.radius * set.radius, 0);
-    for sizes in history.chunks_exact_mut(ABREAST * lanes) {
-        let mut any = Mask64s::<S>::splat(simd, false);
-        // Written out, since the compiler keeps a loop's orbits in memory.
-        macro_rules! each {
-            ($($index:literal)*) => {
-                const { assert!([$($index),*].len() == ABREAST) };
-                $(
-                    let size = orbits[$index].size::<F>();
-                    size.store_slice(&mut sizes[$index * lanes..][..lanes]);
-                    any |= size.simd_le(bound);
-                    orbits[$index].step::<F, DETAILED>(simd, set, size.simd_le(bound));
-                )*
-            };
-        }
-        each!(0 1 2);
-        if !any.any_true() {
-            break;
-        }
-        steps += 1;
-    }
-    steps
 }

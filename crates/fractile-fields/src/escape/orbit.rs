@@ -107,12 +107,7 @@ impl<S: Simd> Orbit<S> {
 
     /// Takes one step in the lanes that are `moving`.
     #[inline(always)]
-    pub(super) fn step<F: Formula, const DETAILED: bool>(
-        &mut self,
-        simd: S,
-        set: &EscapeSet,
-        moving: Mask64s<S>,
-    ) {
+    pub(super) fn step<F: Formula, const DETAILED: bool>(&mut self, set: &EscapeSet, moving: Mask64s<S>) {
         let ([re, im, across], size) = (self.z, self.size::<F>());
         let power = if F::SQUARES { 2 } else { set.power };
         // z^(power - 1), and z^power.
@@ -127,7 +122,7 @@ impl<S: Simd> Orbit<S> {
         if F::PARTS == 3 {
             self.z[2] = moving.select(re * re * 4.0 * across, across);
         }
-        self.steps += moving.select(splat(simd, 1.0), splat(simd, 0.0));
+        self.steps = moving.select(self.steps + 1.0, self.steps);
         if DETAILED {
             self.least = size.simd_lt(self.least).select(size, self.least);
             let (slope, factor) = (self.slope, f64::from(power));

@@ -8,8 +8,8 @@
 use fearless_simd::prelude::*;
 
 use super::EscapeSet;
-use super::batch::{ABREAST, Batch, Slots};
-use super::finish::or_nan;
+use super::batch::{ABREAST, Batch, Slots, abreast};
+use super::finish::{may_step, or_nan};
 use super::orbit::{Formula, Orbit, raise};
 use crate::math::{exp, log, splat};
 use crate::simd::{F64s, store};
@@ -26,10 +26,14 @@ pub(super) fn distance<F: Formula>(set: &EscapeSet, batch: &mut Batch, out: &mut
 fn distance_lanes<S: Simd, F: Formula>(simd: S, set: &EscapeSet, batch: &mut Batch, out: &mut [f64]) {
     let lanes = F64s::<S>::LEN;
     // The radius is `start / sqrt(shrink)`. Squaring changes only `shrink`, and other powers only `start`.
-    for slots in (0..batch.len).step_by(lanes).map(Slots::From) {
-        let orbit = Orbit::get::<F, false>(simd, set, &batch.orbits, slots);
-        slots.set::<S>(&mut batch.carried[0], clearance::<S, F>(simd, set, orbit));
-        slots.set::<S>(&mut batch.carried[1], splat(simd, 1.0));
+    for first in (0..batch.len).step_by(ABREAST * lanes) {
+        let slots = abreast!(index => Slots::within(first + index * lanes, batch.len));
+        let orbits = abreast!(index => Orbit::get::<F, false>(simd, set, &batch.orbits, slots[index]));
+        let radii = clearances::<S, F>(simd, set, orbits);
+        abreast!(index => {
+            slots[index].set::<S>(&mut batch.carried[0], radii[index]);
+            slots[index].set::<S>(&mut batch.carried[1], splat(simd, 1.0));
+        });
     }
     walk_legs::<S, F>(simd, set, batch);
     for (first, out) in (0..).step_by(lanes).zip(out.chunks_mut(lanes)) {
@@ -47,64 +51,68 @@ fn distance_lanes<S: Simd, F: Formula>(simd: S, set: &EscapeSet, batch: &mut Bat
 ///
 /// That point's own clearance drops to 0 on rings around the set, so the next two get a say.
 #[inline(always)]
-fn clearance<S: Simd, F: Formula>(simd: S, set: &EscapeSet, mut orbit: Orbit<S>) -> F64s<S> {
+fn clearances<S: Simd, F: Formula>(
+    simd: S,
+    set: &EscapeSet,
+    mut orbits: [Orbit<S>; ABREAST],
+) -> [F64s<S>; ABREAST] {
     let (zero, last) = (splat(simd, 0.0), f64::from(set.iterations));
-    let escaped = orbit.size::<F>().simd_gt(set.radius * set.radius);
-    if !escaped.any_true() {
-        return zero;
+    let mut sizes = [abreast!(index => orbits[index].size::<F>()); 3];
+    let escaped = abreast!(index => sizes[0][index].simd_gt(set.radius * set.radius));
+    if !abreast!(index => escaped[index].any_true()).contains(&true) {
+        return [zero; ABREAST];
     }
-    let mut sizes = [orbit.size::<F>(); 3];
     let mut followed = [escaped; 2];
-    for index in 0..2 {
-        followed[index] = sizes[index].simd_le(set.bailout) & orbit.steps.simd_lt(last);
-        orbit.step::<F, false>(simd, set, followed[index]);
-        sizes[index + 1] = orbit.size::<F>();
+    for point in 0..2 {
+        abreast!(index => {
+            followed[point][index] = may_step::<S>(set, sizes[point][index], orbits[index].steps, last);
+            orbits[index].step::<F, false>(set, followed[point][index]);
+            sizes[point + 1][index] = orbits[index].size::<F>();
+        });
     }
-    let mut radius = sizes[2].sqrt() - set.radius;
-    for index in [1, 0] {
-        let (size, length) = (sizes[index], sizes[index].sqrt());
-        let back = if F::SQUARES { (size + radius).sqrt() - length } else { undo(simd, set, length, radius) };
-        let (back, own) = (back - length * ROUNDING, length - set.radius);
-        radius = (followed[index] & back.simd_gt(own)).select(back, own);
+    let mut radii = abreast!(index => sizes[2][index].sqrt() - set.radius);
+    for point in [1, 0] {
+        let lengths = abreast!(index => sizes[point][index].sqrt());
+        radii = abreast!(index => {
+            let (size, length, radius) = (sizes[point][index], lengths[index], radii[index]);
+            let back =
+                if F::SQUARES { (size + radius).sqrt() - length } else { undo(simd, set, length, radius) };
+            let (back, own) = (back - length * ROUNDING, length - set.radius);
+            (followed[point][index] & back.simd_gt(own)).select(back, own)
+        });
     }
-    (escaped & radius.simd_gt(0.0)).select(radius, zero)
+    abreast!(index => (escaped[index] & radii[index].simd_gt(0.0)).select(radii[index], zero))
 }
 
 #[inline(always)]
 fn walk_legs<S: Simd, F: Formula>(simd: S, set: &EscapeSet, batch: &mut Batch) {
-    let (lanes, bound, zero) = (F64s::<S>::LEN, set.radius * set.radius, splat(simd, 0.0));
+    let (lanes, bound) = (F64s::<S>::LEN, set.radius * set.radius);
     let mut history = &batch.history[..batch.history_len];
     for leg in batch.legs.iter().rev() {
         let own;
         (history, own) = history.split_at(history.len() - leg.steps * ABREAST * lanes);
-        let (mut starts, mut shrinks) = ([zero; ABREAST], [zero; ABREAST]);
-        let mut any_escaped = false;
-        for (index, start) in starts.iter_mut().enumerate() {
-            *start = Slots::of::<S>(&leg.samples, index).get(simd, &batch.carried[0]);
-            any_escaped |= start.simd_gt(0.0).any_true();
-        }
-        if !any_escaped {
+        let slots = abreast!(index => Slots::of::<S>(&leg.samples, index));
+        let mut starts = abreast!(index => slots[index].get(simd, &batch.carried[0]));
+        if !abreast!(index => starts[index].simd_gt(0.0).any_true()).contains(&true) {
             continue;
         }
-        for (index, shrink) in shrinks.iter_mut().enumerate() {
-            *shrink = Slots::of::<S>(&leg.samples, index).get(simd, &batch.carried[1]);
-        }
+        let mut shrinks = abreast!(index => slots[index].get(simd, &batch.carried[1]));
         for sizes in own.rchunks_exact(ABREAST * lanes) {
-            for index in 0..ABREAST {
+            abreast!(index => {
                 let size = F64s::<S>::from_slice(simd, &sizes[index * lanes..][..lanes]);
                 let (stepped, start, shrink) = (size.simd_le(bound), starts[index], shrinks[index]);
                 if F::SQUARES {
-                    // In s = 1/r, the step back is s|z| + sqrt(s²|z|² + s), whose square is at most 4s²|z|² + 2s.
+                    // In s = 1/r, the step back is s|z| + sqrt(s²|z|² + s).
+                    // The square of that is at most 4s²|z|² + 2s.
                     let grown = size * 4.0 * shrink + (start + start) * root_or_more::<S>(shrink);
                     shrinks[index] = stepped.select(grown, shrink);
                 } else {
                     starts[index] = stepped.select(undo(simd, set, size.sqrt(), start), start);
                 }
-            }
+            });
         }
-        for (index, walked) in (if F::SQUARES { shrinks } else { starts }).into_iter().enumerate() {
-            Slots::of::<S>(&leg.samples, index).set::<S>(&mut batch.carried[usize::from(F::SQUARES)], walked);
-        }
+        let walked = if F::SQUARES { shrinks } else { starts };
+        abreast!(index => slots[index].set::<S>(&mut batch.carried[usize::from(F::SQUARES)], walked[index]));
     }
 }
 

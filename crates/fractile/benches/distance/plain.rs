@@ -146,15 +146,15 @@ impl Marcher {
         let (matte, gloss) =
             (dot(normal, to_light).max(0.0), dot(normal, unit(along(to_light, way, -1.0))).max(0.0));
         let channel = |[clay, sunlight, sky, ground]: [f64; 4]| {
-            let ambient = (ground + (sky - ground) * (0.5 + 0.5 * normal[2])) * (0.1 + 0.9 * open);
+            let ambient = (ground + (sky - ground) * (0.5 + 0.5 * normal[2])) * (0.15 + 0.85 * open);
             let light =
                 clay * clay * (sunlight * matte * sun + ambient) + 0.22 * sunlight * gloss.powi(64) * sun;
             (255.0 * light.sqrt() + 0.5) as u8
         };
         [
-            channel([0.86, 0.9, 0.3, 0.15]),
-            channel([0.8, 0.83, 0.35, 0.125]),
-            channel([0.72, 0.72, 0.44, 0.11]),
+            channel([0.86, 0.86, 0.36, 0.22]),
+            channel([0.8, 0.8, 0.4, 0.19]),
+            channel([0.72, 0.7, 0.48, 0.17]),
             255,
         ]
     }

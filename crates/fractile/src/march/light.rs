@@ -8,9 +8,9 @@ const CLAY: [f32; 4] = [0.86, 0.8, 0.72, 1.0];
 const SLATE: [f32; 4] = [24.0 / 255.0, 27.0 / 255.0, 36.0 / 255.0, 1.0];
 
 /// Red, green and blue light from the sun, from above and from below.
-const SUN: Vector = Vector([0.9, 0.83, 0.72]);
-const SKY: Vector = Vector([0.3, 0.35, 0.44]);
-const GROUND: Vector = Vector([0.15, 0.125, 0.11]);
+const SUN: Vector = Vector([0.86, 0.8, 0.7]);
+const SKY: Vector = Vector([0.36, 0.4, 0.48]);
+const GROUND: Vector = Vector([0.22, 0.19, 0.17]);
 
 /// The share of the sun in a highlight.
 const GLOSS: f64 = 0.22;
@@ -142,7 +142,7 @@ impl Tracer<'_> {
 /// Lambert's matte light and Blinn's highlight.
 fn shade(spot: &Spot, colour: Vector, to_light: Vector, sunlit: f64, open: f64) -> Vector {
     let skyward = 0.5 + 0.5 * spot.normal.0[2];
-    let ambient = (SKY * skyward + GROUND * (1.0 - skyward)) * (0.1 + 0.9 * open);
+    let ambient = (SKY * skyward + GROUND * (1.0 - skyward)) * (0.15 + 0.85 * open);
     let light = SUN * (spot.normal.dot(to_light).max(0.0) * sunlit) + ambient;
     let halfway = (to_light - spot.direction).unit().map_or(0.0, |halfway| spot.normal.dot(halfway).max(0.0));
     let highlight = (0..6).fold(halfway, |power, _| power * power);
