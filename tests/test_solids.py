@@ -92,7 +92,10 @@ def test_the_camera_stands_still_for_a_solid_that_moves(fractile):
         (["march", *BALL, "--eye", "0,0.5,0"], "inside the solid"),
         (["march", *BALL, "--eye", "0,3,0", "--target", "0,4,0"], "little or nothing"),
         (["march", "-e", "mandelbrot()"], "prism"),
-        (["render", "-e", "mandelbrot().escape", "--center", "-0.74,0.13", "--span", 1e-15], "cannot resolve"),
+        (
+            ["render", "-e", "mandelbrot().escape", "--center", "-0.74,0.13", "--span", 1e-15],
+            "cannot resolve",
+        ),
         (["render", "-e", "julia((0, 1)).escape", "--span", 1e-12], "cannot resolve"),
     ],
 )

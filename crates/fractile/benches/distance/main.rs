@@ -58,7 +58,7 @@ fn march() {
     let mut marcher = plain::Marcher::new(plain::Set::new(QUATERNION, 12), RADIUS, &camera, SIDE);
     Race::new("march 1024², quaternion")
         .rival("Scene", SIDE * SIDE, || {
-            scene.draw(&camera, [SIDE; 2], [0, 0, SIDE, SIDE], &mut fast).expect("a picture")
+            scene.draw(&camera, [SIDE; 2], [0, 0, SIDE, SIDE], &mut fast).expect("a picture");
         })
         .rival("plain marcher", SIDE * SIDE, || {
             slow.iter_mut().enumerate().for_each(|(at, pixel)| *pixel = marcher.pixel(at % SIDE, at / SIDE));

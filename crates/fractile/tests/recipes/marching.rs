@@ -77,14 +77,17 @@ fn any_rectangle_has_the_bits_of_the_whole_on_any_threads() {
 
 #[test]
 fn normals_do_not_show_the_jumps_of_a_sets_distance() {
-    // This set is a smooth lump, so neighbouring pixels are alike.
-    let scene = scene("quaternion_julia((-0.1, 0.2, 0, 0))", |scene| scene.shadows(false).occlusion(false));
+    let text = "quaternion_julia((-0.2, 0.6, 0.2, 0.2), iterations: 8)";
+    let scene = scene(text, |scene| scene.shadows(false).occlusion(false));
     let mut camera = scene.camera();
     camera.fov = 10.0;
     let picture = draw(&scene, &camera, [200, 200]);
-    let jump = |pair: &[[u8; 4]]| pair[0][1].abs_diff(pair[1][1]);
-    let worst = picture.chunks(200).flat_map(|row| row.windows(2).map(jump)).max();
-    assert!(worst < Some(8), "{worst:?}");
+    let jumps = picture
+        .chunks(200)
+        .flat_map(|row| row.windows(2))
+        .filter(|pair| pair[0][1].abs_diff(pair[1][1]) > 30);
+    // The solid's own edges make about 300, and normals from the distance itself make 800 more.
+    assert!(jumps.count() < 500);
 }
 
 #[test]
