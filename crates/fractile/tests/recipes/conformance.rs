@@ -34,13 +34,13 @@ const MORE: &[&str] = &[
     "raster(\"holed.npy\", outside: perlin(2), interpolation: \"cubic\").at(x + sin(y), y)",
 ];
 
-fn cases() -> impl Iterator<Item = &'static str> {
+pub(crate) fn cases() -> impl Iterator<Item = &'static str> {
     functions().map(|(_, function)| function.example()).chain(MORE.iter().copied())
 }
 
 /// The natural view, where neighbouring samples are exactly a pixel apart, and a far, uneven volume
 /// at another time, where they are not. Both are a little more than one block wide and high.
-fn grids(text: &str) -> [Grid; 2] {
+pub(crate) fn grids(text: &str) -> [Grid; 2] {
     let view = recipe(text).view(0.0).unwrap();
     let near = view.grid(64, 64).window(-3, -2, 71, 67);
     let far = Grid::new(69, 9).with_slices(2).with_origin([-1e9 - 0.1, 7e5, 0.3]).with_step(0.37 * near.step);

@@ -10,6 +10,7 @@ mod limits;
 mod marching;
 mod measure;
 mod pictures;
+mod pinned;
 mod polygons;
 mod random_recipes;
 mod rasters;
