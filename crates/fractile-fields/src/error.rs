@@ -1,11 +1,12 @@
 //! Why a generator could not be built or asked.
 
+use std::fmt;
+
 /// A generator's argument, or a request to one, is wrong. Nothing is ever clamped to fit.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
     /// An argument is outside what the generator accepts.
-    #[error("`{name}` {problem}")]
     #[non_exhaustive]
     Argument {
         /// The argument's name, the same in a builder and in a recipe.
@@ -14,7 +15,6 @@ pub enum Error {
         problem: String,
     },
     /// A slice does not hold one item for each sample.
-    #[error("{what} has room for {found} samples, but there are {expected}")]
     #[non_exhaustive]
     Length {
         /// Which slice.
@@ -25,6 +25,21 @@ pub enum Error {
         found: usize,
     },
 }
+
+// Not derived: with a macro among its dependencies, this crate is compiled again for each front whose other
+// macros want other features of `syn`.
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Argument { name, problem } => write!(f, "`{name}` {problem}"),
+            Self::Length { what, expected, found } => {
+                write!(f, "{what} has room for {found} samples, but there are {expected}")
+            }
+        }
+    }
+}
+
+impl std::error::Error for Error {}
 
 impl Error {
     pub(crate) fn argument(name: &'static str, problem: impl Into<String>) -> Self {
