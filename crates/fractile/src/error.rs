@@ -15,6 +15,9 @@ pub enum Error {
     /// A generator refused an argument, or a buffer has the wrong length.
     #[error(transparent)]
     Generator(#[from] fractile_fields::Error),
+    /// An [interruptible](crate::Field::interruptible) field was told to stop.
+    #[error("interrupted")]
+    Interrupted,
     /// Any other request that cannot be met. The text says why.
     #[error("{0}")]
     Invalid(String),

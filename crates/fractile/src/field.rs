@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use fractile_fields::{Grid, Point, Points, SetMember, Site};
 
-use crate::eval::{Program, Sampler};
+use crate::eval::{Interrupt, Program, Sampler};
 use crate::functions::{self, Member, Regions, Value};
 use crate::graph::{Builder, Graph, Id, Input, Interval, Node, Op, Shared, Source};
 use crate::suggest::brief;
@@ -38,6 +38,7 @@ pub struct Field {
     graph: Arc<Graph>,
     outputs: Arc<[Id]>,
     sampler: Sampler,
+    interrupt: Interrupt,
 }
 
 impl Field {
@@ -74,6 +75,7 @@ impl Field {
             graph: graph.into(),
             outputs: outputs.into(),
             sampler,
+            interrupt: Interrupt::default(),
         })
     }
 
@@ -90,6 +92,7 @@ impl Field {
         let value = make(&graph)?;
         let mut derived = Self::new(&self.name, &value, graph.finish())?;
         derived.sampler.parallel = self.sampler.parallel;
+        derived.interrupt = self.interrupt.clone();
         Ok(derived)
     }
 
@@ -207,6 +210,15 @@ impl Field {
         self
     }
 
+    /// The same field, but grids, batches and polygons call `should_stop` before each block of samples, on the
+    /// thread that is to compute it. Once it returns true, that request and all later ones of this field fail with
+    /// [`Error::Interrupted`], and leave their buffers partly written.
+    #[must_use]
+    pub fn interruptible(mut self, should_stop: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+        self.interrupt = Interrupt::new(should_stop);
+        self
+    }
+
     /// The same field, but each sample of a [grid](Self::grid) is the mean of `count` by `count`
     /// samples spread evenly over the pixel around it. `pixel` stays the grid's step, so lines keep
     /// their width. Points and batches are not affected.
@@ -304,8 +316,8 @@ impl Field {
     pub fn batch<T: Sample>(&self, points: Points<'_>, out: &mut [T]) -> Result<(), Error> {
         self.check::<T>(points.pixel)?;
         points.check(out.len())?;
-        self.sampler.batch(points, out);
-        Ok(())
+        self.sampler.batch(points, out, &self.interrupt);
+        self.interrupt.check()
     }
 
     /// Writes the samples of `grid` to `out`, north row first.
@@ -316,8 +328,8 @@ impl Field {
     pub fn grid<T: Sample>(&self, grid: &Grid, out: &mut [T]) -> Result<(), Error> {
         self.check::<T>(grid.step)?;
         fractile_fields::Error::check_length("the output", grid.len(), out.len())?;
-        self.sampler.grid(grid, out);
-        Ok(())
+        self.sampler.grid(grid, out, &self.interrupt);
+        self.interrupt.check()
     }
 
     fn check<T: Sample>(&self, pixel: f64) -> Result<(), Error> {

@@ -4,12 +4,14 @@
 //! interpreting is spread over thousands of samples and every inner loop is a vector kernel.
 
 mod guards;
+mod interrupt;
 mod machine;
 mod plane;
 mod program;
 mod sample;
 mod tiles;
 
+pub(crate) use interrupt::Interrupt;
 pub(crate) use machine::Machine;
 pub(crate) use plane::{Block, Shape};
 pub(crate) use program::Program;

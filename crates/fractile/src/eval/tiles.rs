@@ -7,7 +7,7 @@ use fractile_fields::{Grid, Points};
 use rayon::prelude::*;
 
 use super::sample::Stored;
-use super::{Block, Machine, Program, Shape};
+use super::{Block, Interrupt, Machine, Program, Shape};
 use crate::graph::{Input, Shared, Source};
 
 /// A block's side. Its planes of 32 KB stay in the second-level cache, and generators have room to
@@ -38,10 +38,12 @@ pub(crate) struct Sampler {
 }
 
 impl Sampler {
-    pub(crate) fn batch<T: Stored>(&self, points: Points<'_>, out: &mut [T]) {
+    pub(crate) fn batch<T: Stored>(&self, points: Points<'_>, out: &mut [T], interrupt: &Interrupt) {
         let len = self.side() * self.side();
         let fill = |(index, out): (usize, &mut [T])| {
-            self.batch_block(points.slice(index * len..index * len + out.len()), out);
+            if !interrupt.skips() {
+                self.batch_block(points.slice(index * len..index * len + out.len()), out);
+            }
         };
         if self.shares(out.len()) {
             out.par_chunks_mut(len).enumerate().for_each(fill);
@@ -66,19 +68,20 @@ impl Sampler {
         });
     }
 
-    pub(crate) fn grid<T: Stored>(&self, grid: &Grid, out: &mut [T]) {
+    pub(crate) fn grid<T: Stored>(&self, grid: &Grid, out: &mut [T], interrupt: &Interrupt) {
         if grid.is_empty() {
             return;
         }
         if let Some(kernel) = self.kernel().filter(|_| self.supersampling == 1) {
-            return self.lone_grid(kernel, grid, out);
+            return self.lone_grid(kernel, grid, out, interrupt);
         }
         let side = self.side() - 2 * self.apron();
         let bands = bands(grid, side, out);
         if !self.shares(grid.len().saturating_mul(self.supersampling.pow(2) as usize)) {
             return bands.for_each(|(band, out)| {
                 let mut rows = out.chunks_exact_mut(band.size[0]);
-                self.tile(&band, &mut std::array::from_fn::<_, SIDE, _>(|_| rows.next().unwrap_or_default()));
+                let mut rows: [_; SIDE] = std::array::from_fn(|_| rows.next().unwrap_or_default());
+                self.tile(&band, &mut rows, interrupt);
             });
         }
         // A band may be the whole of a wide, low grid, so each is cut again.
@@ -95,12 +98,22 @@ impl Sampler {
                     .for_each(|(piece, (_, rows))| rows.push(piece));
             }
         }
-        tiles.into_par_iter().for_each(|(tile, mut rows)| self.tile(&tile, &mut rows));
+        tiles.into_par_iter().for_each(|(tile, mut rows)| self.tile(&tile, &mut rows, interrupt));
     }
 
-    fn lone_grid<T: Stored>(&self, kernel: &dyn Kernel<Sample = T>, grid: &Grid, out: &mut [T]) {
+    fn lone_grid<T: Stored>(
+        &self,
+        kernel: &dyn Kernel<Sample = T>,
+        grid: &Grid,
+        out: &mut [T],
+        interrupt: &Interrupt,
+    ) {
         let fill = |(band, out): (Grid, &mut [T])| {
-            Axes::for_each_block(&band, |axes, start| kernel.block(axes, &mut out[start..], band.size[0]));
+            Axes::for_each_block(&band, |axes, start| {
+                if !interrupt.skips() {
+                    kernel.block(axes, &mut out[start..], band.size[0]);
+                }
+            });
         };
         if self.shares(grid.len() / 8) {
             // Generators like tall blocks, and every thread should get a few.
@@ -113,11 +126,11 @@ impl Sampler {
     }
 
     /// Fills a window one block high.
-    fn tile<T: Stored>(&self, tile: &Grid, rows: &mut [&mut [T]]) {
+    fn tile<T: Stored>(&self, tile: &Grid, rows: &mut [&mut [T]], interrupt: &Interrupt) {
         let ([columns, height, _], side) = (tile.size, self.side() - 2 * self.apron());
         Machine::with(&self.program, |machine| {
             let mut mean = Mean::default();
-            for left in (0..columns).step_by(side) {
+            for left in (0..columns).step_by(side).take_while(|_| !interrupt.skips()) {
                 let block = tile.window(left as i64, 0, side.min(columns - left), height);
                 let planes = match self.supersampling {
                     1 => self.run_block(machine, &block, [0.0; 2]),

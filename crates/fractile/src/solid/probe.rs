@@ -2,6 +2,7 @@
 
 use fractile_fields::Points;
 
+use crate::eval::Interrupt;
 use crate::vector::Vector;
 use crate::{Field, Sample};
 
@@ -37,7 +38,11 @@ impl Probe {
     pub(crate) fn read_into<T: Sample>(&mut self, field: &Field, out: &mut Vec<T>) {
         let [x, y, z] = &self.axes;
         out.resize(x.len(), T::default());
-        field.sampler().batch(Points::new(x, y).z(z).time(self.time).pixel(self.pixel), out);
+        field.sampler().batch(
+            Points::new(x, y).z(z).time(self.time).pixel(self.pixel),
+            out,
+            &Interrupt::default(),
+        );
         self.axes.iter_mut().for_each(Vec::clear);
     }
 

@@ -5,6 +5,7 @@ mod derivatives;
 mod diagnostics;
 mod faults;
 mod graphs;
+mod interrupts;
 mod language;
 mod limits;
 mod marching;
