@@ -100,22 +100,20 @@ impl Heights {
 
     /// Warns of the samples that had no level of their own.
     pub(crate) fn report(self) {
-        let (losses, (low, high)) =
-            (self.losses.into_inner().unwrap_or_else(PoisonError::into_inner), self.levels.range());
-        if losses.clipped > 0 {
-            console::warn(&format!(
-                "{} samples were outside {} to {} and were clipped",
-                losses.clipped,
-                number(low),
-                number(high)
-            ));
-        }
-        if losses.missing > 0 {
-            console::warn(&format!(
-                "{} samples were NaN and were written as the lowest level",
-                losses.missing
-            ));
-        }
+        let losses = self.losses.into_inner().unwrap_or_else(PoisonError::into_inner);
+        report(losses, self.levels.range(), "the lowest level");
+    }
+}
+
+/// Warns of the samples outside `low..=high`, and of those that were written as `in_place_of_nan`.
+pub(crate) fn report(losses: Losses, (low, high): (f64, f64), in_place_of_nan: &str) {
+    let Losses { clipped, missing, .. } = losses;
+    if clipped > 0 {
+        let (low, high) = (number(low), number(high));
+        console::warn(&format!("{clipped} samples were outside {low} to {high} and were clipped"));
+    }
+    if missing > 0 {
+        console::warn(&format!("{missing} samples were NaN and were written as {in_place_of_nan}"));
     }
 }
 

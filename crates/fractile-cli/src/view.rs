@@ -82,7 +82,7 @@ pub(crate) fn warn_if_magnified_too_far(field: &Field, frames: &[Grid]) {
 }
 
 /// Warns of a view whose neighbouring samples f64 cannot tell apart.
-fn warn_if_unresolved(grid: &Grid) {
+pub(crate) fn warn_if_unresolved(grid: &Grid) {
     let [columns, rows, _] = grid.size;
     let farthest = [grid.x(0), grid.x(columns), grid.y(0), grid.y(rows)]
         .into_iter()

@@ -1,9 +1,9 @@
 //! Readers and streaming writers for fractile's worlds. Each format is a cargo feature, and all are
 //! on by default.
 //!
-//! Writers take samples north row first, in runs of any length, over any [`std::io::Write`]; EXR and
-//! GeoTIFF also seek. None holds more than a band of rows or a frame, so an output may be far larger
-//! than memory. Nothing here opens a file.
+//! Writers take samples north row first, in runs of any length, over any [`std::io::Write`]; EXR,
+//! GeoTIFF and PMTiles also seek. None holds more than a band of rows or a frame, so an output may be far
+//! larger than memory. Nothing here opens a file.
 
 mod engine;
 #[cfg(feature = "exr")]
@@ -14,11 +14,15 @@ mod geojson;
 mod geotiff;
 #[cfg(feature = "gif")]
 mod gif;
+#[cfg(any(feature = "geojson", feature = "svg"))]
+mod label;
 mod levels;
 #[cfg(any(feature = "glb", feature = "obj", feature = "stl"))]
 mod mesh;
 #[cfg(feature = "npy")]
 mod npy;
+#[cfg(feature = "png")]
+mod picture;
 #[cfg(feature = "png")]
 mod png;
 mod provenance;
@@ -30,6 +34,8 @@ mod raster;
 mod svg;
 #[cfg(feature = "csv")]
 mod table;
+#[cfg(feature = "pmtiles")]
+mod web_map;
 #[allow(dead_code, reason = "each format uses only some of what they share")]
 mod writer;
 
@@ -38,12 +44,14 @@ pub use self::exr::{ExrSample, ExrWriter};
 #[cfg(feature = "gif")]
 pub use self::gif::GifWriter;
 #[cfg(feature = "png")]
-pub use self::png::{ApngWriter, PngSample, PngWriter};
+pub use self::png::{ApngWriter, PngSample, PngWriter, encode_png};
 pub use engine::{Engine, Setting, TerrainTile, Tiling, TilingError, layer_levels};
 #[cfg(feature = "geojson")]
 pub use geojson::GeoJson;
 #[cfg(feature = "geotiff")]
 pub use geotiff::{GeoTiffSample, GeoTiffWriter};
+#[cfg(any(feature = "geojson", feature = "svg"))]
+pub use label::check_label;
 pub use levels::{Levels, Losses};
 #[cfg(feature = "glb")]
 pub use mesh::write_glb;
@@ -53,6 +61,8 @@ pub use mesh::write_obj;
 pub use mesh::write_stl;
 #[cfg(feature = "npy")]
 pub use npy::{NpySample, NpyWriter};
+#[cfg(feature = "png")]
+pub use picture::{GreyRange, Picture};
 pub use provenance::{Provenance, decimal, decimals};
 #[cfg(feature = "r16")]
 pub use r16::R16Writer;
@@ -62,6 +72,8 @@ pub use raster::{RasterError, RasterFormat};
 pub use svg::Svg;
 #[cfg(feature = "csv")]
 pub use table::{PointTable, Read, TableError, read_points, read_sites};
+#[cfg(feature = "pmtiles")]
+pub use web_map::{HeightEncoding, MapTile, PmTilesWriter, Pyramid, TileImage};
 pub use writer::Writer;
 
 /// `#rrggbb`, without the alpha.

@@ -10,7 +10,7 @@ use png::{BitDepth, ColorType, Compression, Encoder, EncodingError, Filter};
 use crate::Writer;
 use crate::writer::{Frames, RUN, Remaining, invalid};
 
-/// What a PNG can hold: `[u8; 4]` for colours, `u16` for heights and `u8` for masks.
+/// What a PNG can hold: `[u8; 4]` or `[u8; 3]` for colours, `u16` for heights and `u8` for masks.
 #[expect(private_bounds, reason = "the private supertrait seals this one")]
 pub trait PngSample: Pixel {}
 
@@ -24,6 +24,14 @@ trait Pixel: Copy {
 
 impl Pixel for [u8; 4] {
     const LAYOUT: (ColorType, BitDepth) = (ColorType::Rgba, BitDepth::Eight);
+
+    fn big_endian(self) -> impl IntoIterator<Item = u8> {
+        self
+    }
+}
+
+impl Pixel for [u8; 3] {
+    const LAYOUT: (ColorType, BitDepth) = (ColorType::Rgb, BitDepth::Eight);
 
     fn big_endian(self) -> impl IntoIterator<Item = u8> {
         self
@@ -83,6 +91,27 @@ fn into_io(error: EncodingError) -> io::Error {
         EncodingError::IoError(error) => error,
         other => invalid(other.to_string()),
     }
+}
+
+/// A whole PNG file in memory, with the bytes that [`PngWriter`] would write.
+///
+/// # Errors
+/// As [`PngWriter::new`], or if the pixels are too few or too many for `size`.
+pub fn encode_png<T: PngSample>(
+    pixels: &[T],
+    size: [usize; 2],
+    text: &[(String, String)],
+) -> io::Result<Vec<u8>> {
+    let (mut remaining, mut file) = (Remaining::new(&size), Vec::new());
+    remaining.take(pixels.len()).and_then(|()| remaining.check_none())?;
+    let mut writer = encoder::<_, T>(&mut file, size, text)?.write_header().map_err(into_io)?;
+    let mut stream = writer.stream_writer_with_size(CHUNK).map_err(into_io)?;
+    for run in pixels.chunks(RUN) {
+        stream.write_all(&run.iter().flat_map(|pixel| pixel.big_endian()).collect::<Vec<u8>>())?;
+    }
+    stream.finish().map_err(into_io)?;
+    writer.finish().map_err(into_io)?;
+    Ok(file)
 }
 
 /// Streams one picture to a PNG file.

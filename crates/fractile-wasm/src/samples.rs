@@ -53,13 +53,13 @@ fn coordinates(points: &JsValue) -> Result<Vec<f64>> {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Positions<'p> {
+enum Positions<'p> {
     Grid(Grid),
     Points(Points<'p>),
 }
 
 impl Positions<'_> {
-    pub(crate) fn samples<T: Sample>(self, field: &Field) -> Result<Vec<T>> {
+    fn samples<T: Sample>(self, field: &Field) -> Result<Vec<T>> {
         let mut out = Vec::new();
         match self {
             Self::Grid(grid) => {

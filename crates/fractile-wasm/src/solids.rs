@@ -1,12 +1,11 @@
 //! Distance fields in 3D, as ray-marched pictures and as meshes.
 
 use fractile::{Field, Grid, Mesh, Scene};
-use fractile_formats::Provenance;
+use fractile_formats::{Provenance, encode_png};
 use wasm_bindgen::prelude::*;
 
 use crate::error::{Result, Thrown};
 use crate::options::{FIELD, MAX_SAMPLES, Options};
-use crate::pictures::encode;
 use crate::recipe::Recipe;
 use crate::samples::rgba;
 
@@ -44,7 +43,7 @@ impl Recipe {
         let mut text = Provenance::new(&self.world, &self.distance(&options)?, &grid).text();
         // It would name a grid, which only `render` takes.
         text.retain(|(keyword, _)| keyword != "fractile:view");
-        Ok(encode(&pixels, &grid, &text)?)
+        Ok(encode_png(&pixels, [grid.size[0], grid.size[1]], &text)?)
     }
 
     /// The closed surface of a solid, as a GLB or STL file.

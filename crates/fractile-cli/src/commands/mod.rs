@@ -10,6 +10,7 @@ mod query;
 mod regions;
 mod render;
 mod sites;
+mod tiles;
 
 use clap::CommandFactory;
 
@@ -34,6 +35,8 @@ pub(crate) enum Command {
     Mesh(mesh::Mesh),
     /// Draw a solid in 3D, by marching rays through its distance field
     March(march::March),
+    /// Make a zoomable web map of colours or heights, as PMTiles
+    Tiles(tiles::Tiles),
     /// List the built-in recipes, or print one
     Examples(examples::Examples),
     /// List the functions of the recipe language, or explain one
@@ -57,6 +60,7 @@ impl Command {
             Self::Mesh(command) => command.run(),
             Self::Measure(command) => command.run(),
             Self::March(command) => command.run(),
+            Self::Tiles(command) => command.run(),
             Self::Examples(command) => command.run(),
             Self::Functions(command) => command.run(),
             Self::Completions { shell } => {

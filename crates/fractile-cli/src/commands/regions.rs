@@ -66,7 +66,7 @@ impl Regions {
         let progress = console::progress("tracing", fields.len());
         let layers = progress.wrap_iter(fields.iter()).map(|field| Ok(field.polygons(&grid, self.simplify)?));
         let layers: Vec<RegionMap> = layers.collect::<Result<_>>()?;
-        self.check_label(&layers)?;
+        self.label.as_deref().map_or(Ok(()), |label| fractile_formats::check_label(label, &layers))?;
         fields.iter().zip(&layers).try_for_each(|(field, layer)| warn_of_missed(field, layer, &grid))?;
 
         let written = if is_svg {
@@ -76,17 +76,6 @@ impl Regions {
             self.label.iter().fold(geojson, GeoJson::name_column).write(file, &layers)
         };
         written.map_err(|error| Failure::writing(&self.output, &error))
-    }
-
-    fn check_label(&self, layers: &[RegionMap]) -> Result<()> {
-        let Some(label) = &self.label else { return Ok(()) };
-        if label.eq_ignore_ascii_case("id") || layers.iter().any(|layer| layer.column(label).is_some()) {
-            return Ok(());
-        }
-        let known: Vec<&str> =
-            layers.iter().flat_map(RegionMap::columns).map(|column| column.name()).chain(["id"]).collect();
-        let name = &layers[0].name;
-        refuse!("`{name}` has no column `{label}` to label by; there is `{}`", known.join("`, `"))
     }
 }
 
