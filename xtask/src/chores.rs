@@ -1,5 +1,6 @@
 //! The workspace's chores, run as `cargo xtask CHORE`.
 
+mod python;
 mod tools;
 mod web;
 
@@ -9,7 +10,7 @@ use xshell::{Shell, cmd};
 const USAGE: &str = "usage: cargo xtask CHORE
 
   test        install what the tests need, then check format, lints, docs and all tests
-  readers     only the tests that open our files in other people's readers; more words go to pytest
+  readers     only the tests in Python: of the package, and of our files in other people's readers; more words go to pytest
   browser     only the tests of the playground and the npm package; more words go to Playwright
   playground  build the playground, and serve it on localhost; more words go to `vite preview`
   site        build the playground into web/dist
@@ -36,11 +37,9 @@ fn main() -> Result<()> {
 
 fn test(shell: &Shell) -> Result<()> {
     tools::rust_components(shell)?;
-    let python = tools::python(shell)?;
     cmd!(shell, "cargo fmt --all --check").run()?;
     cmd!(shell, "cargo fmt --check --manifest-path benches/peers/Cargo.toml").run()?;
-    cmd!(shell, "{python} -m ruff check tests").run()?;
-    cmd!(shell, "{python} -m ruff format --check tests").run()?;
+    python::lint(shell)?;
     cmd!(shell, "cargo clippy --locked --workspace --all-targets -- -D warnings").run()?;
     cmd!(shell, "cargo clippy --locked -p fractile-formats --no-default-features -- -D warnings").run()?;
     cmd!(shell, "cargo clippy --locked --manifest-path benches/peers/Cargo.toml --target-dir target --all-targets -- -D warnings").run()?;
@@ -51,7 +50,7 @@ fn test(shell: &Shell) -> Result<()> {
 }
 
 fn readers(shell: &Shell, words: &[String]) -> Result<()> {
-    let python = tools::python(shell)?;
+    let python = python::with_package(shell, "dev")?;
     let program = tools::fractile(shell)?;
     let pytest = cmd!(shell, "{python} -m pytest -q tests {words...}").env("FRACTILE", program);
     Ok(pytest.env("NODE_PATH", tools::node_modules(shell)?).run()?)
@@ -75,7 +74,11 @@ fn bench(shell: &Shell, words: &[String]) -> Result<()> {
         "cargo bench --locked --manifest-path benches/peers/Cargo.toml --features fastnoise2 -- {words...}"
     );
     peers.env("CC", "clang").env("CXX", "clang++").run()?;
-    if words.is_empty() || words.iter().any(|word| word == "playground") {
+    let wanted = |name: &str| words.is_empty() || words.iter().any(|word| word == name);
+    if wanted("python") {
+        python::bench(shell)?;
+    }
+    if wanted("playground") {
         web::bench(shell)?;
     }
     Ok(())

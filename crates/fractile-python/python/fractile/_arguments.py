@@ -1,0 +1,100 @@
+"""What users pass, checked and turned into the exact types that the native module takes."""
+
+import operator
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias, TypedDict, TypeVar
+
+from numpy.typing import NDArray
+
+from . import _native
+from ._errors import Error
+
+Size: TypeAlias = int | Sequence[int] | NDArray[Any]
+Position: TypeAlias = Sequence[float] | NDArray[Any]
+Offset: TypeAlias = Sequence[int] | NDArray[Any]
+
+_Number = TypeVar("_Number", int, float)
+
+# Past this, an index could not be told from its neighbour.
+MAX_INDEX = 2**53
+
+
+class Framing(TypedDict, total=False):
+    """Where a grid lies, as `Recipe.render` describes. What is left out comes from the recipe's view."""
+
+    origin: Position | None
+    step: float | None
+    offset: Offset | None
+    center: Position | None
+    span: float | None
+    inclusive: bool
+    time: float
+
+
+def whole(name: str, value: int, low: int, high: int) -> int:
+    try:
+        value = operator.index(value)
+    except TypeError:
+        raise TypeError(f"`{name}` must be a whole number, not {value!r}") from None
+    if not low <= value <= high:
+        raise Error(f"`{name}` is from {low} to {high}, not {value}")
+    return value
+
+
+def box(name: str, corners: Position) -> list[float]:
+    if len(corners) != 4:
+        raise Error(f"`{name}` takes four numbers: west, south, east and north")
+    return [float(edge) for edge in corners]
+
+
+def _axes(
+    name: str, values: Any, convert: Callable[[Any], _Number], third: _Number
+) -> tuple[_Number, _Number, _Number]:
+    try:
+        count = len(values)
+        if 2 <= count <= 3 and not isinstance(values, str):
+            return convert(values[0]), convert(values[1]), third if count == 2 else convert(values[2])
+    except TypeError:
+        numbers = "numbers" if convert is float else "whole numbers"
+        raise TypeError(f"`{name}` takes two or three {numbers}, not {values!r}") from None
+    raise Error(f"`{name}` takes two or three numbers, not {values!r}")
+
+
+def shape_of(size: Size) -> tuple[int, ...]:
+    """The shape of an array of `size`: rows and columns, after slices for a volume."""
+    sides: Any = size if hasattr(size, "__len__") else (size, size)
+    columns, rows, slices = _axes("size", sides, operator.index, 1)
+    if min(columns, rows, slices) < 1 or max(columns, rows, slices) > MAX_INDEX:
+        raise Error(f"each side of `size` is from 1 to 2^53, not {size!r}")
+    return (rows, columns) if len(sides) == 2 else (slices, rows, columns)
+
+
+def grid(
+    world: _native.World,
+    shape: tuple[int, ...],
+    /,
+    origin: Position | None = None,
+    step: float | None = None,
+    offset: Offset | None = None,
+    center: Position | None = None,
+    span: float | None = None,
+    inclusive: bool = False,
+    time: float = 0.0,
+    **unknown: object,
+) -> _native.Grid:
+    """The samples of an array of `shape`."""
+    if unknown:
+        raise TypeError(f"unexpected keyword argument {next(iter(unknown))!r}")
+    first = (0, 0, 0) if offset is None else _axes("offset", offset, operator.index, 0)
+    if min(first) < -MAX_INDEX or max(first) > MAX_INDEX:
+        raise Error(f"`offset` is at most 2^53 samples each way, not {offset!r}")
+    return world.grid(
+        (shape[-1], shape[-2], shape[0] if len(shape) == 3 else 1),
+        None if center is None else _axes("center", center, float, 0.0),
+        span,
+        None if origin is None else _axes("origin", origin, float, 0.0),
+        step,
+        first,
+        time,
+        bool(inclusive),
+    )

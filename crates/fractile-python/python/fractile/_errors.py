@@ -1,0 +1,32 @@
+"""What is raised."""
+
+
+class Error(ValueError):
+    """A request that cannot be met. The message says why."""
+
+    # Tracebacks then name it as users do.
+    __module__ = "fractile"
+
+
+class RecipeError(Error):
+    """A mistake at one place in a recipe. It prints as the line with a caret, and any suggestion.
+
+    Attributes:
+        summary: What is wrong, in one line.
+        help: What might put it right.
+        line: The line, from 1.
+        column: The character in that line, from 1.
+    """
+
+    __module__ = "fractile"
+
+    def __init__(self, message: str, summary: str, help: str | None, line: int, column: int) -> None:
+        # All are passed on, so that it is pickled whole on its way back from a worker.
+        super().__init__(message, summary, help, line, column)
+        self.summary = summary
+        self.help = help
+        self.line = line
+        self.column = column
+
+    def __str__(self) -> str:
+        return str(self.args[0])

@@ -1,0 +1,82 @@
+"""The files that a recipe names: read from a folder, or given as contents or arrays."""
+
+import os
+import warnings
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._errors import Error
+from ._samples import as_heights
+from ._tables import Columns, SiteTable, columns_of, site_table
+
+StrPath: TypeAlias = str | os.PathLike[str]
+File: TypeAlias = StrPath | bytes | ArrayLike | Mapping[str, ArrayLike]
+
+_MAX_TABLE_BYTES = 2**30
+
+# As many float64 as a raster may hold, with room for a header and overviews.
+_MAX_RASTER_BYTES = 2**33
+
+
+class Contents(NamedTuple):
+    """A file in memory. The end of its name tells its format."""
+
+    name: str
+    data: bytes
+
+
+def read(path: StrPath, limit: int) -> bytes:
+    # A pipe has no length to ask for, so it is read in parts.
+    data = bytearray()
+    with open(path, "rb") as file:
+        is_long = os.fstat(file.fileno()).st_size > limit
+        while not is_long and (part := file.read(2**24)):
+            data += part
+            is_long = len(data) > limit
+    if is_long:
+        raise Error(f"{path} is longer than the limit of {limit} bytes")
+    return bytes(data)
+
+
+class Files:
+    """Supplies the native module. It keeps all that it has supplied, so a pickled recipe needs no file."""
+
+    def __init__(self, given: Mapping[str, File], folder: StrPath) -> None:
+        self._folder = os.path.abspath(folder)
+        self._known = {name: _snapshot(name, file) for name, file in given.items()}
+
+    def sites(self, name: str, x: str | None, y: str | None) -> Contents | SiteTable:
+        found = self._find(name, _MAX_TABLE_BYTES)
+        return found if isinstance(found, Contents) else site_table(name, found, x, y)
+
+    def raster(self, name: str) -> Contents | NDArray[Any]:
+        found = self._find(name, _MAX_RASTER_BYTES)
+        if isinstance(found, dict):
+            raise Error(f"`{name}` is a table, and heights are one array")
+        return found if isinstance(found, Contents) else as_heights(name, found)
+
+    def warn(self, message: str) -> None:
+        warnings.warn(message, stacklevel=4)
+
+    def _find(self, name: str, limit: int) -> Contents | Columns | NDArray[Any]:
+        found = self._known.get(name, os.path.join(self._folder, name))
+        if isinstance(found, str):
+            try:
+                found = self._known[name] = Contents(Path(found).name, read(found, limit))
+            except OSError as error:
+                raise type(error)(f"cannot read {error.filename or name}: {error.strerror}") from None
+        return found
+
+
+def _snapshot(name: str, file: File) -> str | Contents | Columns | NDArray[Any]:
+    """A path, or a copy that later changes to the user's arrays do not reach."""
+    if isinstance(file, str | os.PathLike):
+        return os.path.abspath(file)
+    if isinstance(file, bytes | bytearray):
+        return Contents(name, bytes(file))
+    columns = columns_of(file)
+    return np.array(file, subok=True) if columns is None else columns

@@ -1,0 +1,90 @@
+from collections.abc import Sequence
+from typing import Any, Literal, TypeAlias, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._files import Files
+
+__all__ = ["VERSION", "Field", "Grid", "World", "measure"]
+
+_Kind: TypeAlias = Literal["number", "id", "regions", "colour"]
+_Position: TypeAlias = tuple[float, float, float]
+_Floats: TypeAlias = NDArray[np.float64]
+_Ids: TypeAlias = NDArray[np.int64]
+
+VERSION: str
+
+@final
+class Grid:
+    @property
+    def size(self) -> tuple[int, int, int]: ...
+    @property
+    def origin(self) -> _Position: ...
+    @property
+    def step(self) -> float: ...
+    @property
+    def offset(self) -> tuple[int, int, int]: ...
+    @property
+    def time(self) -> float: ...
+
+@final
+class Field:
+    @property
+    def name(self) -> str: ...
+    @property
+    def kind(self) -> _Kind: ...
+    @property
+    def range(self) -> tuple[float, float] | None: ...
+    def uses(self) -> tuple[bool, bool, bool]: ...
+    def render(self, grid: Grid, supersample: int, out: NDArray[Any], threads: int | None) -> None: ...
+    def query(
+        self,
+        axes: tuple[_Floats, _Floats, _Floats | None],
+        time: float,
+        step: float,
+        out: NDArray[Any],
+        threads: int | None,
+    ) -> None: ...
+    def png(
+        self,
+        grid: Grid,
+        supersample: int,
+        given: tuple[float, float] | None,
+        own: bool | None,
+        threads: int | None,
+    ) -> bytes: ...
+    def polygons(
+        self,
+        grid: Grid,
+        simplify: float,
+        label: str | None,
+        lonlat: Sequence[float] | None,
+        threads: int | None,
+    ) -> tuple[bytes, bytes]: ...
+    def sites(
+        self, bounds: Sequence[float], level: int | None, time: float
+    ) -> tuple[_Ids, _Floats, _Floats, _Ids]: ...
+
+@final
+class World:
+    def __new__(
+        cls, text: str, name: str, seed: int, params: Sequence[tuple[str, float]], files: Files
+    ) -> World: ...
+    def params(self) -> list[tuple[str, float, float, tuple[float, float] | None]]: ...
+    def fields(self) -> list[tuple[str, _Kind]]: ...
+    def view(self, time: float) -> tuple[tuple[float, float], float]: ...
+    def field(self, expression: str | None) -> Field: ...
+    def grid(
+        self,
+        size: tuple[int, int, int],
+        center: _Position | None,
+        span: float | None,
+        origin: _Position | None,
+        step: float | None,
+        offset: tuple[int, int, int],
+        time: float,
+        inclusive: bool,
+    ) -> Grid: ...
+
+def measure(heights: NDArray[Any], lags: Sequence[int] | None) -> dict[str, Any]: ...

@@ -1,0 +1,397 @@
+"""`Recipe`: one world, and every way to sample it."""
+
+from __future__ import annotations
+
+import codecs
+import math
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from . import _arguments, _lazy, _native, _samples
+from ._arguments import Framing, Offset, Position, Size, box, shape_of, whole
+from ._errors import Error
+from ._files import File, Files, StrPath, read
+from ._picture import Picture
+from ._regions import Regions
+
+if TYPE_CHECKING:
+    import dask.array
+    import xarray
+    from typing_extensions import Unpack
+
+Kind: TypeAlias = Literal["number", "id", "regions", "colour"]
+
+_SITE = np.dtype([("id", np.int64), ("x", np.float64), ("y", np.float64), ("parent", np.int64)])
+
+# Compiled fields that are kept, so that a caller who makes up expressions does not fill memory.
+_KEPT_FIELDS = 64
+
+_MAX_PIXELS = 2**26
+
+# Room for the longest recipe in UTF-16. The exact limit is checked on the text.
+_MAX_RECIPE_BYTES = 2**21 + 2
+
+
+@dataclass(frozen=True)
+class Param:
+    """A number that a recipe lets its user set. `range` is the least and greatest, if the text states them."""
+
+    name: str
+    value: float
+    default: float
+    range: tuple[float, float] | None
+
+
+@dataclass(frozen=True)
+class FieldInfo:
+    """What is known of a field without sampling it. `range` bounds a number, where the recipe does."""
+
+    name: str
+    kind: Kind
+    range: tuple[float, float] | None
+    uses_pixel: bool
+    uses_time: bool
+    uses_z: bool
+
+
+class View(NamedTuple):
+    """The part of a world that is worth looking at first."""
+
+    center: tuple[float, float]
+    span: float
+
+
+class Recipe:
+    """A checked recipe: one world, with its seed and params fixed.
+
+    It never changes, any number of threads may use it at once, and it pickles with all the files that it names.
+    A notebook shows it as a picture. Wherever a method takes a `field`, that is a definition or any expression
+    of the recipe's names, and the last definition by default.
+
+    Args:
+        text: The recipe.
+        seed: Which world: a whole number of up to 64 bits. A negative one counts down from 2^64.
+        params: Other values for the recipe's `param`s.
+        files: What stands for each file that the recipe names: a path, the file's bytes, or arrays. Sites are an
+            (n, 2) array, or columns in a dict, DataFrame or structured array. A raster is a 2D array, north
+            row first.
+        folder: Where the other files are. The default is the current folder.
+        name: What the recipe is called in errors.
+
+    Raises:
+        RecipeError: For a mistake in the text, or a file that cannot be read.
+    """
+
+    def __init__(
+        self,
+        text: str,
+        seed: int = 0,
+        params: Mapping[str, float] | None = None,
+        *,
+        files: Mapping[str, File] | None = None,
+        folder: StrPath = ".",
+        name: str = "recipe",
+    ) -> None:
+        if not isinstance(text, str):
+            raise TypeError(f"a recipe is a str, not {type(text).__name__}; `fractile.load` reads a file")
+        seed = whole("seed", seed, -(2**63), 2**64 - 1) % 2**64
+        self.__setstate__((text, name, seed, list((params or {}).items()), Files(files or {}, folder)))
+
+    def __getstate__(self) -> tuple[str, str, int, list[tuple[str, float]], Files]:
+        return self._state
+
+    def __setstate__(self, state: tuple[str, str, int, list[tuple[str, float]], Files]) -> None:
+        self._state = state
+        self._world = _native.World(*state)
+        self._compiled: dict[str | None, _native.Field] = {}
+
+    @property
+    def text(self) -> str:
+        """The text, as it was given."""
+        return self._state[0]
+
+    @property
+    def seed(self) -> int:
+        """The world's seed, from 0 to 2^64 - 1."""
+        return self._state[2]
+
+    @property
+    def params(self) -> list[Param]:
+        """The params, in order."""
+        return [Param(*param) for param in self._world.params()]
+
+    @property
+    def fields(self) -> dict[str, Kind]:
+        """The kind of each definition that can be sampled, in order."""
+        return dict(self._world.fields())
+
+    def describe(self, field: str | None = None) -> FieldInfo:
+        """What is known of a field without sampling it."""
+        compiled = self._field(field)
+        return FieldInfo(compiled.name, compiled.kind, compiled.range, *compiled.uses())
+
+    def view(self, time: float = 0.0) -> View:
+        """Where to look: the recipe's `view`, else the natural one of its first generator."""
+        return View(*self._world.view(time))
+
+    def render(
+        self,
+        field: str | None = None,
+        size: Size | None = None,
+        *,
+        origin: Position | None = None,
+        step: float | None = None,
+        offset: Offset | None = None,
+        center: Position | None = None,
+        span: float | None = None,
+        inclusive: bool = False,
+        time: float = 0.0,
+        supersample: int = 1,
+        dtype: DTypeLike | None = None,
+        out: NDArray[Any] | None = None,
+        threads: int | None = None,
+    ) -> NDArray[Any]:
+        """Samples a grid, as `[row, col]` or `[slice, row, col]`. A colour adds a last axis of RGBA.
+
+        Sample (col, row) is at `origin + (offset + (col, row)) * (step, -step)`, so row 0 is the north edge.
+        What the arguments leave open comes from the recipe's view.
+
+        Args:
+            size: (columns, rows), (columns, rows, slices), or one side of a square. The default is that of
+                `out`, or else 1024.
+            origin: The position of the sample at offset zero.
+            step: The distance between samples. With `origin`, the default is 1.
+            offset: Whole samples east and south. Tiles that differ only in this match exactly.
+            center: The middle of the grid, in place of `origin`.
+            span: The width of the grid, in place of `step`.
+            inclusive: Sample both edges of the span, as a mesh needs.
+            time: The value of `t`.
+            supersample: Average this many samples, squared, in each pixel.
+            dtype: float32 or float64 for numbers, int64 or float64 for regions and ids, and uint8 or float32
+                for colours. The default is that of `out`, or else the first of each pair.
+            out: The array to fill and return. One that is C-contiguous is written with no copy.
+            threads: The default is one for each core. The result is the same for any number.
+        """
+        compiled = self._field(field)
+        if size is None:
+            size = _samples.size_of(compiled, out) if isinstance(out, np.ndarray) else 1024
+        shape = shape_of(size)
+        grid = _arguments.grid(self._world, shape, origin, step, offset, center, span, inclusive, time)
+        return _samples.render(compiled, grid, shape, _supersampling(supersample), dtype, out, threads)
+
+    def query(
+        self,
+        points: ArrayLike,
+        field: str | None = None,
+        *,
+        step: float | None = None,
+        time: float = 0.0,
+        dtype: DTypeLike | None = None,
+        out: NDArray[Any] | None = None,
+        threads: int | None = None,
+    ) -> NDArray[Any]:
+        """Samples some points, with the same bits as a grid has there. The other arguments are `render`'s.
+
+        Args:
+            points: (n, 2) or (n, 3) real numbers, of any dtype and strides. More leading axes are kept.
+            step: The value of `pixel`, for a field that depends on it.
+        """
+        return _samples.query(self._field(field), points, time, step, dtype, out, threads)
+
+    def picture(
+        self,
+        field: str | None = None,
+        size: Size = 512,
+        *,
+        range: tuple[float, float] | Literal["auto"] | None = None,
+        supersample: int = 1,
+        threads: int | None = None,
+        **framing: Unpack[Framing],
+    ) -> Picture:
+        """Draws a colour as it is, regions in their palette, and a number in grey. The grid is as in `render`.
+
+        Args:
+            range: The numbers that black and white stand for, or "auto" for the picture's own. The default is
+                the field's range, or without one the picture's own.
+        """
+        rows, columns = shape = _flat_shape(size)
+        if math.prod(shape) > _MAX_PIXELS:
+            raise Error(f"a picture has at most {_MAX_PIXELS} pixels; `fractile render` streams larger ones")
+        if range is not None and (range != "auto" if isinstance(range, str) else len(range) != 2):
+            raise Error(f'`range` is (low, high) or "auto", not {range!r}')
+        given = None if range is None or isinstance(range, str) else (range[0], range[1])
+        # A tile may not fall back on its own range, or it would not match the others.
+        own = True if isinstance(range, str) else None if framing.get("offset") is None else False
+        grid = _arguments.grid(self._world, shape, **framing)
+        return Picture(
+            (columns, rows), self._field(field).png(grid, _supersampling(supersample), given, own, threads)
+        )
+
+    def sites(
+        self, field: str | None = None, *, bounds: Position, level: int | None = None, time: float = 0.0
+    ) -> NDArray[np.void]:
+        """The sites of some regions in a box, as a structured array of `id`, `x`, `y` and `parent`.
+
+        Args:
+            field: The default is the last regions that the recipe defines.
+            bounds: West, south, east and north. Sites on the last two edges are left out.
+            level: The layer of a partition. `parent` is the id in the layer above, and -1 at level 0.
+        """
+        level = None if level is None else whole("level", level, 0, 2**31)
+        columns = self._regions(field).sites(box("bounds", bounds), level, time)
+        sites = np.empty(len(columns[0]), _SITE)
+        sites["id"], sites["x"], sites["y"], sites["parent"] = columns
+        return sites
+
+    def regions(
+        self,
+        field: str | None = None,
+        size: Size = 1024,
+        *,
+        simplify: float = 0.0,
+        label: str | None = None,
+        lonlat: Position | None = None,
+        threads: int | None = None,
+        **framing: Unpack[Framing],
+    ) -> Regions:
+        """Traces regions into polygons that fit together, between the samples of a grid as in `render`.
+
+        Args:
+            field: The default is the last regions that the recipe defines.
+            simplify: Thin each border, once for both its sides, moving it by at most this many world units.
+            label: Name each region by this column of its site list, or by "id".
+            lonlat: Stretch the view over these degrees: west, south, east and north.
+        """
+        rows, columns = _flat_shape(size)
+        grid = _arguments.grid(self._world, (rows, columns), **framing)
+        if framing.get("inclusive"):
+            # Polygons run to the sample after the last, and here the last is on the edge already.
+            inner = (rows - 1, columns - 1)
+            grid = _arguments.grid(self._world, inner, grid.origin, grid.step, grid.offset, time=grid.time)
+        degrees = None if lonlat is None else box("lonlat", lonlat)
+        return Regions(*self._regions(field).polygons(grid, simplify, label, degrees, threads))
+
+    def to_dask(
+        self,
+        field: str | None = None,
+        size: Size = 1024,
+        *,
+        chunks: _lazy.Chunks = 2048,
+        supersample: int = 1,
+        dtype: DTypeLike | None = None,
+        threads: int | None = 1,
+        **framing: Unpack[Framing],
+    ) -> dask.array.Array:
+        """What `render` gives, as a lazy array of any size. Each chunk is computed alone, when it is needed.
+
+        Args:
+            chunks: As Dask takes them, so (rows, columns). A colour's channels stay together.
+            threads: For each chunk. Dask already runs a chunk on each core.
+        """
+        return self._window(field, size, supersample, dtype, threads, framing).to_dask(chunks)
+
+    def to_xarray(
+        self,
+        fields: str | Iterable[str] | Mapping[str, str] | None = None,
+        size: Size = 1024,
+        *,
+        chunks: _lazy.Chunks | None = 2048,
+        supersample: int = 1,
+        dtype: DTypeLike | Mapping[str, DTypeLike] | None = None,
+        threads: int | None = 1,
+        **framing: Unpack[Framing],
+    ) -> xarray.Dataset:
+        """Several fields over one grid, with its `x` and `y`, and the recipe and seed as attributes.
+
+        Args:
+            fields: One, several, or a dict from variables' names to fields. The default is the last definition.
+            chunks: As in `to_dask`, or None to compute all now, without Dask.
+            dtype: One for all variables, or a dict for those that are not to have their default.
+        """
+        fields = self.describe().name if fields is None else fields
+        fields = [fields] if isinstance(fields, str) else fields
+        named = dict(fields) if isinstance(fields, Mapping) else {field: field for field in fields}
+        dtypes: Mapping[str, Any] = dtype if isinstance(dtype, Mapping) else dict.fromkeys(named, dtype)
+        if not named:
+            raise Error("`fields` names no field")
+        if unknown := dtypes.keys() - named.keys():
+            raise Error(f"`dtype` names `{min(unknown)}`, which is not among the variables")
+        windows = {
+            name: self._window(field, size, supersample, dtypes.get(name), threads, framing)
+            for name, field in named.items()
+        }
+        return _lazy.to_xarray(windows, chunks)
+
+    def __repr__(self) -> str:
+        return f"<fractile.Recipe, seed {self.seed}: {', '.join(self.fields) or 'value'}>"
+
+    def _repr_png_(self) -> bytes | None:
+        try:
+            return self.picture(range="auto").png
+        except Error:
+            # Such as for a recipe that ends in a site list. The notebook then shows the text.
+            return None
+
+    def _field(self, expression: str | None) -> _native.Field:
+        if not (expression is None or isinstance(expression, str)):
+            raise TypeError(f"a field is a name or an expression, not {type(expression).__name__}")
+        compiled = self._compiled.get(expression)
+        if compiled is None:
+            if len(self._compiled) >= _KEPT_FIELDS:
+                self._compiled.clear()
+            compiled = self._compiled[expression] = self._world.field(expression)
+        return compiled
+
+    def _regions(self, expression: str | None) -> _native.Field:
+        defined = [name for name, kind in self._world.fields() if kind == "regions"]
+        if expression is None and defined and self._field(None).kind != "regions":
+            expression = defined[-1]
+        return self._field(expression)
+
+    def _window(
+        self,
+        field: str | None,
+        size: Size,
+        supersample: int,
+        dtype: DTypeLike | None,
+        threads: int | None,
+        framing: Framing,
+    ) -> _lazy.Window:
+        compiled, shape = self._field(field), shape_of(size)
+        grid = _arguments.grid(self._world, shape, **framing)
+        channels, chosen = _samples.channels(compiled), _samples.dtype_of(compiled, dtype)
+        placing = grid.origin, grid.step, grid.offset, grid.time
+        window = _lazy.Window(self, field, shape, channels, chosen, *placing, supersample, threads)
+        # The last sample shows here whatever would otherwise fail later, on a worker.
+        window[(-1,) * len(shape)]
+        return window
+
+
+def load(
+    path: StrPath,
+    seed: int = 0,
+    params: Mapping[str, float] | None = None,
+    *,
+    files: Mapping[str, File] | None = None,
+) -> Recipe:
+    """Reads a `.frac` file. The files that it names are relative to it. The other arguments are `Recipe`'s."""
+    data = read(path, _MAX_RECIPE_BYTES)
+    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    text = data.decode("utf-16" if is_wide else "utf-8-sig", errors="replace")
+    return Recipe(text, seed, params, files=files, folder=os.path.dirname(path), name=os.fspath(path))
+
+
+def _flat_shape(size: Size) -> tuple[int, int]:
+    *slices, rows, columns = shape_of(size)
+    if slices:
+        raise Error("a `size` of three is a volume, which only arrays hold")
+    return rows, columns
+
+
+def _supersampling(count: int) -> int:
+    return 1 if count == 1 else whole("supersample", count, 1, 16)

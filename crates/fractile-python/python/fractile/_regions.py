@@ -1,0 +1,74 @@
+"""Regions as polygons, for Shapely, GeoPandas and whatever else reads `__geo_interface__`."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, overload
+
+from ._errors import Error
+from ._files import StrPath
+
+
+@dataclass(frozen=True)
+class Region:
+    """The part of one region that lies in a view.
+
+    Attributes:
+        id: Its id, as in every other output.
+        properties: `site`, `area`, `parent`, `neighbours`, `border_lengths`, `label`, `fill`, and the columns
+            of its site list.
+        geometry: A GeoJSON Polygon, or a MultiPolygon if the region has exclaves.
+    """
+
+    id: int
+    properties: dict[str, Any]
+    geometry: dict[str, Any] = field(repr=False)
+
+    @property
+    def __geo_interface__(self) -> dict[str, Any]:
+        return {"type": "Feature", "id": self.id, "properties": self.properties, "geometry": self.geometry}
+
+
+class Regions(Sequence[Region]):
+    """The regions of a view, by rising id. They fit together with no gap or overlap. A notebook draws them.
+
+    Attributes:
+        geojson: The bytes of the GeoJSON file that `fractile regions` writes.
+        svg: Those of its SVG file.
+    """
+
+    def __init__(self, geojson: bytes, svg: bytes) -> None:
+        self.geojson = geojson
+        self.svg = svg
+        features = json.loads(geojson)["features"]
+        self._regions = [Region(each["id"], each["properties"], each["geometry"]) for each in features]
+
+    @property
+    def __geo_interface__(self) -> dict[str, Any]:
+        return {"type": "FeatureCollection", "features": [region.__geo_interface__ for region in self]}
+
+    def save(self, path: StrPath) -> None:
+        """Writes a `.geojson` or an `.svg` file."""
+        data = {".geojson": self.geojson, ".json": self.geojson, ".svg": self.svg}.get(
+            Path(path).suffix.lower()
+        )
+        if data is None:
+            raise Error(f"cannot tell the format of {path}: end it in .geojson or .svg")
+        Path(path).write_bytes(data)
+
+    @overload
+    def __getitem__(self, index: int) -> Region: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Region]: ...
+    def __getitem__(self, index: int | slice) -> Region | list[Region]:
+        return self._regions[index]
+
+    def __len__(self) -> int:
+        return len(self._regions)
+
+    def __repr__(self) -> str:
+        return f"<fractile.Regions: {len(self)}>"
+
+    def _repr_svg_(self) -> str:
+        return self.svg.decode()

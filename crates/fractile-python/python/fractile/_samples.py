@@ -1,0 +1,132 @@
+"""Samples as arrays: their dtypes and shapes, and the arrays that they go into."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from . import _native
+from ._errors import Error
+
+# The most samples in one call, as in one file of the command line.
+MAX_SAMPLES = 2**33
+
+# Points are converted this many at a time, so a query needs little memory besides its result.
+_RUN = 2**20
+
+# The first of each kind's is its default.
+_DTYPES = {
+    kind: tuple(map(np.dtype, names))
+    for kind, names in {
+        "number": ("float32", "float64"),
+        "id": ("int64", "float64"),
+        "regions": ("int64", "float64"),
+        "colour": ("uint8", "float32"),
+    }.items()
+}
+
+
+def channels(field: _native.Field) -> tuple[int, ...]:
+    """The shape of one sample."""
+    return (4,) if field.kind == "colour" else ()
+
+
+def size_of(field: _native.Field, out: NDArray[Any]) -> tuple[int, ...]:
+    """The columns, rows and any slices that `out` has room for."""
+    size = out.shape[::-1][len(channels(field)) :]
+    if len(size) not in (2, 3):
+        raise Error(f"`out` has the shape {out.shape}, which is no grid of `{field.name}`")
+    return size
+
+
+def dtype_of(field: _native.Field, asked: DTypeLike | None) -> np.dtype[Any]:
+    allowed = _DTYPES[field.kind]
+    dtype = allowed[0] if asked is None else np.dtype(asked)
+    if dtype not in allowed:
+        raise Error(f"`{field.name}` gives {allowed[0]} or {allowed[1]}, not {dtype}")
+    return dtype
+
+
+def _result(
+    field: _native.Field, shape: tuple[int, ...], dtype: DTypeLike | None, out: NDArray[Any] | None
+) -> NDArray[Any]:
+    """A new array for these samples, or `out` if it suits them."""
+    if math.prod(shape) > MAX_SAMPLES:
+        raise Error(f"one call makes at most {MAX_SAMPLES} samples; make more with `to_dask`, or in tiles")
+    shape += channels(field)
+    if out is None:
+        return np.empty(shape, dtype_of(field, dtype))
+    if not isinstance(out, np.ndarray):
+        raise TypeError(f"`out` must be a NumPy array, not {type(out).__name__}")
+    if out.shape != shape:
+        raise Error(f"`out` has the shape {out.shape}, and these samples need {shape}")
+    if not out.flags.writeable:
+        raise Error("`out` is read-only")
+    if dtype is not None and np.dtype(dtype) != out.dtype:
+        raise Error(f"`out` is {out.dtype}, and `dtype` asks for {np.dtype(dtype)}")
+    dtype_of(field, out.dtype)
+    return out
+
+
+def render(
+    field: _native.Field,
+    grid: _native.Grid,
+    shape: tuple[int, ...],
+    supersample: int,
+    dtype: DTypeLike | None,
+    out: NDArray[Any] | None,
+    threads: int | None,
+) -> NDArray[Any]:
+    result = _result(field, shape, dtype, out)
+    target = result if result.flags.carray else np.empty(result.shape, result.dtype)
+    field.render(grid, supersample, target, threads)
+    if target is not result:
+        result[...] = target
+    return result
+
+
+def query(
+    field: _native.Field,
+    points: ArrayLike,
+    time: float,
+    step: float | None,
+    dtype: DTypeLike | None,
+    out: NDArray[Any] | None,
+    threads: int | None,
+) -> NDArray[Any]:
+    points = np.asarray(as_numbers("points", points))
+    if points.shape[-1:] not in ((2,), (3,)):
+        raise Error(f"`points` has the shape {points.shape}, and needs (n, 2) or (n, 3)")
+    if not math.isfinite(time) or not (step is None or 0 < step < math.inf):
+        raise Error("`time` must be finite, and `step` finite and above 0")
+    result = _result(field, points.shape[:-1], dtype, out)
+    is_direct = result.flags.carray and not np.may_share_memory(result, points)
+    target = np.asarray(result) if is_direct else np.empty(result.shape, result.dtype)
+    rows, samples = points.reshape(-1, points.shape[-1]), target.reshape(-1, *channels(field))
+    # Even with no points there is one call, to find what is wrong with the request.
+    for start in range(0, max(len(rows), 1), _RUN):
+        x, y, *z = (np.require(axis, np.float64, ["C", "A"]) for axis in rows[start : start + _RUN].T)
+        field.query((x, y, z[0] if z else None), time, step or 0.0, samples[start : start + _RUN], threads)
+    if not is_direct:
+        result[...] = target
+    return result
+
+
+def as_numbers(name: str, values: ArrayLike) -> NDArray[Any]:
+    """An array of real numbers, in which what was masked is NaN."""
+    array = np.asanyarray(values)
+    if array.dtype.kind not in "biuf":
+        raise TypeError(f"`{name}` must be real numbers, not {array.dtype}")
+    if isinstance(array, np.ma.MaskedArray):
+        return np.where(np.ma.getmaskarray(array), np.nan, np.asarray(array))
+    return array
+
+
+def as_heights(name: str, values: ArrayLike) -> NDArray[Any]:
+    """Rows of float32 or float64, with any strides. One dimension is one row."""
+    array = as_numbers(name, values)
+    if array.ndim not in (1, 2):
+        raise Error(f"`{name}` has the shape {array.shape}, and heights are rows and columns")
+    dtype = np.float32 if np.can_cast(array.dtype, np.float32) else np.float64
+    return np.require(np.atleast_2d(array), dtype, ["A", "E"])

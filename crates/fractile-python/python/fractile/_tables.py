@@ -1,0 +1,80 @@
+"""Site lists that are given as arrays."""
+
+import math
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._errors import Error
+from ._samples import as_numbers
+
+Columns: TypeAlias = dict[str, NDArray[Any]]
+_Floats: TypeAlias = NDArray[np.float64]
+
+_USUAL_NAMES = [
+    ("x", "y"),
+    ("longitude", "latitude"),
+    ("lon", "lat"),
+    ("lng", "lat"),
+    ("easting", "northing"),
+]
+
+
+class SiteTable(NamedTuple):
+    """What the native module takes. Each other column is a name, its cells as text, and any numbers."""
+
+    x: _Floats
+    y: _Floats
+    velocity: tuple[_Floats, _Floats] | None
+    columns: list[tuple[str, list[str], _Floats | None]]
+
+
+def columns_of(table: Any) -> Columns | None:
+    """A copy of each column of a mapping, a DataFrame or a structured array. A plain array has none."""
+    names = table.keys() if hasattr(table, "keys") else getattr(getattr(table, "dtype", None), "names", None)
+    return None if names is None else {str(name): np.array(table[name], subok=True) for name in names}
+
+
+def site_table(name: str, given: Columns | NDArray[Any], x: str | None, y: str | None) -> SiteTable:
+    if isinstance(given, np.ndarray):
+        if given.ndim != 2 or given.shape[1] != 2:
+            raise Error(f"`{name}` has the shape {given.shape}, and sites are (n, 2) or a table of columns")
+        given = {"x": given[:, 0], "y": given[:, 1]}
+    shapes = {column.shape for column in given.values()}
+    if [len(shape) for shape in shapes] != [1]:
+        raise Error(
+            f"the columns of `{name}` must be lists of one length, not of the shapes {sorted(shapes)}"
+        )
+
+    folded = {column.strip().lower(): column for column in given}
+    numbered = {str(number): column for number, column in enumerate(given, 1)}
+    usual = next((pair for pair in _USUAL_NAMES if folded.keys() >= set(pair)), _USUAL_NAMES[0])
+    placing = [x or usual[0], y or usual[1], *(["vx", "vy"] if folded.keys() & {"vx", "vy"} else [])]
+    for index, wanted in enumerate(placing):
+        found = wanted if wanted in given else folded.get(wanted.lower(), numbered.get(wanted))
+        if found is None:
+            raise Error(f"`{name}` has no column `{wanted}`; there is `{'`, `'.join(given)}`")
+        placing[index] = found
+
+    east, north, *speeds = (_finite(column, given[column]) for column in placing)
+    others = [(column, *_cells(column, cells)) for column, cells in given.items() if column not in placing]
+    return SiteTable(east, north, (speeds[0], speeds[1]) if speeds else None, others)
+
+
+def _finite(name: str, column: NDArray[Any]) -> _Floats:
+    numbers = as_numbers(name, column).astype(np.float64)
+    if not np.isfinite(numbers).all():
+        row = int(np.isfinite(numbers).argmin())
+        raise Error(f"`{name}` of site {row} is {numbers[row]}, which is not finite")
+    return numbers
+
+
+def _cells(name: str, column: NDArray[Any]) -> tuple[list[str], _Floats | None]:
+    numbers = as_numbers(name, column).astype(np.float64) if column.dtype.kind in "biuf" else None
+    return [_text(cell) for cell in column.tolist()], numbers
+
+
+def _text(cell: object) -> str:
+    """None and NaN are blank, as in a file."""
+    return "" if cell is None or (isinstance(cell, float) and math.isnan(cell)) else str(cell)

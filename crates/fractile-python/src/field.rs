@@ -1,0 +1,160 @@
+//! A compiled field, and all that is made from its samples.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use fractile::{FieldKind, NO_REGION, Points, Recipe, limits};
+use fractile_formats::{GeoJson, GreyRange, Picture, Svg};
+use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
+use pyo3::prelude::*;
+
+use crate::error::{raise, refusal};
+use crate::grid::Grid;
+use crate::samples::{Positions, Request};
+use crate::threads::{self, Signals};
+
+type Axis<'py> = PyReadonlyArray1<'py, f64>;
+type Column<'py, T> = Bound<'py, PyArray1<T>>;
+
+/// The id, x, y and parent of each site.
+type SiteColumns<'py> = (Column<'py, i64>, Column<'py, f64>, Column<'py, f64>, Column<'py, i64>);
+
+#[pyclass(frozen, module = "fractile._native")]
+#[derive(Debug)]
+pub(crate) struct Field {
+    pub(crate) field: fractile::Field,
+    pub(crate) recipe: Arc<Recipe>,
+}
+
+#[pymethods]
+impl Field {
+    #[getter]
+    fn name(&self) -> &str {
+        self.field.name()
+    }
+
+    #[getter]
+    fn kind(&self) -> &'static str {
+        kind_name(self.field.kind())
+    }
+
+    #[getter]
+    fn range(&self) -> Option<(f64, f64)> {
+        self.field.range()
+    }
+
+    /// Whether it depends on `pixel`, on t, and on z.
+    fn uses(&self) -> (bool, bool, bool) {
+        (self.field.uses_pixel(), self.field.uses_time(), self.field.uses_z())
+    }
+
+    fn render(
+        &self,
+        grid: &Grid,
+        supersample: u32,
+        out: &Bound<'_, PyAny>,
+        threads: Option<i64>,
+    ) -> PyResult<()> {
+        let field = &self.field.clone().supersampled(supersample).map_err(raise)?;
+        Request { field, positions: Positions::Grid(grid.0), cost: cost(grid, supersample), threads }
+            .fill(out)
+    }
+
+    fn query(
+        &self,
+        axes: (Axis<'_>, Axis<'_>, Option<Axis<'_>>),
+        time: f64,
+        step: f64,
+        out: &Bound<'_, PyAny>,
+        threads: Option<i64>,
+    ) -> PyResult<()> {
+        let points = Points::new(axes.0.as_slice()?, axes.1.as_slice()?).time(time).pixel(step);
+        let points = if let Some(z) = &axes.2 { points.z(z.as_slice()?) } else { points };
+        Request { field: &self.field, positions: Positions::Points(points), cost: points.len(), threads }
+            .fill(out)
+    }
+
+    /// A PNG file. A number's range is the `given` one, or else its `own` if so asked, or else the field's.
+    fn png(
+        &self,
+        py: Python<'_>,
+        grid: &Grid,
+        supersample: u32,
+        given: Option<(f64, f64)>,
+        own: Option<bool>,
+        threads: Option<i64>,
+    ) -> PyResult<Vec<u8>> {
+        let range = match (given, own) {
+            (Some((low, high)), _) => GreyRange::Given(low, high),
+            (None, Some(true)) => GreyRange::Own,
+            (None, Some(false)) => GreyRange::Known,
+            (None, None) => GreyRange::KnownOrOwn,
+        };
+        let draw = |field| Ok(Picture::draw(&field, &grid.0, supersample, range)?.png(&self.recipe));
+        threads::sample(py, &self.field, cost(grid, supersample), threads, draw)?.map_err(refusal)
+    }
+
+    /// A GeoJSON file and an SVG file.
+    fn polygons(
+        &self,
+        py: Python<'_>,
+        grid: &Grid,
+        simplify: f64,
+        label: Option<&str>,
+        lonlat: Option<[f64; 4]>,
+        threads: Option<i64>,
+    ) -> PyResult<(Vec<u8>, Vec<u8>)> {
+        let trace = |field: fractile::Field| field.polygons(&grid.0, simplify);
+        let layers = [threads::sample(py, &self.field, grid.0.len(), threads, trace)?];
+        label.map_or(Ok(()), |label| fractile_formats::check_label(label, &layers)).map_err(raise)?;
+        let (mut geojson, mut svg) = (Vec::new(), Vec::new());
+        let written = py.detach(|| {
+            let writer = lonlat.into_iter().fold(GeoJson::new(), GeoJson::lonlat);
+            label.into_iter().fold(writer, GeoJson::name_column).write(&mut geojson, &layers)?;
+            label.into_iter().fold(Svg::new(), Svg::label).write(&mut svg, &layers)
+        });
+        written.map(|()| (geojson, svg)).map_err(refusal)
+    }
+
+    fn sites<'py>(
+        &self,
+        py: Python<'py>,
+        bounds: [f64; 4],
+        level: Option<u32>,
+        time: f64,
+    ) -> PyResult<SiteColumns<'py>> {
+        let field =
+            level.map_or_else(|| Ok(self.field.clone()), |level| self.field.level(level)).map_err(raise)?;
+        let (signals, mut found) = (Signals::new(), (Vec::new(), Vec::new(), Vec::new(), Vec::new()));
+        let listed = py.detach(|| {
+            field.sites(bounds, time, |site, parent| {
+                found.extend([(site.id, site.x, site.y, parent.unwrap_or(NO_REGION))]);
+                let stop = found.0.len() > limits::SITES || found.0.len() % 1024 == 0 && signals.raised();
+                if stop { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            })
+        });
+        signals.check(py)?;
+        listed.map_err(raise)?;
+        let (id, x, y, parent) = found;
+        if id.len() > limits::SITES {
+            return Err(refusal(format!(
+                "the box is past the limit of {} sites; ask in parts",
+                limits::SITES
+            )));
+        }
+        Ok((id.into_pyarray(py), x.into_pyarray(py), y.into_pyarray(py), parent.into_pyarray(py)))
+    }
+}
+
+fn cost(grid: &Grid, supersample: u32) -> usize {
+    grid.0.len().saturating_mul(supersample.saturating_pow(2) as usize)
+}
+
+pub(crate) fn kind_name(kind: FieldKind) -> &'static str {
+    match kind {
+        FieldKind::Id => "id",
+        FieldKind::Regions => "regions",
+        FieldKind::Colour => "colour",
+        _ => "number",
+    }
+}

@@ -1,0 +1,22 @@
+//! `fractile._native`: the half of the Python package that samples. The half in `python/fractile` has the API, and
+//! turns what users pass into the few exact types that are taken here. `_native.pyi` there describes this module.
+
+mod error;
+mod field;
+mod files;
+mod grid;
+mod measure;
+mod samples;
+mod threads;
+mod world;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::{field::Field, grid::Grid, measure::measure, world::World};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

@@ -1,0 +1,43 @@
+//! Builds, checks and times the Python package.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use xshell::{Shell, cmd};
+
+use crate::tools;
+
+const CRATE: &str = "crates/fractile-python";
+
+/// The tests' Python, with a wheel of this cargo profile installed.
+pub(crate) fn with_package(shell: &Shell, profile: &str) -> Result<PathBuf> {
+    let (python, wheels) = (tools::python(shell)?, tools::target_folder(shell).join("tools/wheels"));
+    shell.remove_path(&wheels)?;
+    cmd!(
+        shell,
+        "{python} -m maturin build --locked --profile {profile} --interpreter {python} --out {wheels}"
+    )
+    .run()?;
+    let wheel = shell.read_dir(&wheels)?.pop().context("maturin built no wheel")?;
+    cmd!(
+        shell,
+        "{python} -m pip install --quiet --disable-pip-version-check --force-reinstall --no-deps {wheel}"
+    )
+    .run()?;
+    Ok(python)
+}
+
+/// Format and lints of all Python, and types of the package's source.
+pub(crate) fn lint(shell: &Shell) -> Result<()> {
+    let python = tools::python(shell)?;
+    cmd!(shell, "{python} -m ruff check tests {CRATE}").run()?;
+    cmd!(shell, "{python} -m ruff format --check tests {CRATE}").run()?;
+    Ok(cmd!(shell, "{python} -m mypy").run()?)
+}
+
+pub(crate) fn bench(shell: &Shell) -> Result<()> {
+    let python = with_package(shell, "release")?;
+    cmd!(shell, "cargo build --locked --release -p fractile-python --example rust_call").run()?;
+    let rust_call = tools::target_folder(shell).join("release/examples/rust_call");
+    Ok(cmd!(shell, "{python} {CRATE}/benches/overhead.py {rust_call}").run()?)
+}
