@@ -169,6 +169,7 @@ def test_bad_arguments_are_named(world, arguments, kind, cause):
         (lambda _: Recipe(b"x"), TypeError, "load"),
         (lambda _: Recipe(WORLD, params={"tal": 1}), Error, "did you mean `tall`"),
         (lambda _: Recipe(WORLD, params={"tall": -1}), RecipeError, "from 0 to 1000"),
+        (lambda _: Recipe(WORLD, params={"tall": "1"}), TypeError, "`tall` must be a number"),
         (lambda _: load("absent.frac"), FileNotFoundError, "absent.frac"),
         (lambda _: measure(np.zeros((99, 99))), Error, "flat"),
         (lambda _: measure(np.zeros((9, 9, 9))), Error, "rows and columns"),

@@ -17,7 +17,7 @@ COLUMNS = {
     "Name": ["Åre", "Bø, N", None],
     "lat": [10.5, 80, 45],
     "lon": [20, 30.25, 90],
-    "people": [7, np.nan, 3],
+    "people": [7.5, None, 3.5],
     "tint": ["#ff0000", "#00ff00", "#0000ff"],
     "vx": [1, 0, -2],
     "vy": [0, 3, 1],
@@ -88,6 +88,8 @@ def test_a_missing_file_is_the_cause_and_a_long_one_is_not_read(tmp_path):
     with pytest.raises(RecipeError) as caught:
         Recipe('raster("absent.png")', folder=tmp_path)
     assert isinstance(caught.value.__cause__, FileNotFoundError)
+    with pytest.raises(RecipeError, match="`files` has `towns`"):
+        Recipe('sites("town")', files={"towns": [[0, 0]]}, folder=tmp_path)
     with open(tmp_path / "long.csv", "wb") as file:
         file.truncate(2**30 + 1)
     with pytest.raises(RecipeError, match="limit"):

@@ -4,6 +4,7 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias, TypedDict, TypeVar
 
+import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
@@ -41,6 +42,12 @@ def whole(name: str, value: int, low: int, high: int) -> int:
     return value
 
 
+def real(name: str, value: float) -> float:
+    if not hasattr(value, "__float__"):
+        raise TypeError(f"`{name}` must be a number, not {value!r}")
+    return float(value)
+
+
 def box(name: str, corners: Position) -> list[float]:
     if len(corners) != 4:
         raise Error(f"`{name}` takes four numbers: west, south, east and north")
@@ -54,7 +61,7 @@ def _axes(
         count = len(values)
         if 2 <= count <= 3 and not isinstance(values, str):
             return convert(values[0]), convert(values[1]), third if count == 2 else convert(values[2])
-    except TypeError:
+    except (TypeError, KeyError):
         numbers = "numbers" if convert is float else "whole numbers"
         raise TypeError(f"`{name}` takes two or three {numbers}, not {values!r}") from None
     raise Error(f"`{name}` takes two or three numbers, not {values!r}")
@@ -62,7 +69,7 @@ def _axes(
 
 def shape_of(size: Size) -> tuple[int, ...]:
     """The shape of an array of `size`: rows and columns, after slices for a volume."""
-    sides: Any = size if hasattr(size, "__len__") else (size, size)
+    sides: Any = (size, size) if isinstance(size, int | np.integer) else size
     columns, rows, slices = _axes("size", sides, operator.index, 1)
     if min(columns, rows, slices) < 1 or max(columns, rows, slices) > MAX_INDEX:
         raise Error(f"each side of `size` is from 1 to 2^53, not {size!r}")

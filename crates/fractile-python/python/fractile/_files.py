@@ -47,6 +47,7 @@ class Files:
 
     def __init__(self, given: Mapping[str, File], folder: StrPath) -> None:
         self._folder = os.path.abspath(folder)
+        self._given = list(given)
         self._known = {name: _snapshot(name, file) for name, file in given.items()}
 
     def sites(self, name: str, x: str | None, y: str | None) -> Contents | SiteTable:
@@ -68,7 +69,8 @@ class Files:
             try:
                 found = self._known[name] = Contents(Path(found).name, read(found, limit))
             except OSError as error:
-                raise type(error)(f"cannot read {error.filename or name}: {error.strerror}") from None
+                given = f"; `files` has `{'`, `'.join(self._given)}`" if self._given else ""
+                raise type(error)(f"cannot read {error.filename or name}: {error.strerror}{given}") from None
         return found
 
 

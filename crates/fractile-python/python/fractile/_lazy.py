@@ -94,11 +94,13 @@ class Window:
         axes = range(len(self.grid_shape))
         if isinstance(chunks, Mapping):
             chunks = [chunks.get(axis, -1) for axis in axes]
-        elif isinstance(chunks, str | int | np.integer):
+        elif isinstance(chunks, str) or not isinstance(chunks, Sequence | np.ndarray):
             chunks = [chunks for _ in axes]
         if len(chunks) not in (len(axes), self.ndim):
             raise Error(f"`chunks` takes one size, or one for each side of the shape {self.grid_shape}")
         for chunk, side in zip(chunks, self.grid_shape, strict=False):
+            if isinstance(chunk, float | None):
+                raise TypeError(f"`chunks` takes whole numbers, or -1 for a whole side, not {chunk}")
             if isinstance(chunk, int | np.integer) and chunk != -1 and side > int(chunk) * _MAX_CHUNKS_ALONG:
                 raise Error(
                     f"chunks of {chunk} cannot cover a side of {side} in {_MAX_CHUNKS_ALONG} or fewer"

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _arguments, _lazy, _native, _samples
-from ._arguments import Framing, Offset, Position, Size, box, shape_of, whole
+from ._arguments import Framing, Offset, Position, Size, box, real, shape_of, whole
 from ._errors import Error
 from ._files import File, Files, StrPath, read
 from ._picture import Picture
@@ -100,7 +100,8 @@ class Recipe:
         if not isinstance(text, str):
             raise TypeError(f"a recipe is a str, not {type(text).__name__}; `fractile.load` reads a file")
         seed = whole("seed", seed, -(2**63), 2**64 - 1) % 2**64
-        self.__setstate__((text, name, seed, list((params or {}).items()), Files(files or {}, folder)))
+        settings = [(param, real(param, value)) for param, value in (params or {}).items()]
+        self.__setstate__((text, name, seed, settings, Files(files or {}, folder)))
 
     def __getstate__(self) -> tuple[str, str, int, list[tuple[str, float]], Files]:
         return self._state

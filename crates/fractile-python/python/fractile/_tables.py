@@ -1,6 +1,7 @@
 """Site lists that are given as arrays."""
 
 import math
+from numbers import Real
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -71,8 +72,13 @@ def _finite(name: str, column: NDArray[Any]) -> _Floats:
 
 
 def _cells(name: str, column: NDArray[Any]) -> tuple[list[str], _Floats | None]:
-    numbers = as_numbers(name, column).astype(np.float64) if column.dtype.kind in "biuf" else None
-    return [_text(cell) for cell in column.tolist()], numbers
+    """A column as text, and as numbers too if it has only numbers and blanks."""
+    cells, numbers = column.tolist(), None
+    if column.dtype.kind in "biuf":
+        numbers = as_numbers(name, column).astype(np.float64)
+    elif column.dtype.kind == "O" and all(cell is None or isinstance(cell, Real) for cell in cells):
+        numbers = np.array([math.nan if cell is None else cell for cell in cells], np.float64)
+    return [_text(cell) for cell in cells], numbers
 
 
 def _text(cell: object) -> str:
