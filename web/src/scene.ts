@@ -73,10 +73,14 @@ export function checkRecipes(): void {
     const found = await inspect(world);
     batch(() => {
       if ("params" in found) {
+        if (before && before.world.text !== world.text && before.firstView !== found.firstView)
+          state.view.value = undefined;
         scene.value = { ...found, world, time, opened };
         problem.value = undefined;
       } else if (!outdated?.aborted || world === draft.value) {
         problem.value = { ...found, text: world.text };
+        // Another world's picture is no last good one.
+        if (!before) scene.value = undefined;
       }
     });
   });

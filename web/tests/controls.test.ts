@@ -70,6 +70,11 @@ test("the editor completes and explains functions, arguments, choices and member
     await page.getByRole("listbox").getByRole("option", { name: offered, exact: true }).click();
   }
   await expect(page.locator(".cm-line").last()).toHaveText('cells.edge + simplex(9, style: "ridged")');
+  await page.keyboard.press("End");
+  await page.keyboard.type(" * x");
+  await expect(page.getByRole("listbox")).toBeVisible();
+  await page.keyboard.press("Enter", { delay: 100 });
+  await expect(page.locator(".cm-line")).toHaveCount(3);
 });
 
 test("the clock is there only for a recipe that uses t", async ({ app, page }) => {
@@ -133,4 +138,23 @@ test("a recipe file opens as Notepad saves it", async ({ app, page }) => {
   const buffer = Buffer.from("\ufeffhöhe = perlin(50)\r\n", "utf16le");
   await page.locator("#picker").setInputFiles({ name: "WORLD.FRAC", mimeType: "text/plain", buffer });
   await expect(page.getByLabel("Field")).toHaveValue("höhe");
+});
+
+test("a height file opens as terrain, and one that cannot be read replaces nothing", async ({
+  app,
+  page,
+}) => {
+  await app.open({ recipe: RECIPE });
+  await page
+    .locator("#picker")
+    .setInputFiles({ name: "a.tif", mimeType: "image/tiff", buffer: Buffer.from("II*") });
+  await expect(page.locator("#notice")).toContainText("Only the command line");
+  await expect(page.getByRole("slider", { name: "level" })).toBeVisible();
+  writeFileSync(
+    join(app.folder, "hill.asc"),
+    "ncols 3\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 30\n1 9 2\n4 20 3\n",
+  );
+  await page.locator("#picker").setInputFiles(join(app.folder, "hill.asc"));
+  await expect(page.getByLabel("tall, exactly")).toHaveValue("1");
+  await app.expectCommandToMatch();
 });

@@ -1,7 +1,10 @@
 import { EXHIBITS } from "../src/exhibits";
 import { colourCount, difference, expect, test } from "./playground";
 
-test("every gallery entry opens, and is what the command line draws", async ({ app, page }) => {
+test("every gallery entry opens, and but for terrain is what the command line draws", async ({
+  app,
+  page,
+}) => {
   test.slow();
   await app.open({ recipe: "0" });
   await expect(page.locator("#gallery button")).toHaveCount(EXHIBITS.length);

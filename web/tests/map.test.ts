@@ -1,3 +1,5 @@
+import { PNG } from "pngjs";
+
 import { colourCount, difference, expect, pixels, test, type Playground } from "./playground";
 
 const RECIPE = `view(span: 640)
@@ -100,6 +102,7 @@ test("terrain is lit, and can be orbited", async ({ app, page }) => {
   const greens = pixels(front).filter((pixel) => ((pixel >> 8) & 255) > 3 * (pixel & 255));
   expect(greens.length).toBeGreaterThan(pixels(front).length / 2);
   expect(new Set(greens).size).toBeGreaterThan(30);
+  expect(colourCount(PNG.sync.read(await app.download("Picture")))).toBeGreaterThan(30);
   await app.drag(150, 20);
   expect(difference(await app.look(), front)).toBeGreaterThan(0.1);
   await app.press("Back to the first view");

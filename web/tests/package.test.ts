@@ -5,6 +5,7 @@ import { createHash } from "node:crypto";
 import { cpSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 
 import { type Page, expect, test } from "@playwright/test";
 import { Recipe, functions } from "fractile";
@@ -49,6 +50,12 @@ test("the Node example draws what the command line draws", () => {
     /fractile:recipe\0(?:\0{4})?([^\0]*outline\(countries\)\)\n)/.exec(made.toString("latin1"))?.[1] ?? "";
   run(FRACTILE, "render", "-e", recipe, "--seed", "7", "--size", "640x400", "-o", "native.png");
   expect(difference(PNG.sync.read(made), PNG.sync.read(readFileSync(join(project, "native.png"))))).toBe(0);
+});
+
+test("the wasm is under 1.5 MB gzipped", () => {
+  expect(
+    gzipSync(readFileSync(join(project, "node_modules/fractile/build/fractile_bg.wasm"))).length,
+  ).toBeLessThan(1.5e6);
 });
 
 test("the browser example draws", async ({ page }) => {
@@ -143,6 +150,7 @@ test("bad input is an Error that names its cause, and the engine goes on", () =>
     [() => recipe.render({ size, field: "hight" }), /hight/],
     [() => recipe.query([0, 0]), /`step`/],
     [() => recipe.query([[0, 0]] as never, { field: "h" }), /flat array/],
+    [() => recipe.query(new BigInt64Array(2) as never), /flat array/],
     [() => recipe.svg({ size }), /not regions/],
   ];
   for (const [mistake, cause] of mistakes) expect(mistake).toThrow(cause);

@@ -98,3 +98,21 @@ test("each download is the file that the command line makes", async ({ app, page
   const { min, max } = accessors[attributes.POSITION];
   expect(Math.abs(max[0] - min[0] - 400)).toBeLessThan(4);
 });
+
+test("a downloaded recipe is the editor's, mistakes and all, and reopens as it was tuned", async ({
+  app,
+  page,
+}) => {
+  await app.open({ ...TUNED, view: undefined, time: 0 });
+  const picture = await app.picture();
+  const buffer = await app.download("Recipe");
+  await app.type("mine = 1 +");
+  await expect(page.locator("#messages")).toContainText("Line 1");
+  expect(String(await app.download("Recipe"))).toMatch(/^mine = 1 \+\n/);
+
+  await app.open({ recipe: "0" });
+  await page.locator("#picker").setInputFiles({ name: "world.frac", mimeType: "text/plain", buffer });
+  await expect(page.getByLabel("tall, exactly")).toHaveValue("70");
+  expect(difference(await app.picture(), picture)).toBe(0);
+  expect(await app.download("Recipe")).toEqual(buffer);
+});

@@ -32,7 +32,7 @@ impl Recipe {
         Ok(file)
     }
 
-    /// A number as a GLB file of terrain. Both edges of the span are sampled.
+    /// A number as a GLB file of terrain. Here `inclusive` is the default.
     #[wasm_bindgen(unchecked_return_type = "Bytes")]
     pub fn glb(
         &self,
@@ -40,7 +40,7 @@ impl Recipe {
     ) -> Result<Vec<u8>> {
         let options = Options::new(options, &[FIELD, GRID, &["colour", "maxError"]])?;
         let (heights, mut framing) = (self.field(&options)?, options.flat_framing()?);
-        framing.inclusive = true;
+        framing.inclusive = options.get("inclusive")?.unwrap_or(true);
         let colours = match options.get("colour")?.map(|name| self.named(Some(name))).transpose()? {
             Some(regions) if regions.kind() == FieldKind::Regions => Some(regions.palette()?),
             colours => colours,

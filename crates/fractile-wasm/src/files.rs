@@ -27,6 +27,9 @@ impl Files {
             let wrong = || Thrown::new(format!("the file \"{name}\" must be a Uint8Array or a string"));
             bytes.ok_or_else(wrong).map(|bytes| (name, bytes))
         };
+        if files.is_instance_of::<js_sys::Map>() || !(files.is_object() || files.is_undefined()) {
+            return Err(Thrown::new("`files` must be a plain object of names and contents"));
+        }
         let entries = files.dyn_ref::<Object>().map(Object::entries).unwrap_or_default();
         Ok(Self { contents: entries.into_iter().map(file).collect::<Result<_>>()?, ..Self::default() })
     }

@@ -38,7 +38,9 @@ impl Recipe {
 }
 
 fn coordinates(points: &JsValue) -> Result<Vec<f64>> {
-    let is_flat = js_sys::ArrayBuffer::is_view(points)
+    let is_flat = points.is_instance_of::<Float64Array>()
+        || points.is_instance_of::<Float32Array>()
+        || points.is_instance_of::<js_sys::Int32Array>()
         || points
             .dyn_ref::<js_sys::Array>()
             .is_some_and(|list| list.iter().all(|item| item.as_f64().is_some()));

@@ -1,6 +1,7 @@
 export type FieldKind = "number" | "id" | "regions" | "colour";
 export type Position = readonly [x: number, y: number, z?: number];
 export type Dtype = "float32" | "float64" | "int64" | "uint8";
+export type Coordinates = readonly number[] | Float64Array | Float32Array | Int32Array;
 export type Bytes = Uint8Array<ArrayBuffer>;
 
 /** The array of each `Dtype`. A colour takes four items: red, green, blue and alpha. */
@@ -162,5 +163,5 @@ export interface Recipe {
   /** The samples of a grid, along each row, then down the rows from the north, then up the slices. */
   render<D extends Dtype = Dtype>(options: RenderOptions & { dtype?: D }): Arrays[D];
   /** The samples at some points, which are given one after another: `[x0, y0, x1, y1, ...]`. */
-  query<D extends Dtype = Dtype>(points: ArrayLike<number>, options?: QueryOptions & { dtype?: D }): Arrays[D];
+  query<D extends Dtype = Dtype>(points: Coordinates, options?: QueryOptions & { dtype?: D }): Arrays[D];
 }

@@ -37,7 +37,10 @@ export function startClock(): void {
   effect(() => {
     box.value = shown.value;
   });
-  button.addEventListener("click", () => (state.playing.value = !state.playing.value));
+  button.addEventListener("click", () => {
+    state.playing.value = !state.playing.value;
+    if (state.playing.value && scene.value?.viewMoves) state.view.value = undefined;
+  });
   box.addEventListener("focus", () => (state.playing.value = false));
   box.addEventListener("change", () => (state.time.value = box.valueAsNumber || 0));
 }

@@ -5,6 +5,7 @@ import { batch } from "@preact/signals-core";
 import { find, onClick } from "../dom";
 import { report } from "../notice";
 import { visit } from "../sharing/address";
+import { readTuning } from "../sharing/tuning";
 import * as state from "../state";
 
 const MEBIBYTE = 2 ** 20;
@@ -20,14 +21,16 @@ land = palette(countries) * (1 - 0.6 * outline(countries))
 map  = mix(land, "#22262e", dots(countries, radius: 2.5))
 `;
 
+/** Pictures run from 0 to 1, and the other formats hold heights. An SRTM tile is a degree, about 100 km, wide. */
 const rasterRecipe = (name: string): string => `# Your file as terrain.
-param tall = 100 in 0 .. 1000
+param tall = ${/\.(png|r16|raw)$/i.test(name) ? "100 in 0 .. 1000" : "1.0 in 0 .. 10"}
 
-height = tall * raster("${name}", interpolation: "cubic")
-shade  = hillshade(height)
+file   = raster("${name}", ${/\.hgt$/i.test(name) ? "bounds: (0, 0, 1e5, 1e5), " : ""}interpolation: "cubic", edges: "clamp")
+height = tall * file
+map    = "#e9e2d0" * (0.25 + hillshade(height))
 `;
 
-const isRaster = (name: string): boolean => /\.(png|npy|asc|hgt|r16|raw|exr|tiff?)$/i.test(name);
+const isRaster = (name: string): boolean => /\.(png|npy|asc|hgt|r16|raw)$/i.test(name);
 
 function readText(file: File): Promise<string> {
   return new Promise((resolve, reject) => {
@@ -46,6 +49,11 @@ function readText(file: File): Promise<string> {
 async function open(chosen: File[]): Promise<void> {
   const isRecipe = ({ name }: File): boolean => /\.frac(\.txt)?$/i.test(name);
   for (const file of chosen) {
+    if (/\.(tiff?|exr)$/i.test(file.name)) {
+      throw new Error(
+        `Only the command line reads ${file.name}. Here, use a PNG, ASC, HGT, NPY or R16 file.`,
+      );
+    }
     const limit = isRecipe(file) ? MOST_RECIPE_BYTES : MOST_INPUT_BYTES;
     if (file.size > limit)
       throw new Error(`${file.name} is larger than the limit of ${String(limit / MEBIBYTE)} MiB.`);
@@ -59,7 +67,7 @@ async function open(chosen: File[]): Promise<void> {
   const isNamed = inputs.some(([name]) => state.recipe.value.includes(name));
   batch(() => {
     state.files.value = { ...state.files.value, ...Object.fromEntries(inputs) };
-    if (recipe !== undefined) visit({ recipe });
+    if (recipe !== undefined) visit(readTuning(recipe));
     else if (inputs[0] && !isNamed)
       visit({ recipe: (isRaster(inputs[0][0]) ? rasterRecipe : sitesRecipe)(inputs[0][0]) });
   });

@@ -4,7 +4,7 @@ import { computed, effect } from "@preact/signals-core";
 import type { Param } from "fractile";
 
 import { find, make } from "../dom";
-import { type Pair, clamp } from "../numbers";
+import { type Pair, clamp, rounded } from "../numbers";
 import { scene } from "../scene";
 import * as state from "../state";
 
@@ -15,7 +15,9 @@ const POSITIONS = 300;
 function ends({ range, default: value }: Param): Pair {
   if (range) return range;
   if (value === 0) return [-1, 1];
-  const near = Number.isInteger(value) ? Math.sign(value) * Math.ceil(Math.abs(value) / 4) : 0;
+  const near = Number.isInteger(value)
+    ? Math.sign(value) * Math.ceil(Math.abs(value) / 4)
+    : rounded(value / 4, 1);
   return value > 0 ? [near, 2 * value] : [2 * value, near];
 }
 
@@ -24,8 +26,9 @@ function stepOf(param: Param, recipe: string): number {
   const [low, high] = ends(param);
   const fine = 10 ** Math.floor(Math.log10((high - low || 1) / POSITIONS));
   const hasDecimals = new RegExp(String.raw`param\s+${param.name}\s*=[^#;\n]*\d\.\d`, "u").test(recipe);
-  const counts = [low, high, param.default].every(Number.isInteger) && (low >= 1 || high - low > 4);
-  return counts && !hasDecimals ? Math.max(1, fine) : fine;
+  const counts =
+    [low, high, param.default].every(Number.isInteger) && ((low >= 0 && high > 2) || high - low > 4);
+  return counts && !hasDecimals ? 1 : fine;
 }
 
 export function valueOf({ name, default: value }: Param): number {

@@ -1,8 +1,14 @@
 // Completion and hover help, from the engine's function descriptors.
 
-import { type Completion, type CompletionSource, autocompletion } from "@codemirror/autocomplete";
-import type { EditorState, Extension } from "@codemirror/state";
-import { hoverTooltip } from "@codemirror/view";
+import {
+  type Completion,
+  type CompletionSource,
+  autocompletion,
+  closeCompletion,
+  selectedCompletion,
+} from "@codemirror/autocomplete";
+import { type EditorState, type Extension, Prec } from "@codemirror/state";
+import { type EditorView, hoverTooltip, keymap } from "@codemirror/view";
 import type { FunctionInfo } from "fractile";
 
 import { make, prose } from "../dom";
@@ -121,7 +127,19 @@ function hover(reference: Reference): Extension {
   });
 }
 
+/** Enter after a name that is typed in full ends the line. */
+function dropFinished(editor: EditorView): boolean {
+  const [label, { head }] = [selectedCompletion(editor.state)?.label, editor.state.selection.main];
+  if (label && editor.state.sliceDoc(Math.max(head - label.length, 0), head) === label)
+    closeCompletion(editor);
+  return false;
+}
+
 export function help(functions: FunctionInfo[]): Extension {
   const reference = new Map(functions.map((info) => [info.name, info]));
-  return [autocompletion({ override: [completions(reference)], icons: false }), hover(reference)];
+  return [
+    Prec.highest(keymap.of([{ key: "Enter", run: dropFinished }])),
+    autocompletion({ override: [completions(reference)], icons: false }),
+    hover(reference),
+  ];
 }

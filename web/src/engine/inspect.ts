@@ -26,7 +26,8 @@ export function inspect(recipe: Recipe, wanted: string | undefined, time: number
   const solid = distance === undefined ? undefined : recipe.describe(distance);
 
   const view = recipe.view(time);
-  const viewMoves = JSON.stringify(recipe.view(0)) !== JSON.stringify(recipe.view(Math.SQRT1_2));
+  const firstView = JSON.stringify(recipe.view(0));
+  const viewMoves = firstView !== JSON.stringify(recipe.view(Math.SQRT1_2));
   return {
     params: recipe.params,
     fields,
@@ -38,6 +39,8 @@ export function inspect(recipe: Recipe, wanted: string | undefined, time: number
     regions: pick("regions")?.name,
     solid,
     view,
+    firstView,
+    viewMoves,
     moves: viewMoves || [field, heights, colours, solid].some((shown) => shown?.usesTime),
   };
 }
@@ -46,7 +49,8 @@ export function problemOf(error: unknown): Problem {
   if (!(error instanceof Error) || error instanceof WebAssembly.RuntimeError) throw error;
   if (error.name !== "RecipeError") return { summary: error.message, help: null };
   const { summary, help, line, from, to } = error as RecipeError;
-  return { summary, help, place: { line, from, to } };
+  const advice = summary.endsWith("was not supplied") ? "drop it on this page, or use Open" : help;
+  return { summary, help: advice, place: { line, from, to } };
 }
 
 /** Every field's value at one point. */

@@ -6,7 +6,7 @@ import { Recipe, functions, initSync } from "fractile/manual";
 
 import { type Pair, extent } from "../numbers";
 import { inspect, problemOf, read } from "./inspect";
-import type { Inspection, Problem, Reading, World } from "./world";
+import type { Drawing, Inspection, Problem, Reading, World } from "./world";
 
 let kept: { key: string; recipe: Recipe } | undefined;
 
@@ -21,9 +21,15 @@ async function open({ key, text, seed, params, files }: World): Promise<Recipe> 
   return recipe;
 }
 
-async function bitmap(pixels: fractile.Arrays["uint8"], columns: number): Promise<ImageBitmap> {
+async function draw(
+  world: World,
+  columns: number,
+  paint: (recipe: Recipe) => fractile.Arrays["uint8"],
+): Promise<Drawing> {
+  const [recipe, start] = [await open(world), performance.now()];
+  const [pixels, milliseconds] = [paint(recipe), performance.now() - start];
   const image = await createImageBitmap(new ImageData(pixels, columns), { colorSpaceConversion: "none" });
-  return transfer(image, [image]);
+  return transfer({ image, milliseconds }, [image]);
 }
 
 function moved<T extends ArrayBufferView<ArrayBuffer>>(array: T): T {
@@ -57,15 +63,15 @@ const engine = {
     return moved((await open(world)).render({ ...options, dtype: "float32" }));
   },
 
-  async picture(world: World, options: fractile.PictureOptions): Promise<ImageBitmap> {
-    return bitmap((await open(world)).picture(options), options.size[0]);
+  async picture(world: World, options: fractile.PictureOptions): Promise<Drawing> {
+    return draw(world, options.size[0], (recipe) => recipe.picture(options));
   },
 
   async march(
     world: World,
     options: fractile.MarchOptions & { window: fractile.PictureWindow },
-  ): Promise<ImageBitmap> {
-    return bitmap((await open(world)).march(options), options.window[2]);
+  ): Promise<Drawing> {
+    return draw(world, options.window[2], (recipe) => recipe.march(options));
   },
 
   async marchPng(world: World, options: fractile.MarchOptions): Promise<fractile.Bytes> {

@@ -28,6 +28,9 @@ export interface Inspection {
   /** The distance to a solid, if one depends on z. */
   solid: FieldInfo | undefined;
   view: View;
+  /** The view at time 0, as text to compare. */
+  firstView: string;
+  viewMoves: boolean;
   /** Whether any of these changes with time. */
   moves: boolean;
 }
@@ -36,6 +39,12 @@ export interface Problem {
   summary: string;
   help: string | null;
   place?: { line: number; from: number; to: number };
+}
+
+export interface Drawing {
+  image: ImageBitmap;
+  /** How long the engine took over it. */
+  milliseconds: number;
 }
 
 export interface Reading {

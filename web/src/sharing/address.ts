@@ -1,4 +1,4 @@
-// The address bar holds the page's state, so that reloading, Back and Forward lose nothing.
+// The address bar holds the page's state, so that reloading, Back and Forward return to it.
 
 import { effect } from "@preact/signals-core";
 

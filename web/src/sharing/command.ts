@@ -4,18 +4,13 @@ import { type Scene, mode } from "../scene";
 import { grid, pictureOptions } from "../stage/map";
 import { marchOptions } from "../stage/march";
 import { size } from "../stage/surface";
+import { worldFlags } from "./tuning";
 
 export const RECIPE_FILE = "world.frac";
 
 /** One word for sh, bash, zsh or fish. A terminal acts on control characters even in quotes, so they become spaces. */
 function quoted(text: string): string {
   return `'${text.replace(/[^\P{Cc}\n]/gu, " ").replace(/['\\]/g, "'\\$&'")}'`;
-}
-
-/** The flags that choose the world. Names are the engine's, and hold only letters, digits and `_`. */
-export function worldFlags({ world: { seed, params } }: Scene): string[] {
-  const set = Object.entries(params).map(([name, value]) => `--set ${name}=${String(value)}`);
-  return seed === 0n ? set : [`--seed ${String(seed)}`, ...set];
 }
 
 function mapFlags(scene: Scene): string[] | undefined {
@@ -40,6 +35,6 @@ function marchFlags(scene: Scene): string[] {
 export function commands(scene: Scene): { whole: string; short: string } | undefined {
   const [verb, flags] = mode.value === "march" ? ["march", marchFlags(scene)] : ["render", mapFlags(scene)];
   const command = (recipe: string): string =>
-    ["fractile", verb, recipe, ...worldFlags(scene), ...(flags ?? []), "-o world.png"].join(" ");
+    ["fractile", verb, recipe, ...worldFlags(scene.world), ...(flags ?? []), "-o world.png"].join(" ");
   return flags && { whole: command(`-e ${quoted(scene.world.text)}`), short: command(RECIPE_FILE) };
 }

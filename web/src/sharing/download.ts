@@ -1,11 +1,10 @@
 // The Download dialog.
 
-import { effect, signal } from "@preact/signals-core";
+import { effect, signal, untracked } from "@preact/signals-core";
 
 import { find, make, onClick, prose } from "../dom";
 import { exporter } from "../engine/pools";
 import { report } from "../notice";
-import { current } from "../scene";
 import * as state from "../state";
 import { type Offer, offers } from "./files";
 
@@ -47,7 +46,7 @@ export function startDownloads(): void {
     const [closed, wasPlaying] = [new AbortController(), state.playing.value];
     state.playing.value = false;
     const stop = effect(() => {
-      const all = current.value ? offers(current.value, scale.value) : [];
+      const all = untracked(offers.bind(null, scale.value));
       list.replaceChildren(...all.map((offer) => button(offer, closed.signal)));
     });
     const close = (): void => {

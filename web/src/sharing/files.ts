@@ -5,20 +5,22 @@ import type { Bytes } from "fractile";
 import type { Job } from "../engine/pool";
 import { tell } from "../notice";
 import { type Pair, rounded } from "../numbers";
-import { type Scene, mode } from "../scene";
+import { type Scene, current, mode } from "../scene";
+import * as state from "../state";
 import { type Grid, coarsened } from "../stage/grid";
 import { grid, pictureOptions, view } from "../stage/map";
 import { marchOptions } from "../stage/march";
 import { size } from "../stage/surface";
-import { squareOf } from "../stage/terrain";
-import { RECIPE_FILE, worldFlags } from "./command";
+import { squareOf, terrainPicture } from "../stage/terrain";
+import { RECIPE_FILE } from "./command";
+import { withTuning } from "./tuning";
 
 export interface Offer {
   title: string;
   file: string;
   /** What it holds, or why it cannot be had. */
   detail: string;
-  make?: Job<Bytes | string>;
+  make?: Job<Bytes | Blob | string>;
 }
 
 /** Along a side of the terrain view's square, before the chosen scale. */
@@ -29,6 +31,8 @@ const MESH_SIDE = 256;
 /** Voxels along a solid, before the chosen scale, and the length of its print in millimetres. */
 const SOLID_SIDE = 160;
 const PRINT_MM = 80;
+
+const TERRAIN: Offer = { title: "Picture", file: "terrain.png", detail: "The 3D view", make: terrainPicture };
 
 const sized = ({ size }: Grid): string => size.join(" × ");
 
@@ -110,9 +114,10 @@ function solids(scene: Scene, scale: number): Offer[] {
   ];
 }
 
-function recipe(scene: Scene): Offer {
-  const flags = worldFlags(scene).join(" ");
-  const text = scene.world.text.trimEnd() + (flags ? `\n\n# As it was tuned: ${flags}\n` : "\n");
+/** As it is in the editor, mistakes and all. */
+function recipe(): Offer {
+  // Only the params that the engine has seen, since a link may hold any text as a name.
+  const text = withTuning({ ...state.snapshot(), params: current.value?.world.params });
   return {
     title: "Recipe",
     file: RECIPE_FILE,
@@ -122,17 +127,21 @@ function recipe(scene: Scene): Offer {
 }
 
 /** The files of what the stage shows, at `scale` times its detail. */
-export function offers(scene: Scene, scale: number): Offer[] {
-  if (mode.value === "march") return [...solids(scene, scale), recipe(scene)];
+export function offers(scale: number): Offer[] {
+  const scene = current.value;
+  if (!scene) return [recipe()];
+  if (mode.value === "march") return [...solids(scene, scale), recipe()];
   const shown = mode.value === "terrain" ? view.value && squareOf(view.value, SQUARE_SIDE) : grid.value;
-  if (!shown) return [];
+  if (!shown) return [recipe()];
   const area = coarsened(shown, 1 / scale);
   return [
-    picture(scene, area),
+    ...(mode.value === "terrain"
+      ? [TERRAIN, { ...picture(scene, area), title: "Map" }]
+      : [picture(scene, area)]),
     heightMap(scene, area),
     mesh(scene, area, scale),
     polygons(scene, area, "Vector map", "svg"),
     polygons(scene, area, "GIS layer", "geojson"),
-    recipe(scene),
+    recipe(),
   ];
 }

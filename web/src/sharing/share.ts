@@ -2,7 +2,7 @@
 
 import { find, onClick } from "../dom";
 import { report, tell } from "../notice";
-import { current } from "../scene";
+import { current, mode } from "../scene";
 import * as state from "../state";
 import { commands } from "./command";
 import { encode } from "./link";
@@ -16,6 +16,7 @@ export function startSharing(): void {
     state.playing.value = false;
     const { whole = "", short = "" } = (scene && commands(scene)) ?? {};
     box("link").value = new URL(await encode(snapshot), location.href).href;
+    find("#draws", HTMLElement).textContent = mode.value === "terrain" ? "the flat map" : "the same picture";
     box("command").value = whole;
     box("short-command").value = short;
     const files = Object.keys(scene?.world.files ?? {});

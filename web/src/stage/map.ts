@@ -3,7 +3,7 @@
 import { computed, signal } from "@preact/signals-core";
 import type { PictureOptions, View } from "fractile";
 
-import { desk } from "../engine/pools";
+import { painters } from "../engine/pools";
 import { follow } from "../follow";
 import { tell } from "../notice";
 import { type Pair, clamp } from "../numbers";
@@ -15,7 +15,7 @@ import type { Subject } from "./painter";
 import { size } from "./surface";
 
 /** The columns of the quick look that finds a number's greys. */
-const SURVEY_COLUMNS = 48;
+const SURVEY_COLUMNS = 32;
 
 export const view = computed(
   (): View | undefined => current.value && (state.view.value ?? current.value.view),
@@ -43,7 +43,7 @@ export function surveyRanges(): void {
   };
   follow(asked, async ({ scene: { world, field, time }, grid }, { overdue }) => {
     const options = { ...coarsened(grid, grid.size[0] / SURVEY_COLUMNS), origin: [0, 0] as Pair, time };
-    const found = await desk.run((engine) => engine.extent(world, { ...options, field: field.name }), {
+    const found = await painters.run((engine) => engine.extent(world, { ...options, field: field.name }), {
       overdue,
     });
     surveyed.value = { field: field.name, range: roundedOut(found) };
@@ -75,11 +75,17 @@ export function mapSubject(): Subject | undefined {
   };
 }
 
+function lookAt(view: View): void {
+  state.view.value = view;
+  // The recipe no longer steers, so a clock that ran on would seem stuck.
+  if (current.value?.viewMoves) state.playing.value = false;
+}
+
 export const mapMoves: Moves = {
   drag([across, down]) {
     if (!view.value || !grid.value) return;
     const [{ center, span }, { step }] = [view.value, grid.value];
-    state.view.value = { center: [center[0] - across * step, center[1] + down * step], span };
+    lookAt({ center: [center[0] - across * step, center[1] + down * step], span });
   },
 
   zoom(times, [column, row]) {
@@ -90,7 +96,7 @@ export const mapMoves: Moves = {
     if (span === spans[0]) tell("This is as close as 64-bit positions go here.");
     const change = step - gridOf({ center, span }, size).step;
     const [across, down] = [column - size[0] / 2, row - size[1] / 2];
-    state.view.value = { center: [center[0] + across * change, center[1] - down * change], span };
+    lookAt({ center: [center[0] + across * change, center[1] - down * change], span });
   },
 
   home() {

@@ -5,6 +5,7 @@ import { computed, effect } from "@preact/signals-core";
 import { find } from "../dom";
 import type { Deadlines, Job } from "../engine/pool";
 import { painters } from "../engine/pools";
+import type { Drawing } from "../engine/world";
 import { follow } from "../follow";
 import { type Grid, bands, coarsened } from "./grid";
 import { type Patch, Patches, paintPatch } from "./patches";
@@ -17,20 +18,24 @@ export interface Subject {
   /** Equal kinds cost about the same to draw. */
   kind: string;
   view: Grid;
-  draw(part: Grid): Job<ImageBitmap>;
+  draw(part: Grid): Job<Drawing>;
 }
 
 /** What a preview should take. An animation is all previews, so this also sets its frame rate. */
 const PREVIEW_MS = 36;
 /** How many times coarser a preview may be. */
 const COARSENESS = [1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48];
-/** The samples in a preview of which nothing is known yet. */
+/** The samples in a preview of which nothing is known yet, and the fewest that still show anything. */
 const FIRST_PREVIEW = 10_000;
+const LEAST_PREVIEW = 2_500;
 /** With fewer of its tiles missing, a picture needs no preview. */
 const PREVIEW_SHARE = 0.2;
 
-function coarsenessNear(wanted: number): number {
-  return COARSENESS.find((times) => times >= wanted) ?? Math.max(...COARSENESS);
+/** The coarseness that is nearest to leaving this many samples of a view. */
+function coarsenessFor({ size }: Grid, samples: number): number {
+  const wanted = Math.sqrt((size[0] * size[1]) / Math.max(samples, LEAST_PREVIEW));
+  const misfit = (times: number): number => Math.abs(Math.log(times / wanted));
+  return COARSENESS.reduce((best, times) => (misfit(times) < misfit(best) ? times : best));
 }
 
 export function startPainter(source: () => Subject | undefined): void {
@@ -59,27 +64,25 @@ export function startPainter(source: () => Subject | undefined): void {
     shown.patches.paint(context, view);
   };
 
-  const draw = async (subject: Subject, grid: Grid, deadlines: Deadlines): Promise<Patch> => ({
+  const draw = async (subject: Subject, grid: Grid, deadlines: Deadlines): Promise<Patch & Drawing> => ({
     grid,
-    image: await painters.run(subject.draw(grid), deadlines),
+    ...(await painters.run(subject.draw(grid), deadlines)),
   });
 
   /** The old picture stays until all of the new one can take its place. */
   const showPreview = async (subject: Subject, patches: Patches, overdue?: AbortSignal): Promise<void> => {
     const { key, kind, view } = subject;
-    if (preview.kind !== kind) {
-      preview = {
-        kind,
-        coarseness: coarsenessNear(Math.sqrt((view.size[0] * view.size[1]) / FIRST_PREVIEW)),
-      };
-    }
-    const [{ coarseness }, start] = [preview, performance.now()];
+    if (preview.kind !== kind) preview = { kind, coarseness: coarsenessFor(view, FIRST_PREVIEW) };
+    const { coarseness } = preview;
+    // In case this one is stopped for taking too long.
+    preview.coarseness = coarsenessFor(view, LEAST_PREVIEW);
     const parts =
       coarseness === 1 ? patches.missing(view).tiles : bands(coarsened(view, coarseness), painters.size);
-    const drawn = await Promise.all(parts.map((part) => draw(subject, part, { overdue }))).finally(() => {
-      const slowness = (performance.now() - start) / PREVIEW_MS;
-      preview.coarseness = coarsenessNear(coarseness * Math.max(Math.sqrt(slowness), 0.5));
-    });
+    const drawn = await Promise.all(parts.map((part) => draw(subject, part, { overdue })));
+    // By the engine's own time, since a coarser picture would not shorten any other wait.
+    const taken = drawn.reduce((sum, { milliseconds }) => sum + milliseconds, 0) / painters.size;
+    const samples = (view.size[0] * view.size[1]) / coarseness ** 2;
+    preview.coarseness = coarsenessFor(view, samples * Math.min(PREVIEW_MS / taken, 4));
     if (coarseness > 1) patches.addPreview(drawn);
     else for (const tile of drawn) patches.addTile(tile);
     if (patches !== shown.patches) shown.patches.close();

@@ -8,6 +8,7 @@ import type { Reading } from "../engine/world";
 import { follow } from "../follow";
 import { type Pair, resolved, rounded } from "../numbers";
 import { current, mode } from "../scene";
+import { opened } from "../state";
 import { positionOf } from "./grid";
 import { grid } from "./map";
 import { pixelAt, surface } from "./surface";
@@ -32,6 +33,7 @@ export function startReadout(): void {
   // A finger cannot hover, so a tap stands for it.
   surface.addEventListener("click", (event) => (pointer.value = pixelAt(event)));
   surface.addEventListener("pointerleave", () => (pointer.value = undefined));
+  opened.subscribe(() => (pointer.value = undefined));
   effect(() => {
     if (!pointer.value || mode.value !== "map") panel.hidden = true;
   });

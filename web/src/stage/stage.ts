@@ -4,7 +4,7 @@ import { computed, effect } from "@preact/signals-core";
 
 import { find } from "../dom";
 import { working } from "../follow";
-import { mode } from "../scene";
+import { mode, scene } from "../scene";
 import { startGestures } from "./gestures";
 import { startHandles } from "./handles";
 import { mapMoves, mapSubject, surveyRanges } from "./map";
@@ -17,8 +17,10 @@ import { startTerrain, terrainMoves } from "./terrain";
 export function startStage(): void {
   const stage = find("#stage", HTMLElement);
   const isBusy = computed(() => working.value > 0);
+  const isEmpty = computed(() => !scene.value);
   effect(() => {
     stage.dataset.mode = mode.value;
+    stage.classList.toggle("empty", isEmpty.value);
     stage.ariaBusy = String(isBusy.value);
   });
   startGestures(() => ({ map: mapMoves, terrain: terrainMoves, march: marchMoves })[mode.value]);

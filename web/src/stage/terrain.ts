@@ -7,7 +7,6 @@ import { find } from "../dom";
 import type { Deadlines, Job } from "../engine/pool";
 import { painters } from "../engine/pools";
 import { follow } from "../follow";
-import { report } from "../notice";
 import { type Pair, extent } from "../numbers";
 import { type Scene, current, mode } from "../scene";
 import * as state from "../state";
@@ -76,17 +75,36 @@ async function sample(scene: Scene, view: View, [side, fineSide]: Pair, deadline
     heights: heights.map((height) => (Number.isFinite(height) ? (height - floor) * scale : 0)),
     top: Math.max(high - floor, 0) * scale,
     zero: -floor * scale,
-    colours,
+    colours: colours?.map(({ image }) => image),
   };
 }
 
+const canvas = find("#terrain", HTMLCanvasElement);
+let relief: Relief | undefined;
+
+function draw(): void {
+  const { turn, tilt, zoom } = state.orbit.value;
+  const camera = { azimuth: AZIMUTH + turn, elevation: ELEVATION + tilt, distance: DISTANCE / zoom };
+  fit(canvas, size.value);
+  relief?.draw(camera, state.exaggeration.value, state.water.value);
+}
+
+/** The view as a PNG file. */
+export async function terrainPicture(): Promise<Blob> {
+  // WebGL keeps a picture only until it is shown.
+  draw();
+  const picture = await new Promise<Blob | null>((resolve) => {
+    canvas.toBlob(resolve);
+  });
+  if (!picture) throw new Error("The browser could not save the view.");
+  return picture;
+}
+
 export function startTerrain(): void {
-  const canvas = find("#terrain", HTMLCanvasElement);
   const contexts = signal(0);
   canvas.addEventListener("webglcontextlost", (event) => {
     event.preventDefault();
   });
-  let relief: Relief | undefined;
   canvas.addEventListener("webglcontextrestored", () => {
     relief = undefined;
     contexts.value++;
@@ -101,7 +119,7 @@ export function startTerrain(): void {
       JSON.stringify([scene.world.key, scene.field.name, view.value, moves && scene.time, contexts.value])
     );
   });
-  const loaded = signal(0);
+  const loaded = signal<{ opened: number }>();
   follow(
     () => key.value,
     async (_, deadlines) => {
@@ -112,24 +130,22 @@ export function startTerrain(): void {
         relief.load(
           await sample(scene, square, sides, pass === 0 ? { overdue: deadlines.overdue } : deadlines),
         );
-        loaded.value++;
+        loaded.value = { opened: scene.opened };
       }
     },
   );
 
+  const look = computed(() => [
+    loaded.value,
+    size.value,
+    state.orbit.value,
+    state.exaggeration.value,
+    state.water.value,
+  ]);
   effect(() => {
-    if (mode.value !== "terrain" || loaded.value === 0) return;
-    const { turn, tilt, zoom } = state.orbit.value;
-    const camera = { azimuth: AZIMUTH + turn, elevation: ELEVATION + tilt, distance: DISTANCE / zoom };
-    const [pixels, exaggeration, water] = [size.value, state.exaggeration.value, state.water.value];
-    const frame = requestAnimationFrame(() => {
-      try {
-        fit(canvas, pixels);
-        relief?.draw(camera, exaggeration, water);
-      } catch (error) {
-        report(error);
-      }
-    });
+    canvas.hidden = loaded.value?.opened !== state.opened.value;
+    if (mode.value !== "terrain" || look.value[0] === undefined) return;
+    const frame = requestAnimationFrame(draw);
     return () => {
       cancelAnimationFrame(frame);
     };
