@@ -205,3 +205,11 @@ def test_what_an_engine_would_not_take_is_refused_and_leaves_no_folder(fractile,
 def test_the_islands_layers_sum_to_one(fractile, examples):
     view = ["--field", "abs(sand) + abs(grass) + abs(rock) + abs(snow)", "--size", 200]
     assert np.load(fractile.write("render", "a.npy", examples / "island.frac", *view)) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("flags", "warning"),
+    [(["-e", "x", "--mask", "2 * x"], "were clipped"), (["-e", "1000 * x"], "far taller")],
+)
+def test_a_terrain_that_cannot_be_what_was_meant_is_warned_of(fractile, flags, warning):
+    assert warning in fractile("export", *flags, "--for", "unity", "--size", 33, "-o", "out").stderr

@@ -274,3 +274,29 @@ def test_a_truncated_or_empty_file_is_named_so(fractile, name):
     for length, cause in [(len(whole) * 2 // 3, "truncated"), (len(whole) - 41, "truncated"), (0, "empty")]:
         path.write_bytes(whole[:length])
         assert cause in fractile("measure", name, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "sample", "void"),
+    [
+        ("a.tif", np.finfo("float32").min, -3.40282e38),
+        ("a.asc", -9999.9, -9999.9),
+        ("a.tif", -9999.9, -9999.9),
+    ],
+)
+def test_a_void_is_found_though_its_digits_differ(fractile, name, sample, void):
+    heights = np.array([[1, sample], [3, 4]], "float32")
+    write_gdal(fractile.folder / name, heights, "AAIGrid" if name == "a.asc" else "GTiff", nodata=void)
+    assert read(fractile, name, (2, 2)).tolist() == [[1, -1], [3, 4]]
+
+
+def test_a_geotiffs_scale_and_offset_are_applied(fractile):
+    write_gdal(fractile.folder / "a.tif", np.array([[2, 9], [4, 6]], "int16"), nodata=9)
+    with rasterio.open(fractile.folder / "a.tif", "r+") as file:
+        file.scales, file.offsets = [0.25], [1000]
+    assert read(fractile, "a.tif", (2, 2)).tolist() == [[1000.5, -1], [1001, 1001.5]]
+
+
+def test_an_hgt_that_is_cut_at_a_round_length_is_refused(fractile):
+    (fractile.folder / "a.hgt").write_bytes(bytes(2**21))
+    assert "truncated" in fractile("measure", "a.hgt", status=2).stderr

@@ -92,6 +92,7 @@ def test_the_camera_stands_still_for_a_solid_that_moves(fractile):
         (["march", *BALL, "--eye", "0,0.5,0"], "inside the solid"),
         (["march", *BALL, "--eye", "0,3,0", "--target", "0,4,0"], "little or nothing"),
         (["march", "-e", "mandelbrot()"], "prism"),
+        (["march", "-e", "z"], "cut to the view"),
         (
             ["render", "-e", "mandelbrot().escape", "--center", "-0.74,0.13", "--span", 1e-15],
             "cannot resolve",
@@ -114,6 +115,7 @@ def test_a_picture_that_cannot_be_what_was_meant_is_warned_of(fractile, argument
         ("march -e z -o a.png --supersample 0", "from 1 to 16"),
         ("march -e voronoi(1) -o a.png", "no solid"),
         ("mesh -e z -o a.stl --bounds 0,0,0,1,1,1", "--solid"),
+        ("mesh -e z -o a.stl --size 9 --iso 3", "cannot be used with"),
         ("mesh -e z -o a.stl --solid --size 9", "cannot be used with"),
         ("mesh -e z -o a.stl --solid --resolution 9999", "limit"),
         ("mesh -e z -o a.stl --solid --bounds 0,0,0,1,-1,1", "least"),
@@ -124,3 +126,27 @@ def test_a_picture_that_cannot_be_what_was_meant_is_warned_of(fractile, argument
 def test_what_cannot_be_done_is_refused(fractile, arguments, cause):
     assert cause in fractile(*arguments.split(), status=2).stderr
     assert not list(fractile.folder.iterdir())
+
+
+def volume(fractile, recipe, *flags):
+    return trimesh.load(
+        fractile.write("mesh", "a.stl", "-e", recipe, "--solid", "--resolution", 64, *flags)
+    ).volume
+
+
+@pytest.mark.parametrize("recipe", ["1 - 400 / (x^2 + y^2 + z^2)", "exp(-1) - exp(-(x^2 + y^2 + z^2) / 400)"])
+def test_a_solid_is_found_from_a_field_that_is_no_distance(fractile, recipe):
+    assert volume(fractile, recipe) == pytest.approx(4 / 3 * np.pi * 20**3, rel=0.01)
+
+
+def test_an_estimate_that_overstates_loses_no_part(fractile):
+    blobs = "implicit(0.9 - exp(-(x^2 + y^2 + z^2)) - exp(-((x - 2)^2 + y^2 + z^2)))"
+    assert volume(fractile, blobs) == pytest.approx(
+        volume(fractile, blobs, "--bounds", "-1,-1,-1,3,1,1"), rel=0.05
+    )
+
+
+def test_a_set_keeps_its_thin_parts_on_a_base(fractile):
+    dust, base = "quaternion_julia((0.6, 0.6, 0, 0)).distance", "max(hypot(x, y) - 1, abs(z + 1.6) - 0.1)"
+    box = ["--bounds", "-2,-2,-2,2,2,2"]
+    assert volume(fractile, f"min({dust}, {base})", *box) > volume(fractile, dust, *box) + 0.6

@@ -20,11 +20,11 @@ pub(crate) struct WorldFlags {
 
     /// Which world: any whole number of up to 64 bits
     #[arg(long, value_name = "N", default_value = "0", value_parser = flags::seed, allow_hyphen_values = true)]
-    seed: u64,
+    pub(crate) seed: u64,
 
     /// Give a `param` another value; may be repeated
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = flags::setting)]
-    settings: Vec<(String, f64)>,
+    pub(crate) settings: Vec<(String, f64)>,
 
     /// The value of t
     #[arg(long, value_name = "T", default_value = "0", value_parser = flags::finite, allow_hyphen_values = true)]
@@ -104,6 +104,19 @@ pub(crate) fn solid(recipe: &Recipe, name: Option<&str>) -> Result<Field> {
         crate::console::note(&format!("`{}` does not depend on z, so its solid is a prism", distance.name()));
     }
     Ok(distance)
+}
+
+/// Says so if a solid will be cut to the view, which `flag` would prevent.
+pub(crate) fn note_if_cut(recipe: &Recipe, distance: &Field, time: f64, flag: &str) -> Result<()> {
+    if distance.kind() == fractile::FieldKind::Number
+        && distance.solid_bounds(recipe.view(time)?, time).is_none()
+    {
+        let name = distance.name();
+        crate::console::note(&format!(
+            "no end to `{name}` was found, so it is cut to the view; `{flag}` chooses where"
+        ));
+    }
+    Ok(())
 }
 
 /// The colour of this name or `#rrggbb`. Regions are drawn in their palette.

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use fractile_fields::engine::Binary;
 use fractile_fields::{Grid, Point, Points, SetMember, Site};
 
 use crate::eval::{Interrupt, Program, Sampler};
@@ -177,9 +178,13 @@ impl Field {
         Self::new(&self.name, &Value::Number(graph.smoothed(self.outputs[0])), graph)
     }
 
-    /// Whether the recipe shows that it is never negative.
+    /// Whether the recipe shows that it is never negative, or that a part joined to it by `min` stops at 0.
     pub(crate) fn is_unsigned(&self) -> bool {
-        self.graph.range(self.outputs[0]).low >= 0.0
+        let is_joint = |node: &Node| matches!(node.op, Op::Binary(Binary::Min | Binary::Max));
+        let parts =
+            self.graph.reachable(&self.outputs, |_, node| if is_joint(node) { node.operands() } else { &[] });
+        let stops = |part: Id| self.graph.range(part).low == 0.0 && self.graph.constant(part).is_none();
+        self.graph.range(self.outputs[0]).low >= 0.0 || parts.into_iter().any(stops)
     }
 
     /// For callers that have checked the field's kind, and give a pixel.

@@ -21,6 +21,9 @@ use crate::view::ViewFlags;
 use crate::world::{self, WorldFlags};
 use crate::{console, output, stream};
 
+/// A terrain that is this many times as tall as it is wide has its axes in different units.
+const STEEPEST: f64 = 100.0;
+
 #[derive(Debug, clap::Args)]
 #[command(mut_arg("size", |arg| arg.help(
     "Columns and rows of the whole terrain [default: 1025 for Unity, 1009 for Unreal, 1024 for Godot]"
@@ -124,6 +127,12 @@ impl Export {
                 "the range is this export's own; for levels that match another's, give both one `--range`",
             );
         }
+        let (low, high) = heights.levels.range();
+        if high - low > STEEPEST * whole.step * whole.size[0] as f64 {
+            console::warn(
+                "the terrain is far taller than it is wide; if a `raster` is in degrees, give it `bounds` in metres",
+            );
+        }
         let tiles: Vec<TerrainTile> = tiling.tiles(&whole).collect();
         let passes = 1 + pictures.len() + usize::from(!layers.is_empty());
         let progress = console::progress("exporting", passes * tiles.len() * tiles[0].grid.len());
@@ -135,6 +144,7 @@ impl Export {
         }
         job.progress.finish_and_clear();
         job.heights.report();
+        job.layers.report();
         report.finish(&self.output.join(format!("{}.json", self.name())))
     }
 
@@ -147,6 +157,9 @@ impl Export {
         let format = self.format.unwrap_or(formats[0]);
         if !formats.contains(&format) {
             refuse!("{engine:?} takes heights as {} or {}", word(&formats[0]), word(&formats[1]));
+        }
+        if format == Format::Exr && !matches!(self.range, RangeFlag::Auto) {
+            refuse!("an .exr holds the heights themselves, so `--range` is only for `--format r16`");
         }
         Ok((engine, format))
     }

@@ -87,6 +87,9 @@ impl March {
         };
         let (recipe, size) = (self.world.recipe()?, [columns, rows]);
         let distance = world::solid(&recipe, self.field.as_deref())?;
+        if self.radius.is_none() {
+            world::note_if_cut(&recipe, &distance, self.world.time, "--radius")?;
+        }
         let scene_at = self.scenes(&recipe, &distance)?;
         let film = self
             .film

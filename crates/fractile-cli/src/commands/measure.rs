@@ -60,6 +60,10 @@ fn lag(text: &str) -> std::result::Result<usize, &'static str> {
 
 impl Measure {
     pub(crate) fn run(self) -> Result<()> {
+        let place = |path: &Option<PathBuf>| path.as_ref()?.canonicalize().ok();
+        if place(&self.plot).is_some_and(|plot| Some(plot) == place(&self.world.path)) {
+            refuse!("`--plot` names the file that is measured, and would overwrite it");
+        }
         let plot = self.plot.as_deref().map(plot::Target::new).transpose()?;
         let is_recipe = |path: &Path| path == Path::new("-") || output::extension(path) == "frac";
         let (name, raster) = match self.world.path.as_deref().filter(|path| !is_recipe(path)) {
@@ -82,9 +86,10 @@ impl Measure {
         if let Err(error) = RasterFormat::of(&path.to_string_lossy()) {
             refuse!("cannot read {}: {error}, and a recipe in .frac", path.display());
         }
-        if self.field.is_some() || self.view.is_placed() {
+        let has_world = self.world.seed != 0 || self.world.time != 0.0 || !self.world.settings.is_empty();
+        if has_world || self.field.is_some() || self.view.is_placed() {
             refuse!(
-                "`--field` and a view are for a recipe; for part of a file, measure `-e 'raster(\"FILE\")'`"
+                "a world, `--field` and a view are for a recipe; for part of a file, measure `-e 'raster(\"FILE\")'`"
             );
         }
         let mut layout = RawLayout::default();

@@ -47,11 +47,9 @@ pub(super) fn read(File { mut bytes, len }: File) -> Result<Raster> {
     let [columns, rows] = [header.side("ncols")?, header.side("nrows")?];
     let mut raster = Raster::builder(columns, rows)?;
     let (void, mut count) = (header.get("nodata_value").unwrap_or(USUAL_VOID), 0);
-    // Programs print the void of a 32-bit grid with other digits in the header than in the samples.
-    let is_void = |sample: f64| sample == void || void.abs() > 1e30 && (sample / void - 1.0).abs() < 1e-5;
     for word in words.by_ref().take(columns * rows) {
         let sample = number(word)?;
-        raster.extend([if is_void(sample) { f64::NAN } else { sample }]);
+        raster.extend([if super::is_void(sample, void) { f64::NAN } else { sample }]);
         count += 1;
     }
     let promised = format!("the {} samples of {columns} columns and {rows} rows", columns * rows);
@@ -60,6 +58,11 @@ pub(super) fn read(File { mut bytes, len }: File) -> Result<Raster> {
     }
     if let Some((line, word)) = words.next() {
         return Err(RasterError(format!("line {line}: `{}` comes after all {promised}", brief(word))));
+    }
+    if let Some(key) =
+        ["cellsize", "dx", "dy"].into_iter().find(|key| header.get(key).is_some_and(|step| step <= 0.0))
+    {
+        return Err(RasterError(format!("`{key}` must be above 0")));
     }
     let raster = raster.build()?;
     Ok(match header.bounds([columns, rows]) {
@@ -121,7 +124,7 @@ impl Header {
     fn bounds(&self, [columns, rows]: [usize; 2]) -> Option<[f64; 4]> {
         let extent = |[step, center, corner]: [&str; 3], samples: usize| {
             let step = self.get(step).or(self.get("cellsize"))?;
-            let first = self.get(center).or_else(|| Some(self.get(corner)? + step / 2.0))?;
+            let first = self.get(center).unwrap_or(self.get(corner).unwrap_or(0.0) + step / 2.0);
             Some([first, first + (samples - 1) as f64 * step])
         };
         let [x0, x1] = extent(["dx", "xllcenter", "xllcorner"], columns)?;

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use fractile::Raster;
 use tiff_reader::source::TiffSource;
-use tiff_reader::{ExtraSample, Ifd, OpenOptions, TagValue, TiffError, TiffFile};
+use tiff_reader::{ByteOrder, ExtraSample, Ifd, OpenOptions, TagValue, TiffError, TiffFile};
 
 use super::binary::Number;
 use super::{File, RasterError, Result};
@@ -15,12 +15,22 @@ use crate::geotiff::tags;
 /// About this many samples are decoded at a time.
 const BAND: usize = 1 << 20;
 
+const GDAL_METADATA: u16 = 42112;
+
+/// The compression that the decoder gets wrong in a big-endian file.
+const LERC: u16 = 34887;
+
+const REMEDY: &str = "`gdal_translate -ot Float32 -co COMPRESS=DEFLATE` makes one that can be";
+
 pub(super) fn read(file: File) -> Result<Raster> {
     let source = Arc::new(Source { len: file.len, file: Mutex::new(file) });
     // Each block is wanted once.
     let options = OpenOptions { block_cache_bytes: 0, ..OpenOptions::default() };
     let tiff = TiffFile::from_source_with_options(source, options).map_err(refusal)?;
     let image = tiff.ifd(0).map_err(refusal)?;
+    if image.compression() == LERC && tiff.byte_order() == ByteOrder::BigEndian {
+        return Err(RasterError(format!("a big-endian TIFF with LERC cannot be read; {REMEDY}")));
+    }
     let [columns, rows] = size(image);
     let mut raster = Raster::builder(columns, rows)?;
     let (mask, placement) = (mask(&tiff, image), Placement::of(image));
@@ -31,17 +41,20 @@ pub(super) fn read(file: File) -> Result<Raster> {
     if south_first {
         tops.reverse();
     }
-    let gaps = gaps(image);
+    let (gaps, void, [scale, offset]) = (gaps(image), void(image).unwrap_or(f64::NAN), scaling(image));
     for top in tops {
         let window = [top, height.min(rows - top)];
-        let mut samples = band(&tiff, (image, 0), window, void(image).unwrap_or(f64::NAN))?;
+        let mut samples = band(&tiff, (image, 0), window)?;
+        for sample in &mut samples {
+            *sample = if super::is_void(*sample, void) { f64::NAN } else { *sample * scale + offset };
+        }
         for [columns_left_out, rows_left_out] in &gaps {
             for row in rows_left_out.start.max(top)..rows_left_out.end.min(top + window[1]) {
                 samples[(row - top) * columns..][columns_left_out.clone()].fill(f64::NAN);
             }
         }
         if let Some(mask) = mask {
-            let cover = band(&tiff, mask, window, f64::NAN)?;
+            let cover = band(&tiff, mask, window)?;
             samples
                 .iter_mut()
                 .zip(cover)
@@ -66,12 +79,7 @@ fn size(image: &Ifd) -> [usize; 2] {
 }
 
 /// Whole rows of one band of an image.
-fn band(
-    tiff: &TiffFile,
-    (image, band): (&Ifd, usize),
-    [top, rows]: [usize; 2],
-    void: f64,
-) -> Result<Vec<f64>> {
+fn band(tiff: &TiffFile, (image, band): (&Ifd, usize), [top, rows]: [usize; 2]) -> Result<Vec<f64>> {
     let (layout, columns) = (image.raster_layout().map_err(refusal)?, size(image)[0]);
     let kind = match layout.sample_format {
         1 => 'u',
@@ -83,11 +91,9 @@ fn band(
         Number::new(kind, layout.bytes_per_sample, cfg!(target_endian = "big")).ok_or_else(|| {
             RasterError("the samples of the TIFF are neither whole nor real numbers".to_owned())
         })?;
-    // The tag is decimal text, and stands for the nearest number that the band can hold.
-    let void = if (kind, layout.bytes_per_sample) == ('f', 4) { f64::from(void as f32) } else { void };
     let bytes = tiff.read_band_window_bytes_from_ifd(image, band, top, 0, rows, columns).map_err(refusal)?;
     let mut samples = Vec::new();
-    number.read(&bytes[..], rows * columns, void, &mut samples)?;
+    number.read(&bytes[..], rows * columns, f64::NAN, &mut samples)?;
     Ok(samples)
 }
 
@@ -98,6 +104,16 @@ fn value(image: &Ifd, tag: u16) -> Option<&TagValue> {
 fn void(image: &Ifd) -> Option<f64> {
     let text = value(image, tags::NO_DATA).and_then(TagValue::as_str);
     text?.trim().parse().ok()
+}
+
+/// What GDAL's metadata says to multiply the first band by, and then to add.
+fn scaling(image: &Ifd) -> [f64; 2] {
+    let metadata = value(image, GDAL_METADATA).and_then(TagValue::as_str).unwrap_or_default();
+    let item = |role: &str| {
+        metadata.split_once(&format!(r#"sample="0" role="{role}">"#))?.1.split('<').next()?.parse().ok()
+    };
+    // Adding -0 changes no number, not even -0.
+    [item("scale").unwrap_or(1.0), item("offset").unwrap_or(-0.0)]
 }
 
 /// The columns and rows of each block that a sparse file leaves out for having no data. They decode as zeros.
@@ -195,6 +211,6 @@ fn refusal(error: TiffError) -> RasterError {
             RasterError(format!("the TIFF is truncated or damaged: {error}"))
         }
         TiffError::InvalidMagic => RasterError("the file is no TIFF".to_owned()),
-        other => RasterError(format!("the TIFF cannot be read: {other}")),
+        other => RasterError(format!("the TIFF cannot be read: {other}; {REMEDY}")),
     }
 }

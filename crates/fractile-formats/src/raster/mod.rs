@@ -44,6 +44,14 @@ impl From<io::Error> for RasterError {
     }
 }
 
+/// Whether a sample is the void that a header gives as text. Programs print that of a 32-bit grid with other digits
+/// than its samples have.
+#[cfg(any(feature = "asc", feature = "geotiff"))]
+fn is_void(sample: f64, void: f64) -> bool {
+    let is_rounded = void.fract() != 0.0 && sample as f32 == void as f32;
+    sample == void || is_rounded || void.abs() > 1e30 && (sample / void - 1.0).abs() < 1e-5
+}
+
 trait Bytes: Read + Seek + Send {}
 
 impl<T: Read + Seek + Send> Bytes for T {}

@@ -33,7 +33,7 @@ pub(super) fn read(File { mut bytes, len }: File) -> Result<Raster> {
         }
     };
     let number = number(dtype).ok_or_else(|| {
-        RasterError(format!("heights are real numbers or booleans, not of dtype `{dtype}`"))
+        RasterError(format!("heights are real numbers of up to 64 bits or booleans, not of dtype `{dtype}`"))
     })?;
 
     let mut raster = Raster::builder(columns, rows)?;

@@ -7,7 +7,12 @@ use super::{File, RasterError, Result};
 
 #[cfg(feature = "hgt")]
 pub(super) fn read_hgt(file: File) -> Result<Raster> {
-    let size = size(&file, None, "an .hgt is 1201 or 3601 samples of 2 bytes on a side")?;
+    const SIDES: &str = "an .hgt is 1201 or 3601 samples of 2 bytes on a side";
+    let size @ [side, _] = size(&file, None, SIDES)?;
+    // A tile holds both its edges, so its side is odd. A download that stops at a round length can leave an even one.
+    if side > 256 && side.is_multiple_of(2) {
+        return Err(RasterError(format!("a square of {side} samples a side is probably truncated; {SIDES}")));
+    }
     read(file, size, Number::new('i', 2, true), i16::MIN.into())
 }
 

@@ -34,6 +34,13 @@ pub(super) const FUNCTIONS: &[Function] = &[Function::new(
     )
     .or_text("linear")
     .by_name(),
+    Parameter::new(
+        "edges",
+        Accepts::Choice(&["outside", "clamp"]),
+        "`\"clamp\"` carries the edges on beyond `bounds`, so that normals and shading see no cliff there.",
+    )
+    .or_text("outside")
+    .by_name(),
     Parameter::new("columns", Accepts::Whole(1, limits::RASTER_SAMPLES as u32), "The width of an `.r16`.")
         .or_else("square")
         .by_name(),
@@ -62,9 +69,11 @@ fn raster(call: &Call<'_>) -> Result<Value, Problem> {
 
     let [across, down] = raster.size().map(|samples| (samples - 1).max(1) as f64);
     let [x0, y0, x1, y1] = given.or(raster.bounds()).unwrap_or([0.0, 0.0, across, down]);
-    call.offer_view([x0.midpoint(x1), y0.midpoint(y1)], (x1 - x0).max(y1 - y0));
+    // The shorter side, so that a square terrain has no cliff down to `outside`.
+    call.offer_view([x0.midpoint(x1), y0.midpoint(y1)], (x1 - x0).min(y1 - y0));
     let placed = Placed {
         north_west: [x0, y1],
+        clamps: call.text("edges") == Some("clamp"),
         sides: [x1 - x0, y1 - y0],
         steps: [(x1 - x0) / across, (y1 - y0) / down],
         last: raster.size().map(|samples| samples - 1),
@@ -106,6 +115,7 @@ type Place = (usize, f64);
 struct Placed {
     raster: Raster,
     north_west: [f64; 2],
+    clamps: bool,
     sides: [f64; 2],
     steps: [f64; 2],
     /// The last column and row.
@@ -116,7 +126,7 @@ struct Placed {
 
 impl Placed {
     fn place(&self, axis: usize, distance: f64) -> Option<Place> {
-        let slack = SLACK * self.sides[axis];
+        let slack = if self.clamps { f64::MAX / 2.0 } else { SLACK * self.sides[axis] };
         (-slack..=self.sides[axis] + slack).contains(&distance).then(|| {
             let along = (distance / self.steps[axis]).clamp(0.0, self.last[axis] as f64);
             (along as usize, along - along as usize as f64)

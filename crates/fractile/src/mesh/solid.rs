@@ -110,7 +110,8 @@ impl<'f> SolidBuilder<'f> {
         if mesh.triangles.is_empty() {
             let (name, level) = (brief(self.distance.name()), voxels.level);
             return Err(Error::Invalid(format!(
-                "there is nothing to mesh: `{name}` is {level} or less at no voxel of the bounds"
+                "there is nothing to mesh: `{name}` is {level} or less at no voxel of the bounds; \
+                 a higher iso level fattens a thin solid"
             )));
         }
         mesh.normals = Some(normals(&mesh));

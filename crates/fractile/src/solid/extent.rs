@@ -2,7 +2,7 @@
 
 use super::Probe;
 use crate::vector::Vector;
-use crate::{Field, View};
+use crate::{Field, FieldKind, View};
 
 /// Cells along each side of the box that is searched.
 const CELLS: usize = 32;
@@ -52,11 +52,73 @@ impl Extent {
     /// view's: a ball as wide as the view, around its centre at height 0.
     pub(crate) fn of(distance: &Field, level: f64, view: View, time: f64) -> Self {
         let (center, radius) = (Vector([view.center[0], view.center[1], 0.0]), view.span / 2.0);
-        let cube = |radius: f64| [center - Vector([radius; 3]), center + Vector([radius; 3])];
-        let search = Search { distance, level, time };
-        let found = search.close_in(cube(REACH * radius)).or_else(|| search.close_in(cube(radius)));
-        found.unwrap_or(Self { corners: cube(radius), center, radius, snug: radius })
+        let of_view = Self { corners: cube(view, 1.0), center, radius, snug: radius };
+        Self::find(distance, level, view, time).unwrap_or(of_view)
     }
+
+    fn find(distance: &Field, level: f64, view: View, time: f64) -> Option<Self> {
+        let search = Search { distance, level, time };
+        let measured = search.close_in(cube(view, REACH)).or_else(|| search.close_in(cube(view, 1.0)));
+        if measured.is_some() && !distance.is_estimate() {
+            return measured;
+        }
+        // A field that is no distance, or overstates it, still has the right sign.
+        let mut reaches =
+            std::iter::successors(Some(1.0), |reach| Some(4.0 * reach)).take_while(|&reach| reach <= REACH);
+        let Some(roomy) = reaches.find_map(|reach| search.by_sign(cube(view, reach))) else {
+            return measured;
+        };
+        let signed = search.by_sign(roomy).unwrap_or(roomy);
+        let corners = box_around(&[signed, measured.map_or(signed, |extent| extent.corners)].concat())?;
+        let (center, sides) = ((corners[0] + corners[1]) * 0.5, corners[1] - corners[0]);
+        let snug = sides.0.into_iter().fold(0.0, f64::max) / 2.0;
+        Some(Self { corners, center, radius: sides.length() / 2.0, snug })
+    }
+}
+
+impl Field {
+    /// A box `[x0, y0, z0, x1, y1, z1]` that holds the solid where this distance is 0 or less, as marching and
+    /// meshing find it around a view. None if the solid is endless or is not found, and so is cut to the view.
+    pub fn solid_bounds(&self, near: View, time: f64) -> Option<[f64; 6]> {
+        let found = (self.kind() == FieldKind::Number).then(|| Extent::find(self, 0.0, near, time))??;
+        let [Vector([x0, y0, z0]), Vector([x1, y1, z1])] = found.corners;
+        Some([x0, y0, z0, x1, y1, z1])
+    }
+}
+
+/// A cube around the view's centre at height 0, this many times as wide.
+fn cube(view: View, times: f64) -> [Vector; 2] {
+    let (center, half) =
+        (Vector([view.center[0], view.center[1], 0.0]), Vector([times * view.span / 2.0; 3]));
+    [center - half, center + half]
+}
+
+/// The corners of the cells of a box, along x, then y, then z.
+struct Lattice {
+    low: Vector,
+    /// Of one cell.
+    sides: Vector,
+}
+
+const ROW: usize = CELLS + 1;
+
+fn place(index: usize) -> [usize; 3] {
+    [index % ROW, index / ROW % ROW, index / (ROW * ROW)]
+}
+
+impl Lattice {
+    fn new([low, high]: [Vector; 2]) -> Self {
+        Self { low, sides: (high - low) * (1.0 / CELLS as f64) }
+    }
+
+    fn point(&self, index: usize) -> Vector {
+        self.low + Vector(place(index).map(|at| at as f64)).zip(self.sides, |at, side| at * side)
+    }
+}
+
+fn box_around(points: &[Vector]) -> Option<[Vector; 2]> {
+    let farthest = |pick: fn(f64, f64) -> f64| points.iter().copied().reduce(|a, b| a.zip(b, pick));
+    Some([farthest(f64::min)?, farthest(f64::max)?])
 }
 
 struct Search<'f> {
@@ -89,17 +151,35 @@ impl Search<'_> {
         Some(extent).filter(|extent| extent.radius.is_normal() && extent.center.is_finite())
     }
 
-    /// The extent of the cells of a box that may hold some of the solid.
-    fn narrow(&self, [low, high]: [Vector; 2]) -> Option<Extent> {
-        const ROW: usize = CELLS + 1;
-        let sides = (high - low) * (1.0 / CELLS as f64);
-        let place = |index: usize| [index % ROW, index / ROW % ROW, index / (ROW * ROW)];
-        let point =
-            |index: usize| low + Vector(place(index).map(|at| at as f64)).zip(sides, |at, side| at * side);
-        let half_diagonal = sides.length() / 2.0;
+    /// How far above the level the distance is at each point of a lattice.
+    fn read(&self, lattice: &Lattice) -> Vec<f64> {
+        let points = (0..ROW.pow(3)).map(|index| lattice.point(index));
         let values: Vec<f64> =
-            Probe::new(self.time, half_diagonal).read(self.distance, (0..ROW.pow(3)).map(point));
-        let value = |index: usize| values[index] - self.level;
+            Probe::new(self.time, lattice.sides.length() / 2.0).read(self.distance, points);
+        values.into_iter().map(|value| value - self.level).collect()
+    }
+
+    /// A box with room around the samples that are inside the solid, unless they reach the walls.
+    fn by_sign(&self, corners: [Vector; 2]) -> Option<[Vector; 2]> {
+        let lattice = Lattice::new(corners);
+        let inside: Vec<usize> = (0..)
+            .zip(self.read(&lattice))
+            .filter(|&(_, value)| value <= 0.0)
+            .map(|(index, _)| index)
+            .collect();
+        if inside.iter().any(|&index| place(index).iter().any(|&at| at == 0 || at == CELLS)) {
+            return None;
+        }
+        let seen = box_around(&inside.into_iter().map(|index| lattice.point(index)).collect::<Vec<_>>())?;
+        Some([seen[0] - lattice.sides * 2.0, seen[1] + lattice.sides * 2.0])
+    }
+
+    /// The extent of the cells of a box that may hold some of the solid.
+    fn narrow(&self, corners: [Vector; 2]) -> Option<Extent> {
+        let lattice = Lattice::new(corners);
+        let (values, sides, half_diagonal) =
+            (self.read(&lattice), lattice.sides, lattice.sides.length() / 2.0);
+        let (value, point) = (|index: usize| values[index], |index: usize| lattice.point(index));
 
         let may_hold = |&first: &usize| {
             let corner = |at: usize| value(first + (at & 1) + (at >> 1 & 1) * ROW + (at >> 2) * ROW * ROW);
@@ -110,8 +190,8 @@ impl Search<'_> {
         };
         let cells = (0..values.len()).filter(|&index| !place(index).contains(&CELLS));
         let middles: Vec<Vector> = cells.filter(may_hold).map(|first| point(first) + sides * 0.5).collect();
-        let farthest = |pick: fn(f64, f64) -> f64| middles.iter().copied().reduce(|a, b| a.zip(b, pick));
-        let corners = [farthest(f64::min)? - sides * 0.5, farthest(f64::max)? + sides * 0.5];
+        let [low, high] = box_around(&middles)?;
+        let corners = [low - sides * 0.5, high + sides * 0.5];
 
         let center = (corners[0] + corners[1]) * 0.5;
         let radius =

@@ -81,3 +81,10 @@ fn mistakes_are_named() {
     assert!(Raster::builder(1 << 20, 1 << 20).unwrap_err().to_string().contains("limit"));
     assert!(Raster::builder(2, 2).unwrap().build().is_err());
 }
+
+#[test]
+fn the_view_stays_inside_and_edges_can_go_on() {
+    assert_eq!(recipe("raster(\"tilt.tif\")").view(0.0).unwrap().span, 30.0);
+    let clamped = "raster(\"tilt.tif\", outside: -1, edges: \"clamp\")";
+    assert_eq!([at(clamped, 130.0, 1e9), at(clamped, 999.0, 65.0)], [11.0, 7.0]);
+}

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use fractile::{Field, FieldKind, Grid, Recipe};
 use fractile_formats::{Engine, PngWriter, Writer, layer_levels};
@@ -9,7 +10,7 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 
 use crate::failure::{Failure, Result, refuse};
-use crate::{output, stream};
+use crate::{console, output, stream};
 
 const MAX_LAYERS: usize = 16;
 
@@ -35,6 +36,7 @@ pub(super) struct Layers {
     fields: Vec<Field>,
     normalize: bool,
     splat_maps: usize,
+    clipped: AtomicUsize,
 }
 
 impl LayerFlags {
@@ -48,7 +50,7 @@ impl LayerFlags {
             refuse!("`{}` cannot be a mask, which is a number from 0 to 1", odd.name());
         }
         let splat_maps = if engine == Engine::Unity { fields.len().div_ceil(SPLAT_CHANNELS) } else { 0 };
-        Ok(Layers { fields, normalize: self.normalize_masks, splat_maps })
+        Ok(Layers { fields, normalize: self.normalize_masks, splat_maps, clipped: AtomicUsize::new(0) })
     }
 }
 
@@ -83,11 +85,23 @@ impl Layers {
         splats.finish()
     }
 
+    pub(super) fn report(&self) {
+        let clipped = self.clipped.load(Ordering::Relaxed);
+        if clipped > 0 {
+            console::warn(&format!("{clipped} samples of the masks were not from 0 to 1, and were clipped"));
+        }
+    }
+
     fn paint(&self, band: &Grid, out: &mut [Levels]) -> Result<()> {
         let mut planes = vec![0.0_f32; self.fields.len() * out.len()];
         for (field, plane) in self.fields.iter().zip(planes.chunks_mut(out.len())) {
             field.grid(band, plane)?;
         }
+        let most = if self.normalize { f32::INFINITY } else { 1.0 };
+        // Less than half a level is lost in rounding anyway.
+        let kept = -0.5 / 255.0..=most + 0.5 / 255.0;
+        self.clipped
+            .fetch_add(planes.iter().filter(|&weight| !kept.contains(weight)).count(), Ordering::Relaxed);
         let samples = out.len();
         out.par_iter_mut().enumerate().for_each(|(index, levels)| {
             let weights = planes[index..].iter().step_by(samples).copied();

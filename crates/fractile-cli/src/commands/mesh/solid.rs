@@ -3,33 +3,36 @@
 use fractile::{Field, Mesh, Recipe};
 
 use crate::failure::Result;
-use crate::{console, flags};
+use crate::{console, flags, world};
 
 /// Steps of the progress bar.
 const STEPS: usize = 1000;
+
+/// The flags of height fields. Each of ours names them, since clap waives a requirement that conflicts with a given flag.
+const FLAT: [&str; 3] = ["max_error", "base", "ViewFlags"];
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Solids")]
 pub(super) struct SolidFlags {
     /// Mesh the closed surface of a 3D distance field, in place of a height field
-    #[arg(long, conflicts_with_all = ["max_error", "base", "ViewFlags"])]
+    #[arg(long, conflicts_with_all = FLAT)]
     pub(super) solid: bool,
 
     /// Cut the solid to this box [default: one that holds it, or the view's for an endless solid]
-    #[arg(long, value_name = "X0,Y0,Z0,X1,Y1,Z1", requires = "solid")]
+    #[arg(long, value_name = "X0,Y0,Z0,X1,Y1,Z1", requires = "solid", conflicts_with_all = FLAT)]
     #[arg(value_parser = flags::numbers::<6>, allow_hyphen_values = true)]
     bounds: Option<[f64; 6]>,
 
     /// Voxels along the box's longest side
-    #[arg(long, value_name = "N", default_value = "256", requires = "solid")]
+    #[arg(long, value_name = "N", default_value = "256", requires = "solid", conflicts_with_all = FLAT)]
     resolution: usize,
 
     /// The distance at the surface [default: 0, or half a voxel for a distance that is never negative]
-    #[arg(long, value_name = "D", requires = "solid", value_parser = flags::finite, allow_hyphen_values = true)]
+    #[arg(long, value_name = "D", requires = "solid", conflicts_with_all = FLAT, value_parser = flags::finite, allow_hyphen_values = true)]
     iso: Option<f64>,
 
     /// Which pieces to keep
-    #[arg(long, default_value = "all", requires = "solid", ignore_case = true)]
+    #[arg(long, default_value = "all", requires = "solid", conflicts_with_all = FLAT, ignore_case = true)]
     keep: Keep,
 }
 
@@ -49,6 +52,9 @@ impl SolidFlags {
         distance: &Field,
         colours: Option<&Field>,
     ) -> Result<Mesh> {
+        if self.bounds.is_none() {
+            world::note_if_cut(recipe, distance, time, "--bounds")?;
+        }
         let bar = console::progress("meshing", STEPS);
         let progress = |share: f64| bar.set_position((share * STEPS as f64) as u64);
         let mut builder = Mesh::solid(distance).resolution(self.resolution).time(time).progress(&progress);
