@@ -121,7 +121,10 @@ impl Layout {
                 "commas or spaces could be what parts these numbers; add a header such as `x,y`",
             ));
         }
-        let is_title = |record: &&Record| record.is_comment() || record.filled() == 1;
+        let is_title = |record: &&Record| {
+            record.is_comment()
+                || record.filled() == 1 && (record.cells().len() == 1 || !record.cells().any(is_number))
+        };
         let above = head[..first].iter().rfind(|record| !is_title(record));
         let by_number = wanted.map(|name| name?.trim().parse::<usize>().ok()?.checked_sub(1));
         match (above, by_number) {

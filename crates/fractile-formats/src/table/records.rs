@@ -4,6 +4,8 @@ use csv::{Reader, ReaderBuilder, StringRecord};
 
 use super::numbers::is_number;
 
+const SPREADSHEET_ERRORS: [&str; 6] = ["#DIV/0!", "#N/A", "#NAME?", "#NUM!", "#REF!", "#VALUE!"];
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Separator {
     pub(super) byte: u8,
@@ -109,7 +111,8 @@ impl<'t> Records<'t> {
                 record.cells = cells.into();
             }
             let raw = self.text[record.start..record.end].trim();
-            (record.is_marked, record.is_remark) = (raw.starts_with('#'), raw.starts_with("# "));
+            record.is_marked = raw.starts_with('#') && !SPREADSHEET_ERRORS.contains(&record.cell(0));
+            record.is_remark = raw.starts_with("# ");
             record.has_open_quote = record.end == self.text.len()
                 && raw.contains(['\n', '\r'])
                 && raw.matches('"').count() % 2 == 1;

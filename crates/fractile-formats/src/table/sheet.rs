@@ -104,8 +104,10 @@ impl<'t> Sheet<'t> {
         if record.has_open_quote {
             Some("a quote is never closed")
         } else {
-            let mut lines = self.text[record.start..record.end].trim().split(['\r', '\n']).skip(1);
-            lines.any(is_row).then_some("a quote runs on over the next rows; close it, or remove it")
+            let raw = self.text[record.start..record.end].trim();
+            let rows = || raw.split(['\r', '\n']).filter(|line| is_row(line));
+            (raw.contains(['\r', '\n']) && rows().nth(1).is_some())
+                .then_some("a quote runs on over the next rows; close it, or remove it")
         }
     }
 

@@ -141,6 +141,8 @@ fn what_is_wrong_or_ambiguous_is_named_with_its_line() {
         ("x,y,n\n1,2,\"Ash\n3,4,Oak\n", "line 2: a quote is never closed"),
         ("x,y,n\n1,2,\"\n3,4,\"\n5,6,Oak", "line 2: a quote runs on"),
         ("n;x;y\nA;1.200;850", "line 2: `x` is 1.200, which could be 1.2 or 1200"),
+        (",2\n3,4", "line 1: this is neither a header"),
+        ("x,y\n#DIV/0!,2\n3,4", "line 2: `x` is \"#DIV/0!\""),
         ("10 200,5\n30 400,5", "line 1: commas or spaces"),
         ("lat,lon (W)\n1,2\n3,-4", "line 3: both `lon (W)` and this number's sign"),
         ("x,y,vx\n1,2,3", "both a `vx` and a `vy`"),
@@ -168,4 +170,9 @@ fn degrees_keep_their_hemisphere_in_any_encoding() {
         let table = sites(bytes);
         assert_eq!((table.x, table.y), (vec![-74.0], vec![40.5]));
     }
+}
+
+#[test]
+fn a_name_may_run_over_two_lines() {
+    assert_eq!(sites("n,x,y\n\"Ash\nford\",1,2").column("n").unwrap().text(0), "Ash\nford");
 }
