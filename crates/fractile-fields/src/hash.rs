@@ -73,6 +73,11 @@ impl Key {
         Self { state, axes: [0, 1, 2].map(|axis| [squeeze(state, 2 * axis), squeeze(state, 2 * axis + 1)]) }
     }
 
+    /// For each axis, what the low and the high word of a cell are hashed with.
+    pub(crate) fn axes(&self) -> [[u32; 2]; 3] {
+        self.axes
+    }
+
     /// Further random words that belong to the layer as a whole, such as an octave's shift.
     pub(crate) fn word(&self, index: u32) -> u32 {
         squeeze(self.state, 6 + index)
@@ -158,6 +163,11 @@ impl NumberHash {
     /// The hash that `seed` chooses.
     pub fn new(seed: Seed) -> Self {
         Self { key: Key::new(seed, Kind::Number, 0) }
+    }
+
+    /// As [`LayerPlan::key`](crate::engine::LayerPlan::key).
+    pub fn key(&self) -> [[u32; 2]; 3] {
+        self.key.axes
     }
 
     /// Hashes each of `numbers` into `out`. Zero is one number whatever its sign; NaN stays NaN.

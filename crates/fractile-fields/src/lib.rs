@@ -16,6 +16,7 @@ mod hash;
 mod lattice;
 mod math;
 mod noise;
+mod plan;
 mod points;
 mod regions;
 #[cfg(test)]
@@ -44,6 +45,7 @@ pub mod engine {
     pub use crate::generator::{Axes, Kernel};
     pub use crate::hash::NumberHash;
     pub use crate::math::{Binary, Unary, choose};
+    pub use crate::plan::{Form, LayerPlan, ListPlan, Plan};
     pub use crate::points::Values;
     pub use crate::regions::{RegionKernel, RegionPlanes, Samples};
 }

@@ -32,12 +32,13 @@ mod tile;
 pub use builder::NoiseBuilder;
 pub use gradient::NoiseGradient;
 
-use self::basis::Octave;
+use self::basis::{Basis, Octave};
 use self::cubic::{Perlin, Value};
 use self::scratch::Scratch;
 use self::simplex::Simplex;
 use crate::generator::{Axes, Kernel};
 use crate::lattice::Wrap;
+use crate::plan::{Form, LayerPlan, Plan, lengths};
 use crate::{Point, Points};
 
 /// Smooth random hills in -1..1: Perlin, simplex or value noise, in one octave or many.
@@ -124,6 +125,26 @@ impl Noise {
     /// 0.40 in 3D.
     pub fn value(size: f64) -> NoiseBuilder {
         NoiseBuilder::new(Family::Value, size)
+    }
+
+    /// What its shader is written from.
+    #[doc(hidden)]
+    pub fn plan(&self) -> Plan {
+        let name = match self.family {
+            Family::Perlin => "perlin",
+            Family::Simplex => "simplex",
+            Family::Value => "value",
+        };
+        let layer = |octave: &Octave| {
+            LayerPlan::new(&octave.key, octave.periods, octave.size, [octave.share, octave.amplitude])
+        };
+        Plan {
+            form: Form::Noise { name, style: self.style, skew: with_basis!(self, B => B::SKEW) },
+            dims: self.dims as usize,
+            layers: self.octaves.iter().map(layer).collect(),
+            stops_at_pixel: self.stops_at_pixel,
+            periods: lengths(self.wraps),
+        }
     }
 
     /// The octaves that a sample of this step has. There is always one.

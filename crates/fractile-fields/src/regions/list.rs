@@ -17,6 +17,7 @@ use super::layer::check_bounds;
 use super::tile::Tile;
 use crate::hash::{Key, Kind, unit};
 use crate::math::sin_cos;
+use crate::plan::ListPlan;
 use crate::simd::scalar;
 use crate::{Error, Seed};
 
@@ -81,6 +82,11 @@ impl SiteList {
         }
         let bounds = tree::bounds_of(positions.iter().copied());
         Ok(Self::from_parts(positions, Vec::new(), bounds))
+    }
+
+    pub(crate) fn plan(&self) -> ListPlan {
+        let Shared { positions, velocities, bounds, .. } = &*self.0;
+        ListPlan { positions: positions.clone(), velocities: velocities.clone(), bounds: *bounds }
     }
 
     /// The same sites, each moving at its own velocity from time 0 and bouncing off the walls of

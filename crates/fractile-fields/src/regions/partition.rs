@@ -28,6 +28,7 @@ use super::views::{Distance, Member, Owners, Regions, SiteVisitor, region_genera
 use super::voronoi;
 use crate::hash::Kind;
 use crate::lattice::check_size;
+use crate::plan::{Form, Plan};
 use crate::{Detail, Error, Period, Point, Seed};
 
 /// Countries with fractal borders, and provinces that nest exactly inside them.
@@ -277,6 +278,14 @@ impl Partition {
     /// The site of layer 0 that a site descends from.
     pub fn root(&self, site: &Site) -> Site {
         std::iter::successors(Some(*site), |site| self.parent(site)).last().unwrap_or(*site)
+    }
+
+    /// What its shader is written from.
+    #[doc(hidden)]
+    pub fn plan(&self) -> Plan {
+        let form =
+            Form::Partition { level: self.level as usize, list: self.list.as_ref().map(SiteList::plan) };
+        Layer::plan(&self.layers[..=self.depth_at(0.0)], form, self.depth == Detail::Auto)
     }
 
     fn depth_at(&self, pixel: f64) -> usize {

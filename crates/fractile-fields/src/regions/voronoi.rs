@@ -20,6 +20,7 @@ use super::tile::Tile;
 use super::views::{Distance, Member, Owners, Regions, SiteVisitor, region_generator};
 use crate::hash::Kind;
 use crate::lattice::check_size;
+use crate::plan::{Form, Plan};
 use crate::{Error, Period, Point, Seed};
 
 /// Cells with straight borders: each point belongs to its nearest site.
@@ -136,6 +137,18 @@ impl Voronoi {
     /// Starts a diagram of these sites, whose ids are their rows.
     pub fn of_sites(list: SiteList) -> VoronoiBuilder {
         VoronoiBuilder { list: Some(list), ..Self::builder(1.0) }
+    }
+
+    /// What its shader is written from.
+    #[doc(hidden)]
+    pub fn plan(&self) -> Plan {
+        let (Placement { jitter, drift, .. }, list) =
+            (self.layer.placement, self.list.as_ref().map(SiteList::plan));
+        Layer::plan(
+            std::slice::from_ref(&self.layer),
+            Form::Voronoi { metric: self.metric, jitter, drift, list },
+            false,
+        )
     }
 
     /// The nearest site to a point, or `None` where there is no region.

@@ -35,6 +35,7 @@ use self::level::{Level, Scheme};
 use crate::Points;
 use crate::generator::{Axes, Kernel};
 use crate::lattice::Wrap;
+use crate::plan::{Form, LayerPlan, Plan, lengths};
 
 /// Fractal heights made by subdividing a lattice of random ones, `size` apart, `depth` times.
 ///
@@ -134,6 +135,27 @@ impl Terrain {
     /// The least and greatest height there can be, rounding included. Nearly all lie in the middle half.
     pub fn range(&self) -> (f64, f64) {
         self.range
+    }
+
+    /// What its shader is written from.
+    #[doc(hidden)]
+    pub fn plan(&self) -> Plan {
+        let name = match self.scheme {
+            Scheme::Midpoint => "midpoint",
+            Scheme::DiamondSquare => "diamond_square",
+            Scheme::Brownian => "brownian",
+        };
+        let layer = |(index, level): (usize, &Level)| {
+            let [x, y] = level.periods;
+            LayerPlan::new(&level.key, [x, y, None], self.size / (1_u64 << index) as f64, level.amplitudes)
+        };
+        Plan {
+            form: Form::Terrain { name, is_clamped: self.edges == Edges::Clamp, corners: self.corners },
+            dims: if self.is_profile { 1 } else { 2 },
+            layers: self.levels.iter().enumerate().map(layer).collect(),
+            stops_at_pixel: self.stops_at_pixel,
+            periods: lengths([self.wraps[0], self.wraps[1], None]),
+        }
     }
 
     /// The finest level that a sample of this step has.
