@@ -50,6 +50,7 @@ impl From<fractile::Error> for Failure {
     fn from(error: fractile::Error) -> Self {
         match error {
             fractile::Error::NeedsPixel(_) => Self::BadInput(format!("{error}: add `--step S`")),
+            fractile::Error::Device(_) => Self::Failed(error.to_string()),
             _ => Self::BadInput(error.to_string()),
         }
     }

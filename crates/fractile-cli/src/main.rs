@@ -7,6 +7,7 @@ mod failure;
 mod files;
 mod film;
 mod flags;
+mod gpu;
 mod heights;
 mod output;
 mod sheet;

@@ -18,6 +18,9 @@ pub enum Error {
     /// An [interruptible](crate::Field::interruptible) field was told to stop.
     #[error("interrupted")]
     Interrupted,
+    /// A GPU could not be had, or failed at its work.
+    #[error("{0}")]
+    Device(String),
     /// Any other request that cannot be met. The text says why.
     #[error("{0}")]
     Invalid(String),

@@ -9,6 +9,7 @@ use fractile_fields::{Grid, Point, Points, SetMember, Site};
 use crate::eval::{Interrupt, Program, Sampler};
 use crate::functions::{self, Member, Regions, Value};
 use crate::graph::{Builder, Graph, Id, Input, Interval, Node, Op, Shared, Source};
+use crate::shader::{Device, DeviceSampler};
 use crate::suggest::brief;
 use crate::{Error, Sample, limits};
 
@@ -39,6 +40,8 @@ pub struct Field {
     graph: Arc<Graph>,
     outputs: Arc<[Id]>,
     sampler: Sampler,
+    /// Takes over grids.
+    device: Option<DeviceSampler>,
     interrupt: Interrupt,
 }
 
@@ -76,6 +79,7 @@ impl Field {
             graph: graph.into(),
             outputs: outputs.into(),
             sampler,
+            device: None,
             interrupt: Interrupt::default(),
         })
     }
@@ -190,6 +194,17 @@ impl Field {
     /// For callers that have checked the field's kind, and give a pixel.
     pub(crate) fn sampler(&self) -> &Sampler {
         &self.sampler
+    }
+
+    /// The graph, and the nodes of the field's channels.
+    pub(crate) fn graph(&self) -> (&Graph, &[Id]) {
+        (&self.graph, &self.outputs)
+    }
+
+    /// The same field, whose [grids](Self::grid) are filled by `device`. The crate `fractile-gpu` calls this.
+    #[doc(hidden)]
+    pub fn on_device(&self, device: &dyn Device) -> Result<Self, Error> {
+        Ok(Self { device: Some(DeviceSampler::new(self, device)?), ..self.clone() })
     }
 
     /// All that the field is computed from.
@@ -333,7 +348,10 @@ impl Field {
     pub fn grid<T: Sample>(&self, grid: &Grid, out: &mut [T]) -> Result<(), Error> {
         self.check::<T>(grid.step)?;
         fractile_fields::Error::check_length("the output", grid.len(), out.len())?;
-        self.sampler.grid(grid, out, &self.interrupt);
+        match &self.device {
+            Some(device) => device.grid(grid, self.sampler.supersampling, out, &self.interrupt)?,
+            None => self.sampler.grid(grid, out, &self.interrupt),
+        }
         self.interrupt.check()
     }
 

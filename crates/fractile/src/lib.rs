@@ -36,6 +36,7 @@ mod mesh;
 mod polygons;
 mod raster;
 mod recipe;
+mod shader;
 mod solid;
 mod suggest;
 mod table;
@@ -56,5 +57,12 @@ pub use mesh::{HeightFieldBuilder, Mesh, SolidBuilder};
 pub use polygons::{Neighbour, Polygon, Region, RegionMap};
 pub use raster::{Raster, RasterBuilder};
 pub use recipe::{Diagnostic, Param, Recipe, RecipeBuilder};
+pub use shader::{Language, ShaderBuilder};
 pub use table::{Column, SiteTable};
 pub use view::View;
+
+/// What the `fractile-gpu` crate needs. No part of the public API: it changes without notice.
+#[doc(hidden)]
+pub mod engine {
+    pub use crate::shader::{Device, Pipeline};
+}

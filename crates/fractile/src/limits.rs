@@ -51,6 +51,15 @@ pub const SOLID_RESOLUTION: usize = 2048;
 /// Triangles in the mesh of one solid, which is held in memory.
 pub const SOLID_TRIANGLES: usize = 1 << 26;
 
+/// Operations in the shader of one field.
+pub const SHADER_OPERATIONS: usize = 20_000;
+
+/// Sites in a list that a shader holds. It looks at every one, for every sample.
+pub const SHADER_SITES: usize = 256;
+
+/// The params of a recipe that can be uniforms. Later ones are fixed in its shaders.
+pub const SHADER_UNIFORMS: usize = 64;
+
 /// Steps that checking may take, about a third of a second. It stops recipes that explode without
 /// leaving new operations behind.
 pub(crate) const CHECKING_WORK: usize = 3_000_000;

@@ -10,6 +10,7 @@ use fractile_formats::{NpyWriter, Provenance};
 use crate::failure::{Result, refuse};
 use crate::film::FilmFlags;
 use crate::flags::{self, Size};
+use crate::gpu::GpuFlag;
 use crate::world::{self, WorldFlags};
 use crate::{console, output};
 
@@ -67,6 +68,9 @@ pub(crate) struct March {
     no_occlusion: bool,
 
     #[command(flatten)]
+    gpu: GpuFlag,
+
+    #[command(flatten)]
     camera: camera::CameraFlags,
 
     #[command(flatten)]
@@ -97,10 +101,11 @@ impl March {
         let times: Vec<f64> = film.grids.iter().map(|grid| grid.time).collect();
         let rig = self.camera.rig(&recipe, &times, &scene_at)?;
 
-        let first = scene_at(times[0])?;
+        let first = self.gpu.scene(scene_at(times[0])?)?;
         warn_if_blind(&first, &rig.camera(&first, 0), size)?;
         let paint = |frame: usize, band: &Grid, out: &mut [[u8; 4]]| {
-            let scene = if frame > 0 && rig.scene_moves { &scene_at(band.time)? } else { &first };
+            let scene =
+                if frame > 0 && rig.scene_moves { &self.gpu.scene(scene_at(band.time)?)? } else { &first };
             let window = [0, band.offset[1] as usize, columns, band.size[1]];
             Ok(scene.draw(&rig.camera(scene, frame), size, window, out)?)
         };
@@ -115,6 +120,7 @@ impl March {
             let camera =
                 scene_at(grid.time).map(|scene| camera::as_flags(&rig.camera(&scene, frame), grid.time));
             text.extend(camera.map(|flags| ("fractile:camera".to_owned(), flags)));
+            text.extend(self.gpu.text());
             text
         };
         film.write_picture(&self.output, &text, &paint)

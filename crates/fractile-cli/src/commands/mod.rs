@@ -9,6 +9,7 @@ mod mesh;
 mod query;
 mod regions;
 mod render;
+mod shader;
 mod sites;
 mod tiles;
 
@@ -37,6 +38,8 @@ pub(crate) enum Command {
     March(march::March),
     /// Make a zoomable web map of colours or heights, as PMTiles
     Tiles(tiles::Tiles),
+    /// Print a shader that shows the same world: WGSL, GLSL, HLSL, Shadertoy or Godot
+    Shader(shader::Shader),
     /// List the built-in recipes, or print one
     Examples(examples::Examples),
     /// List the functions of the recipe language, or explain one
@@ -61,6 +64,7 @@ impl Command {
             Self::Measure(command) => command.run(),
             Self::March(command) => command.run(),
             Self::Tiles(command) => command.run(),
+            Self::Shader(command) => command.run(),
             Self::Examples(command) => command.run(),
             Self::Functions(command) => command.run(),
             Self::Completions { shell } => {

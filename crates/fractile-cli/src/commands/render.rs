@@ -11,6 +11,7 @@ use fractile_formats::{
 use crate::failure::{Result, refuse};
 use crate::film::{Film, FilmFlags};
 use crate::flags::{self, ByteOrder, Size};
+use crate::gpu::GpuFlag;
 use crate::heights::{Heights, RangeFlag};
 use crate::view::ViewFlags;
 use crate::world::{self, WorldFlags};
@@ -54,6 +55,9 @@ pub(crate) struct Render {
     /// Draw a captioned sheet of the seeds from A to B, both included. --size is each picture's [default: 256x256]
     #[arg(long, value_name = "A..B", value_parser = flags::seeds, conflicts_with_all = ["seed", "frames"], allow_hyphen_values = true)]
     seeds: Option<RangeInclusive<u64>>,
+
+    #[command(flatten)]
+    gpu: GpuFlag,
 
     #[command(flatten)]
     view: ViewFlags,
@@ -141,7 +145,7 @@ impl Render {
         if field.kind() == FieldKind::Regions && !format.is_array() {
             field = field.palette()?;
         }
-        Ok(field.supersampled(self.supersample)?)
+        self.gpu.field(field.supersampled(self.supersample)?)
     }
 
     /// How numbers become levels, unless the fields are colours.
@@ -167,7 +171,10 @@ impl Render {
         heights: Option<&Heights>,
     ) -> Vec<(String, String)> {
         let levels = heights.map(|heights| heights.levels);
-        Provenance::new(recipe, field, grid).supersample(self.supersample).levels(levels).text()
+        let mut text =
+            Provenance::new(recipe, field, grid).supersample(self.supersample).levels(levels).text();
+        text.extend(self.gpu.text());
+        text
     }
 
     fn write_picture(&self, recipe: &Recipe, field: &Field, film: &Film, format: Format) -> Result<()> {

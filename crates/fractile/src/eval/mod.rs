@@ -16,4 +16,5 @@ pub(crate) use machine::Machine;
 pub(crate) use plane::{Block, Shape};
 pub(crate) use program::Program;
 pub use sample::Sample;
+pub(crate) use sample::Stored;
 pub(crate) use tiles::Sampler;

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use super::ramp::Ramp;
 use super::regions::Member;
 use super::{Accepts, Call, Function, Parameter, Problem, Receiver, Regions, Value};
-use crate::graph::{Builder, Interval, Lookup, Outputs, Shared};
+use crate::graph::{Builder, Interval, Lookup, Outputs, Shared, Twin};
 
 const CHANNELS: &[Parameter] =
     &[Parameter::number("r"), Parameter::number("g"), Parameter::number("b"), Parameter::number("a")];
@@ -90,5 +90,9 @@ impl Lookup for Palette {
 
     fn range(&self, _: usize) -> Interval {
         Interval::UNIT
+    }
+
+    fn twin(&self) -> Twin {
+        Twin::Ramp { stops: None, colours: self.0.colours.clone(), is_palette: true }
     }
 }

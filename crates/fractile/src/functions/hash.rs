@@ -6,7 +6,7 @@ use fractile_fields::Seed;
 use fractile_fields::engine::NumberHash;
 
 use super::{Function, Parameter};
-use crate::graph::{Interval, Lookup, Outputs, Shared};
+use crate::graph::{Interval, Lookup, Outputs, Shared, Twin};
 
 pub(super) const FUNCTIONS: &[Function] = &[Function::new(
     "hash",
@@ -29,5 +29,9 @@ impl Lookup for NumberHash {
 
     fn range(&self, _: usize) -> Interval {
         Interval::UNIT
+    }
+
+    fn twin(&self) -> Twin {
+        Twin::Hash(self.key())
     }
 }

@@ -34,6 +34,7 @@ pub(crate) use colour::palette;
 use descriptor::Receiver;
 pub use descriptor::{Function, Parameter};
 pub(crate) use operators::{infix, prefix};
+pub(crate) use regions::classes::ID_LIMIT;
 pub(crate) use regions::{Member, Regions, Sites};
 use sets::Set;
 pub(crate) use shading::normal_map;

@@ -5,7 +5,7 @@ use fractile_fields::{Detail, Noise, NoiseBuilder, Style};
 
 use super::kernels::{as_points, fill_numbers};
 use super::{Accepts, Call, Function, Parameter, Problem, Value};
-use crate::graph::{Input, Interval, Outputs, Source};
+use crate::graph::{Input, Interval, Outputs, Source, Twin};
 
 const PARAMETERS: &[Parameter] = &[
     Parameter::new("size", Accepts::Positive, "The width of the coarsest cell: about one hill or one valley."),
@@ -102,5 +102,9 @@ impl Source for NoiseSource {
 
     fn number_kernel(&self) -> Option<&dyn Kernel<Sample = f32>> {
         Some(&self.noise)
+    }
+
+    fn twin(&self) -> Twin {
+        Twin::Lattice(self.noise.plan())
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::ramp_tables::{NAMED, NAMES};
 use super::{Accepts, Call, Function, Parameter, Problem, Value};
-use crate::graph::{Interval, Lookup, Outputs, Shared};
+use crate::graph::{Interval, Lookup, Outputs, Shared, Twin};
 use crate::suggest::{brief, did_you_mean_or_list};
 
 pub(super) const FUNCTIONS: &[Function] = &[Function::new(
@@ -99,7 +99,7 @@ fn stops(call: &Call<'_>) -> Result<(Ramp, bool), Problem> {
 #[derive(Debug)]
 pub(super) struct Ramp {
     positions: Vec<f64>,
-    colours: Vec<[f64; 4]>,
+    pub(super) colours: Vec<[f64; 4]>,
     /// The positions divide 0..1 evenly, so a segment is found without a search.
     even: bool,
 }
@@ -146,6 +146,14 @@ impl Lookup for Ramp {
 
     fn range(&self, channel: usize) -> Interval {
         Interval::around(self.colours.iter().map(|colour| colour[channel]).chain([0.0]))
+    }
+
+    fn twin(&self) -> Twin {
+        Twin::Ramp {
+            stops: (!self.even).then(|| self.positions.clone()),
+            colours: self.colours.clone(),
+            is_palette: false,
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use fractile_fields::engine::{Samples, Values};
 
 use super::kernels::as_points;
 use super::{Accepts, Call, Function, Parameter, Problem, Value};
-use crate::graph::{Input, Interval, Outputs, Shared, Source};
+use crate::graph::{Input, Interval, Outputs, Shared, Source, Twin};
 use crate::raster::is_box;
 use crate::{InputError, Raster, RawLayout, limits};
 
@@ -204,5 +204,9 @@ impl Source for Placed {
 
     fn reads(&self, _: Input) -> bool {
         false
+    }
+
+    fn twin(&self) -> Twin {
+        Twin::Missing("raster")
     }
 }

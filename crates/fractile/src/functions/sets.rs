@@ -7,7 +7,7 @@ use fractile_fields::{EscapeSet, EscapeSetBuilder, SetMember};
 
 use super::kernels::as_points;
 use super::{Accepts, Call, Function, Parameter, Problem, Receiver, Value};
-use crate::graph::{Builder, Id, Input, Interval, Outputs, Shared, Source, Term};
+use crate::graph::{Builder, Id, Input, Interval, Outputs, Shared, Source, Term, Twin};
 
 const POWER: Parameter = Parameter::new(
     "power",
@@ -175,5 +175,14 @@ impl Source for SetSource {
     fn resolves(&self, radius: f64, step: f64) -> bool {
         let growth = f64::from(self.power) * Binary::Pow.apply(radius + step, f64::from(self.power - 1));
         step * if self.family == Family::Mandelbrot { 1.0 } else { growth } >= f64::EPSILON / 2.0
+    }
+
+    fn twin(&self) -> Twin {
+        let name = match self.family {
+            Family::Julia => "julia",
+            Family::Mandelbrot => "mandelbrot",
+            Family::Quaternion => "quaternion",
+        };
+        Twin::Set { name, power: self.power, iterations: self.iterations }
     }
 }

@@ -5,7 +5,7 @@ use fractile_fields::{Detail, Edges, Terrain, TerrainBuilder};
 
 use super::kernels::fill_numbers;
 use super::{Accepts, Call, Function, Parameter, Problem, Value};
-use crate::graph::{Input, Interval, Outputs, Source};
+use crate::graph::{Input, Interval, Outputs, Source, Twin};
 
 const SIZE: Parameter =
     Parameter::new("size", Accepts::Positive, "The spacing of the coarsest heights, which are independent.");
@@ -142,5 +142,9 @@ impl Source for TerrainSource {
 
     fn number_kernel(&self) -> Option<&dyn Kernel<Sample = f32>> {
         Some(&self.terrain)
+    }
+
+    fn twin(&self) -> Twin {
+        Twin::Lattice(self.terrain.plan())
     }
 }

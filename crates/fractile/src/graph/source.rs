@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::sync::Arc;
 
-use fractile_fields::engine::{Kernel, Samples, Values};
+use fractile_fields::engine::{Kernel, Plan, Samples, Values};
 
 use super::{Input, Interval};
 
@@ -18,6 +18,29 @@ pub(crate) const POSITION_INPUTS: usize = 5;
 /// A plane for each result that is wanted, with one item for each sample.
 pub(crate) type Outputs<'a> = [Option<&'a mut [f64]>; MAX_OUTPUTS];
 
+/// What the shader of a [`Source`] or [`Lookup`] is written from.
+#[derive(Debug)]
+pub(crate) enum Twin {
+    /// The function of this name has no shader.
+    Missing(&'static str),
+    Lattice(Plan),
+    Set {
+        name: &'static str,
+        power: u32,
+        iterations: u32,
+    },
+    /// With its key.
+    Hash([[u32; 2]; 3]),
+    /// Without stops, the colours divide 0..1 evenly.
+    Ramp {
+        stops: Option<Vec<f64>>,
+        colours: Vec<[f64; 4]>,
+        is_palette: bool,
+    },
+    /// The results for each row of a site list, and then for no region.
+    Column(Vec<[f64; 4]>),
+}
+
 /// A generator: results that depend on a position.
 pub(crate) trait Source: Debug + Send + Sync {
     /// Computes the wanted results. An extra is one number for all samples, or a plane like the results.
@@ -27,6 +50,13 @@ pub(crate) trait Source: Debug + Send + Sync {
 
     /// Which of z, t and pixel the results depend on.
     fn reads(&self, input: Input) -> bool;
+
+    fn twin(&self) -> Twin;
+
+    /// The index of the param that this stands for, if it does.
+    fn param(&self) -> Option<usize> {
+        None
+    }
 
     /// The results that hold the exact derivatives of `slot` along x, y and z, if any do.
     fn gradient(&self, _slot: usize) -> Option<[usize; 3]> {
@@ -64,6 +94,8 @@ pub(crate) trait Lookup: Debug + Send + Sync {
     fn map(&self, input: &[f64], out: Outputs<'_>);
 
     fn range(&self, slot: usize) -> Interval;
+
+    fn twin(&self) -> Twin;
 }
 
 /// An `Arc` that is equal only to its own clones.

@@ -122,6 +122,7 @@ impl<'r> SceneBuilder<'r> {
             colour: colour.map(Field::single_threaded),
             background: background.map(Field::single_threaded),
             light: self.light.map(|[azimuth, altitude]| compass(azimuth, altitude)),
+            kernel: None,
             time,
             center,
             radius,

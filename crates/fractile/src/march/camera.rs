@@ -85,7 +85,7 @@ pub(super) struct Lens {
     pub(super) pixel: f64,
     /// Half the picture's shorter side, at the target.
     pub(super) scale: f64,
-    middle: [f64; 2],
+    pub(super) middle: [f64; 2],
 }
 
 impl Lens {

@@ -1,19 +1,21 @@
 //! Lighting the points that rays have hit: a sun with soft shadows, and a sky that creases hide.
 
+use super::Scene;
+use super::camera::Lens;
 use super::rays::{Hit, Outset, Tracer};
 use crate::vector::Vector;
 
 /// The colour of a solid that has none, and of the background.
-const CLAY: [f32; 4] = [0.86, 0.8, 0.72, 1.0];
-const SLATE: [f32; 4] = [24.0 / 255.0, 27.0 / 255.0, 36.0 / 255.0, 1.0];
+pub(super) const CLAY: [f32; 4] = [0.86, 0.8, 0.72, 1.0];
+pub(super) const SLATE: [f32; 4] = [24.0 / 255.0, 27.0 / 255.0, 36.0 / 255.0, 1.0];
 
 /// Red, green and blue light from the sun, from above and from below.
-const SUN: Vector = Vector([0.86, 0.8, 0.7]);
-const SKY: Vector = Vector([0.36, 0.4, 0.48]);
-const GROUND: Vector = Vector([0.22, 0.19, 0.17]);
+pub(super) const SUN: Vector = Vector([0.86, 0.8, 0.7]);
+pub(super) const SKY: Vector = Vector([0.36, 0.4, 0.48]);
+pub(super) const GROUND: Vector = Vector([0.22, 0.19, 0.17]);
 
 /// The share of the sun in a highlight.
-const GLOSS: f64 = 0.22;
+pub(super) const GLOSS: f64 = 0.22;
 
 /// The corners of a tetrahedron, which give a gradient from four samples.
 const CORNERS: [Vector; 4] = [
@@ -24,7 +26,7 @@ const CORNERS: [Vector; 4] = [
 ];
 
 /// How far above a surface the sky is looked for, as shares of half the picture.
-const HEIGHTS: [f64; 5] = [0.01, 0.025, 0.06, 0.13, 0.28];
+pub(super) const HEIGHTS: [f64; 5] = [0.01, 0.025, 0.06, 0.13, 0.28];
 
 /// A point of the surface, as one ray sees it.
 #[derive(Clone, Copy)]
@@ -50,6 +52,13 @@ pub(super) fn develop(rays: &[Radiance]) -> [u8; 4] {
         .map(|value| (value * 255.0 + 0.5) as u8)
 }
 
+impl Scene {
+    pub(super) fn to_light(&self, lens: &Lens) -> Vector {
+        let over_the_shoulder = || (lens.up * 0.62 - lens.right * 0.6 - lens.forward * 0.5).unit();
+        self.light.or_else(over_the_shoulder).unwrap_or(lens.up)
+    }
+}
+
 impl Tracer<'_> {
     /// What the eye sees in each direction.
     pub(super) fn look(&mut self, directions: &[Vector]) -> Vec<Radiance> {
@@ -64,8 +73,7 @@ impl Tracer<'_> {
         let position = |hit: &Hit| lens.eye + directions[hit.ray] * hit.depth;
         let colours = scene.colour.as_ref().map(|field| self.probe.read(field, hits.iter().map(position)));
 
-        let over_the_shoulder = || (lens.up * 0.62 - lens.right * 0.6 - lens.forward * 0.5).unit();
-        let to_light = scene.light.or_else(over_the_shoulder).unwrap_or(lens.up);
+        let to_light = scene.to_light(lens);
         let spots = self.spots(&hits, directions);
         let (sunlit, open) = (self.sunlit(&spots, to_light), self.openness(&spots));
         for (index, (hit, spot)) in hits.iter().zip(&spots).enumerate() {

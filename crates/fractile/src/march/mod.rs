@@ -4,6 +4,7 @@ mod builder;
 mod camera;
 mod light;
 mod rays;
+mod shader;
 
 use rayon::prelude::*;
 
@@ -12,6 +13,7 @@ pub use camera::Camera;
 use camera::Lens;
 use rays::Tracer;
 
+use crate::shader::Kernel;
 use crate::solid::Probe;
 use crate::vector::Vector;
 use crate::{Error, Field, Recipe};
@@ -57,6 +59,8 @@ pub struct Scene {
     occlusion: bool,
     supersampling: usize,
     parallel: bool,
+    /// Draws its pictures on a GPU.
+    kernel: Option<Kernel>,
 }
 
 impl Scene {
@@ -104,7 +108,12 @@ impl Scene {
         window: [usize; 4],
         out: &mut [[u8; 4]],
     ) -> Result<(), Error> {
-        self.fill(&Lens::new(camera, size)?, size, window, self.supersampling, out, |tracer, directions| {
+        let lens = Lens::new(camera, size)?;
+        if let Some(kernel) = &self.kernel {
+            check_window(size, window, out.len())?;
+            return self.draw_with(kernel, &lens, window, out);
+        }
+        self.fill(&lens, size, window, self.supersampling, out, |tracer, directions| {
             tracer.look(directions).chunks_exact(self.supersampling.pow(2)).map(light::develop).collect()
         })
     }
@@ -133,18 +142,12 @@ impl Scene {
         &self,
         lens: &Lens,
         size: [usize; 2],
-        [left, top, columns, rows]: [usize; 4],
+        window @ [left, top, columns, _]: [usize; 4],
         count: usize,
         out: &mut [T],
         paint: impl Fn(&mut Tracer<'_>, &[Vector]) -> Vec<T> + Sync,
     ) -> Result<(), Error> {
-        if left.saturating_add(columns) > size[0] || top.saturating_add(rows) > size[1] {
-            return Err(Error::Invalid(format!(
-                "the window reaches outside the picture of {}x{}",
-                size[0], size[1]
-            )));
-        }
-        fractile_fields::Error::check_length("the output", columns.saturating_mul(rows), out.len())?;
+        check_window(size, window, out.len())?;
         let side = TILE / count;
         let mut tiles: Vec<([usize; 2], Vec<&mut [T]>)> = Vec::new();
         for (row, out) in out.chunks_mut(columns.max(1)).enumerate() {
@@ -183,4 +186,15 @@ impl Scene {
         }
         Ok(())
     }
+}
+
+fn check_window(size: [usize; 2], [left, top, columns, rows]: [usize; 4], len: usize) -> Result<(), Error> {
+    if left.saturating_add(columns) > size[0] || top.saturating_add(rows) > size[1] {
+        return Err(Error::Invalid(format!(
+            "the window reaches outside the picture of {}x{}",
+            size[0], size[1]
+        )));
+    }
+    fractile_fields::Error::check_length("the output", columns.saturating_mul(rows), len)?;
+    Ok(())
 }

@@ -13,13 +13,13 @@ const MAX_STEPS: usize = 4096;
 
 /// An `implicit` distance is no bound, so a step by it is at most this share of the bounding radius.
 /// A step from where a distance is NaN is this long.
-const CAUTIOUS: f64 = 1.0 / 48.0;
+pub(super) const CAUTIOUS: f64 = 1.0 / 48.0;
 
 /// How hard a shadow's edge is: the light is about a radian over this wide.
-const HARDNESS: f64 = 9.0;
+pub(super) const HARDNESS: f64 = 9.0;
 
 /// Less light than this is none.
-const DARK: f64 = 0.01;
+pub(super) const DARK: f64 = 0.01;
 
 /// Where a ray from the eye has ended.
 #[derive(Clone, Copy, Debug)]

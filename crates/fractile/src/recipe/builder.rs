@@ -6,7 +6,7 @@ use super::checker::{Checked, Checker};
 use super::diagnostic::{Fault, Span};
 use super::scope::{Frame, Meaning};
 use super::syntax::{Expression, Name, Statement};
-use super::{Param, Recipe, parser};
+use super::{Liveness, Param, Recipe, parser, uniform};
 use crate::functions::{self, Value, World};
 use crate::suggest::{brief, did_you_mean_or_list};
 use crate::{Error, Inputs};
@@ -17,13 +17,21 @@ use crate::{Error, Inputs};
 pub struct RecipeBuilder {
     text: Arc<str>,
     name: String,
-    world: World,
+    pub(super) world: World,
     settings: Vec<(String, f64)>,
+    /// The params, by index, that are to be no constants.
+    pub(super) open: Vec<(usize, Liveness)>,
 }
 
 impl RecipeBuilder {
     pub(super) fn new(text: &str) -> Self {
-        Self { text: text.into(), name: "recipe".to_owned(), world: World::default(), settings: Vec::new() }
+        Self {
+            text: text.into(),
+            name: "recipe".to_owned(),
+            world: World::default(),
+            settings: Vec::new(),
+            open: Vec::new(),
+        }
     }
 
     /// Chooses the world. The default is 0.
@@ -56,7 +64,7 @@ impl RecipeBuilder {
     /// [`Error::Recipe`] for a mistake in the text, a [limit](crate::limits) passed, or a param set
     /// outside its range; [`Error::Invalid`] for a param that the recipe does not have.
     pub fn build(self) -> Result<Recipe, Error> {
-        let Self { text, name, world, settings } = self;
+        let Self { text, name, world, settings, open } = self;
         super::check_length(&text)?;
         let locate = |fault: Fault| Error::from(fault.locate(&name, &text, 0));
         let statements = parser::statements(&text).map_err(locate)?;
@@ -65,6 +73,7 @@ impl RecipeBuilder {
         let mut reader = Reader {
             checker: Checker::resume(Checked::new(world)),
             settings: &settings,
+            open: &open,
             params: Vec::new(),
             view: None,
             output: None,
@@ -120,6 +129,7 @@ struct Output {
 struct Reader<'s> {
     checker: Checker,
     settings: &'s [(String, f64)],
+    open: &'s [(usize, Liveness)],
     params: Vec<Param>,
     view: Option<Value>,
     output: Option<Output>,
@@ -183,8 +193,12 @@ impl Reader<'_> {
             }
             bounds = Some((low, high));
         }
-        self.params.push(Param { name: name.text.to_string(), value, default, range: bounds });
-        let value = self.checker.graph.number(value).into();
+        let param = Param { name: name.text.to_string(), value, default, range: bounds };
+        let value = match self.open.iter().find(|(index, _)| *index == self.params.len()) {
+            Some(&(index, liveness)) => uniform::open(&self.checker.graph, index, &param, liveness),
+            None => self.checker.graph.number(value).into(),
+        };
+        self.params.push(param);
         self.checker.scope.define(name, Meaning::Value(value))
     }
 

@@ -8,6 +8,7 @@ mod lexer;
 mod parser;
 mod scope;
 mod syntax;
+mod uniform;
 
 use std::sync::Arc;
 
@@ -19,6 +20,7 @@ use checker::{Checked, Checker};
 pub use diagnostic::Diagnostic;
 use diagnostic::Fault;
 use scope::Frame;
+pub(crate) use uniform::Liveness;
 
 use crate::functions::Value;
 use crate::graph::Builder;

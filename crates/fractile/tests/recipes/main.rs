@@ -17,5 +17,6 @@ mod random_recipes;
 mod rasters;
 mod regions;
 mod sets;
+mod shaders;
 mod solids;
 mod support;

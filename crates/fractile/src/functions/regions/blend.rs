@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use super::{Base, Cells, Member, RegionGenerator};
 use crate::eval::{Block, Machine, Program, Shape};
 use crate::functions::{Accepts, Call, Function, Parameter, Problem, Receiver, Value};
-use crate::graph::{Builder, Graph, Id, Input, Interval, Op, Outputs, Shared, Source, Term};
+use crate::graph::{Builder, Graph, Id, Input, Interval, Op, Outputs, Shared, Source, Term, Twin};
 use crate::limits;
 
 /// The members that tell regions apart, in the order of a generator's results.
@@ -185,6 +185,10 @@ impl Source for Blend {
 
     fn nesting(&self) -> usize {
         self.nesting
+    }
+
+    fn twin(&self) -> Twin {
+        Twin::Missing(".blend")
     }
 }
 

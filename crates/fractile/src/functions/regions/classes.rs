@@ -7,7 +7,7 @@ use crate::functions::{Call, Function, Parameter, Problem, Value, hash};
 use crate::graph::{Interval, Lookup, Shared, Term};
 
 /// Ids stay below this, 2^53, so that an f64 holds them.
-pub(super) const ID_LIMIT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+pub(crate) const ID_LIMIT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
 pub(in crate::functions) const FUNCTIONS: &[Function] = &[Function::new(
     "classes",

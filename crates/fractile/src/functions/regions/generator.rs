@@ -8,7 +8,7 @@ use fractile_fields::{NO_REGION, Partition, Voronoi};
 
 use super::Member;
 use crate::functions::Problem;
-use crate::graph::{Input, Interval, Outputs, Shared, Source};
+use crate::graph::{Input, Interval, Outputs, Shared, Source, Twin};
 
 #[derive(Debug)]
 pub(super) enum Typed {
@@ -91,5 +91,12 @@ impl Source for RegionGenerator {
             Typed::Partition(partition) => Some(partition),
             Typed::Voronoi(voronoi) => Some(voronoi),
         }
+    }
+
+    fn twin(&self) -> Twin {
+        Twin::Lattice(match &self.typed {
+            Typed::Partition(partition) => partition.plan(),
+            Typed::Voronoi(voronoi) => voronoi.plan(),
+        })
     }
 }

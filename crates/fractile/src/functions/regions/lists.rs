@@ -6,7 +6,7 @@ use fractile_fields::SiteList;
 
 use super::{Member, Regions};
 use crate::functions::{Accepts, Call, Function, Parameter, Problem, Receiver, Value};
-use crate::graph::{Interval, Lookup, Outputs, Shared};
+use crate::graph::{Interval, Lookup, Outputs, Shared, Twin};
 use crate::suggest::{brief, did_you_mean_or_list};
 use crate::{Column, CoordinateColumns, SiteTable, limits};
 
@@ -171,5 +171,12 @@ impl Lookup for Rows {
 
     fn range(&self, slot: usize) -> Interval {
         Interval::around(self.channels[slot].iter().copied().chain([self.no_region]))
+    }
+
+    fn twin(&self) -> Twin {
+        let row = |row: usize| {
+            std::array::from_fn(|channel| self.channels.get(channel).map_or(0.0, |cells| cells[row]))
+        };
+        Twin::Column((0..self.channels[0].len()).map(row).chain([[self.no_region; 4]]).collect())
     }
 }

@@ -1,0 +1,61 @@
+//! `fractile shader`.
+
+use fractile::Language;
+
+use crate::console;
+use crate::failure::Result;
+use crate::world::WorldFlags;
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Shader {
+    #[command(flatten)]
+    world: WorldFlags,
+
+    /// Where it is to be pasted
+    #[arg(long = "for", value_name = "TARGET", ignore_case = true)]
+    target: Target,
+
+    /// The definition to write a function for, or any expression of the recipe's names [default: the last]
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    field: Option<String>,
+
+    /// What every name in the shader starts with
+    #[arg(long, value_name = "TEXT", default_value = "fractile_")]
+    prefix: String,
+
+    /// Fix every param at its present value
+    #[arg(long)]
+    no_uniforms: bool,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Target {
+    /// A function for WebGPU, wgpu or Bevy
+    Wgsl,
+    /// A function in GLSL 3.30
+    Glsl,
+    /// A function for Direct3D or Unity
+    Hlsl,
+    /// A whole Image tab
+    Shadertoy,
+    /// A whole canvas item shader for Godot 4
+    Godot,
+}
+
+impl Shader {
+    pub(crate) fn run(self) -> Result<()> {
+        let language = match self.target {
+            Target::Wgsl => Language::Wgsl,
+            Target::Glsl => Language::Glsl,
+            Target::Hlsl => Language::Hlsl,
+            Target::Shadertoy => Language::Shadertoy,
+            Target::Godot => Language::Godot,
+        };
+        let recipe = self.world.recipe()?;
+        let mut shader = recipe.shader().language(language).prefix(&self.prefix).time(self.world.time);
+        if let Some(field) = self.field {
+            shader = shader.field(field);
+        }
+        console::print(&shader.uniforms(!self.no_uniforms).source()?)
+    }
+}

@@ -1,0 +1,294 @@
+//! A field's graph as one WGSL function, a line for each node.
+
+use std::fmt::Write;
+use std::sync::Arc;
+
+use fractile_fields::Metric;
+use fractile_fields::engine::{Form, Plan};
+use rustc_hash::FxHashMap;
+
+use super::module::{Module, unfit};
+use super::origin::{Far, Origin};
+use super::{text, twins};
+use crate::graph::{Graph, Id, Input, Node, Op, Twin};
+use crate::{Field, FieldKind, limits};
+
+/// The members of the WGSL structs `Region` and `Members`, in the order of their generators' results.
+const REGION: [&str; 8] = ["id", "random", "site.x", "site.y", "site.z", "to_first", "to_second", "to_edge"];
+const SET: [&str; 8] = ["clearance", "estimate", "upper", "potential", "escape", "inside", "trap", "koebe"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Type {
+    Number,
+    /// A number that has no fraction.
+    Whole,
+    Truth,
+    /// The two words of an id that an f32 cannot hold.
+    Id,
+}
+
+/// How a node's value is written.
+#[derive(Clone, Debug)]
+pub(super) struct Operand {
+    pub(super) text: String,
+    pub(super) of: Type,
+    /// What is still to be added to it.
+    pub(super) far: Far,
+    pub(super) constant: Option<f64>,
+    pub(super) may_be_nan: bool,
+}
+
+impl Operand {
+    pub(super) fn new(text: impl Into<String>, of: Type) -> Self {
+        Self { text: text.into(), of, far: Far::NONE, constant: None, may_be_nan: false }
+    }
+
+    pub(super) fn or_nan(self, may_be_nan: bool) -> Self {
+        Self { may_be_nan: self.may_be_nan || may_be_nan, ..self }
+    }
+
+    fn constant(value: f64) -> Self {
+        let of = if value.fract() == 0.0 { Type::Whole } else { Type::Number };
+        Self { constant: Some(value), ..Self::new(text::float(value), of) }.or_nan(value.is_nan())
+    }
+
+    pub(super) fn is_whole(&self) -> bool {
+        self.of != Type::Number
+    }
+
+    pub(super) fn truth(&self) -> String {
+        match self.of {
+            Type::Truth => self.text.clone(),
+            Type::Id => format!("any({} != vec2(0u))", self.text),
+            Type::Number | Type::Whole => format!("is_true({})", self.text),
+        }
+    }
+}
+
+pub(super) struct Body<'b> {
+    module: &'b mut Module,
+    graph: &'b Graph,
+    values: FxHashMap<Id, Operand>,
+    /// Each call's instance, and what is left out of its position.
+    calls: FxHashMap<Id, (usize, [Far; 3])>,
+    lines: String,
+    count: usize,
+}
+
+impl<'b> Body<'b> {
+    /// An error says why there is no such function.
+    pub(super) fn write(module: &'b mut Module, field: &'b Field, name: &str) -> Result<String, String> {
+        let (graph, outputs) = field.graph();
+        let order = graph.reachable(outputs, |_, node| operands(node));
+        if order.len() > limits::SHADER_OPERATIONS {
+            return Err(unfit(&format!("more than {} operations", limits::SHADER_OPERATIONS)));
+        }
+        let (values, calls, lines) = Default::default();
+        let mut body = Self { module, graph, values, calls, lines, count: 0 };
+        for id in order {
+            let value = body.node(id)?;
+            body.values.insert(id, value);
+        }
+        let outputs: Vec<Operand> = outputs.iter().map(|output| body.values[output].clone()).collect();
+        let (result, value) = match field.kind() {
+            FieldKind::Id | FieldKind::Regions => ("vec2<u32>", body.id(&outputs[0])?),
+            FieldKind::Colour => ("vec4<f32>", format!("vec4({})", body.numbers(&outputs)?)),
+            FieldKind::Number => ("f32", body.number(&outputs[0])?),
+        };
+        Ok(format!(
+            "fn {name}(p: vec3<f32>, t: f32, pixel: f32) -> {result} {{\n{}    return {value};\n}}",
+            body.lines
+        ))
+    }
+
+    fn node(&mut self, id: Id) -> Result<Operand, String> {
+        let node = self.graph.node(id);
+        let inputs: Vec<Operand> = operands(node).iter().map(|input| self.values[input].clone()).collect();
+        let mut value = match &node.op {
+            &Op::Constant(bits) => return Ok(Operand::constant(f64::from_bits(bits))),
+            &Op::Input(input) => return Ok(self.input(input)),
+            Op::Within(_) | Op::Estimate | Op::Shift(_) => return Ok(inputs[0].clone()),
+            Op::Choose if inputs.len() == 1 => return Ok(inputs[0].clone()),
+            &Op::Output(slot) => return self.output(node.inputs[0], slot),
+            Op::Choose => self.choose(&inputs[0], &inputs[1], &inputs[2])?,
+            &Op::Unary(op) => self.unary(op, &inputs[0])?,
+            &Op::Binary(op) => self.binary(op, &inputs[0], &inputs[1])?,
+            Op::Sample(source) => match source.param() {
+                Some(index) => {
+                    self.module.used_params.insert(index);
+                    return Ok(Operand::new(&self.module.params[index], Type::Number));
+                }
+                None => {
+                    let instance = self.module.instance(&node.op, || source.twin())?;
+                    self.call(id, instance, &inputs)?
+                }
+            },
+            Op::Lookup(table) => {
+                let instance = self.module.instance(&node.op, || table.twin())?;
+                self.call(id, instance, &inputs)?
+            }
+        };
+        // No other name ends in a bare number, so these collide with nothing.
+        self.count += 1;
+        let label = self.module.labels.get(&id).map(|label| format!("_{label}_")).unwrap_or_default();
+        let name = format!("v{label}{}", self.count);
+        let _ = writeln!(self.lines, "    let {name} = {};", value.text);
+        value.text = name;
+        Ok(value)
+    }
+
+    fn input(&self, input: Input) -> Operand {
+        let text = ["p.x", "p.y", "p.z", "t", "pixel", "0.0"][input as usize];
+        let is_anchored = self.module.origins.is_some() && matches!(input, Input::X | Input::Y | Input::Z);
+        Operand {
+            far: if is_anchored { Far::axis(input as usize) } else { Far::NONE },
+            ..Operand::new(text, Type::Number)
+        }
+    }
+
+    fn call(&mut self, id: Id, instance: usize, inputs: &[Operand]) -> Result<Operand, String> {
+        let (twin, mut far) = (Arc::clone(&self.module.instances[instance].twin), [Far::NONE; 3]);
+        let (function, arguments) = match &*twin {
+            Twin::Lattice(plan) => ("sample", self.lattice_arguments(plan, inputs, &mut far)?),
+            Twin::Set { .. } => {
+                let mut extras = inputs[crate::graph::POSITION_INPUTS..].to_vec();
+                extras.resize(5, Operand::constant(0.0));
+                let (position, c) = (self.numbers(&inputs[..3])?, self.numbers(&extras[..4])?);
+                ("sample", format!("vec3({position}), vec4({c}), {}", self.number(&extras[4])?))
+            }
+            Twin::Hash(_) => match inputs[0].of {
+                Type::Id => ("sample", format!("id_bits({})", inputs[0].text)),
+                Type::Whole | Type::Truth => ("sample", format!("number_bits({})", self.number(&inputs[0])?)),
+                Type::Number => {
+                    return Err("it takes the `hash` of a number that may have a fraction, whose last bits differ on a \
+                                GPU; round that with `floor`"
+                        .to_owned());
+                }
+            },
+            Twin::Ramp { is_palette, .. } => {
+                (if *is_palette { "palette" } else { "ramp" }, self.number(&inputs[0])?)
+            }
+            Twin::Column(_) | Twin::Missing(_) => ("column", self.number(&inputs[0])?),
+        };
+        self.calls.insert(id, (instance, far));
+        let call = format!("{}_{function}({arguments})", self.module.instances[instance].name);
+        Ok(Operand::new(call, Type::Number).or_nan(inputs.iter().any(|input| input.may_be_nan)))
+    }
+
+    fn lattice_arguments(
+        &mut self,
+        plan: &Plan,
+        inputs: &[Operand],
+        far: &mut [Far; 3],
+    ) -> Result<String, String> {
+        let is_anchored =
+            self.module.origins.is_some() && !matches!(plan.form, Form::Terrain { is_clamped: true, .. });
+        let mut position = ["0.0"; 3].map(str::to_owned);
+        for (axis, input) in inputs.iter().enumerate().take(plan.dims) {
+            match input.constant {
+                Some(constant) if is_anchored && constant.is_finite() => far[axis] = Far::constant(constant),
+                _ if is_anchored => (position[axis], far[axis]) = (self.near(input)?, input.far),
+                _ => position[axis] = self.number(input)?,
+            }
+        }
+        let mut arguments = format!("vec3({}), {}", position.join(", "), self.numbers(&inputs[3..])?);
+        if let Some(origins) = &mut self.module.origins {
+            let _ = write!(arguments, ", {}", origins.len());
+            origins.extend(twins::origins(plan, *far));
+        }
+        Ok(arguments)
+    }
+
+    /// One result of a call. Its instance is told, so that it leaves out the work that no result needs.
+    fn output(&mut self, call: Id, slot: usize) -> Result<Operand, String> {
+        let whole = self.values[&call].clone();
+        let Some(&(instance, far)) = self.calls.get(&call) else { return Ok(whole) };
+        let member = |member: &str| Operand { text: format!("{}.{member}", whole.text), ..whole.clone() };
+        let instance = &mut self.module.instances[instance];
+        Ok(match &*instance.twin {
+            Twin::Lattice(plan) => match (&plan.form, REGION[slot]) {
+                (Form::Noise { .. }, _) => member(["w", "x", "y", "z"][slot]),
+                (Form::Terrain { .. }, _) => whole,
+                (Form::Partition { .. }, "to_edge") => return Err(unfit("a partition's `.edge`")),
+                (Form::Voronoi { list: Some(_), .. } | Form::Partition { list: Some(_), level: 0 }, "id") => {
+                    Operand::new(format!("id_to_number({}.id)", whole.text), Type::Whole)
+                }
+                (_, "id") => Operand { of: Type::Id, may_be_nan: false, ..member("id") },
+                (_, name @ ("site.x" | "site.y" | "site.z")) => {
+                    Operand { far: far[slot - 2], ..member(name) }
+                }
+                (form, name) => {
+                    let is_straight = matches!(form, Form::Voronoi { metric: Metric::Euclidean, .. });
+                    instance.template.flag("bisected", name == "to_edge" && is_straight);
+                    instance
+                        .template
+                        .flag("second", name == "to_second" || (name == "to_edge" && !is_straight));
+                    member(name)
+                }
+            },
+            &Twin::Set { name, .. } => {
+                let walks = SET[slot] == "clearance" && name != "mandelbrot";
+                instance
+                    .template
+                    .flag("walks", walks)
+                    .flag("koebe", !walks && ["clearance", "koebe"].contains(&SET[slot]));
+                Operand {
+                    of: if SET[slot] == "inside" { Type::Whole } else { Type::Number },
+                    ..member(SET[slot])
+                }
+            }
+            Twin::Hash(_) | Twin::Missing(_) => whole,
+            Twin::Ramp { .. } => Operand { may_be_nan: false, ..member(["r", "g", "b", "a"][slot]) },
+            Twin::Column(_) => member(["x", "y", "z", "w"][slot]).or_nan(true),
+        })
+    }
+
+    /// The operand as an f32, without its far part.
+    pub(super) fn near(&self, operand: &Operand) -> Result<String, String> {
+        match operand.of {
+            Type::Number | Type::Whole => Ok(operand.text.clone()),
+            Type::Truth => Ok(format!("f32({})", operand.text)),
+            Type::Id => Err(
+                "it does arithmetic on an `.id`, which has more bits than a GPU's numbers; use `.random`, \
+                             `hash(id)` or `id % n`"
+                    .to_owned(),
+            ),
+        }
+    }
+
+    /// The operand as an f32, give or take whole multiples of `period` unless that is 0.
+    pub(super) fn reduced(&mut self, operand: &Operand, period: f64) -> Result<String, String> {
+        let near = self.near(operand)?;
+        let Some(origins) = self.module.origins.as_mut().filter(|_| operand.far != Far::NONE) else {
+            return Ok(near);
+        };
+        origins.push(Origin::plain([operand.far; 3], period));
+        Ok(format!("(tile_origin({}).fraction.x + {near})", origins.len() - 1))
+    }
+
+    pub(super) fn number(&mut self, operand: &Operand) -> Result<String, String> {
+        self.reduced(operand, 0.0)
+    }
+
+    fn numbers(&mut self, operands: &[Operand]) -> Result<String, String> {
+        Ok(operands.iter().map(|operand| self.number(operand)).collect::<Result<Vec<_>, _>>()?.join(", "))
+    }
+
+    /// A whole operand as the two words of an id.
+    pub(super) fn id(&mut self, operand: &Operand) -> Result<String, String> {
+        Ok(match (operand.of, operand.constant) {
+            (Type::Id, _) => operand.text.clone(),
+            (_, Some(id)) => format!("vec2({}u, {}u)", id as i64 as u32, (id as i64 >> 32) as u32),
+            _ => format!("number_to_id({})", self.number(operand)?),
+        })
+    }
+}
+
+/// What a node is computed from where there are no neighbouring samples to copy.
+fn operands(node: &Node) -> &[Id] {
+    if node.op == Op::Choose && node.inputs[0] == Input::Regular.id() {
+        &node.inputs[2..]
+    } else {
+        node.operands()
+    }
+}

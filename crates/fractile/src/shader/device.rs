@@ -1,0 +1,166 @@
+//! Sampling a field on a GPU, tile by tile. The caller's [`Device`] only compiles and runs WGSL.
+
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use fractile_fields::Grid;
+
+use super::origin::Origin;
+use super::{Module, Template};
+use crate::eval::{Interrupt, Stored};
+use crate::{Error, Field, FieldKind};
+
+/// A tile's side. Its 1 MB of output is within every device's limits, it is quickly done, and 32 bits place its
+/// samples to 1e-4 of a pixel.
+pub(crate) const TILE: usize = 256;
+
+/// What runs compute shaders.
+pub trait Device {
+    /// The source has one entry point, with workgroups of 8 by 8, which reads binding 0 and writes binding 1.
+    fn compile(&self, wgsl: &str) -> Result<Arc<dyn Pipeline>, String>;
+}
+
+/// A compiled shader.
+pub trait Pipeline: Debug + Send + Sync {
+    /// Runs at least this many columns and rows. The output starts as zeros, and has one item more than they make.
+    fn run(&self, input: &[[u32; 4]], size: [usize; 2]) -> Result<Vec<[u32; 4]>, String>;
+}
+
+pub(crate) fn words(numbers: [f64; 4]) -> [u32; 4] {
+    numbers.map(|number| (number as f32).to_bits())
+}
+
+/// A shader that fills tiles.
+#[derive(Clone, Debug)]
+pub(crate) struct Kernel {
+    pipeline: Arc<dyn Pipeline>,
+    origins: Arc<[Origin]>,
+}
+
+impl Kernel {
+    /// `template` has the function `$name_texel`.
+    pub(crate) fn new(
+        mut module: Module,
+        mut template: Template,
+        device: &dyn Device,
+    ) -> Result<Self, Error> {
+        module.add(template.set("texel", "$name_texel"), "kernel");
+        let origins = module.origins.take().unwrap_or_default().into();
+        let source = module.link(&["kernel_main".to_owned()], "fractile_");
+        Ok(Self { pipeline: device.compile(&source).map_err(Error::Device)?, origins })
+    }
+
+    /// The texels of a tile whose positions are measured from `anchor`, and which needs `rest` too.
+    pub(crate) fn run(
+        &self,
+        size @ [columns, rows]: [usize; 2],
+        anchor: [f64; 3],
+        rest: impl IntoIterator<Item = [u32; 4]>,
+    ) -> Result<Vec<[u32; 4]>, Error> {
+        let header = [columns as u32, rows as u32, 1 + 3 * self.origins.len() as u32, 3];
+        let origins = self.origins.iter().flat_map(|origin| origin.words(anchor));
+        let input: Vec<[u32; 4]> = [header].into_iter().chain(origins).chain(rest).collect();
+        let mut texels = self.pipeline.run(&input, size).map_err(Error::Device)?;
+        if texels.pop() != Some([0; 4]) {
+            let problem =
+                "the GPU's driver cut a loop short; ask for fewer iterations or less depth, or use the CPU";
+            return Err(Error::Device(problem.to_owned()));
+        }
+        Ok(texels)
+    }
+}
+
+/// Fills the grids of one field.
+#[derive(Clone, Debug)]
+pub(crate) struct DeviceSampler {
+    kernel: Kernel,
+    kind: FieldKind,
+}
+
+impl DeviceSampler {
+    pub(crate) fn new(field: &Field, device: &dyn Device) -> Result<Self, Error> {
+        let (mut module, mut template, kind) = (Module::new(), Template::new(Template::MAP), field.kind());
+        module.origins = Some(Vec::new());
+        template.set("field", module.function(field, "field")?);
+        template.flag("ids", matches!(kind, FieldKind::Id | FieldKind::Regions));
+        Ok(Self { kernel: Kernel::new(module, template, device)?, kind })
+    }
+
+    pub(crate) fn grid<T: Stored>(
+        &self,
+        grid: &Grid,
+        supersampling: u32,
+        out: &mut [T],
+        interrupt: &Interrupt,
+    ) -> Result<(), Error> {
+        let [columns, rows, slices] = grid.size;
+        let corners =
+            (0..rows).step_by(TILE).flat_map(|top| (0..columns).step_by(TILE).map(move |left| [left, top]));
+        let tiles = (0..slices).flat_map(|slice| corners.clone().map(move |corner| (slice, corner)));
+        for (slice, [left, top]) in tiles.take_while(|_| !interrupt.skips()) {
+            let (width, height) = (TILE.min(columns - left), TILE.min(rows - top));
+            let tile = grid.slice(slice).window(left as i64, top as i64, width, height);
+            let planes = match supersampling {
+                1 => self.planes(&tile, [0.0; 2])?,
+                count => self.mean(&tile, count)?,
+            };
+            for row in 0..height {
+                let out = &mut out[(slice * rows + top + row) * columns + left..][..width];
+                T::store(&planes.each_ref().map(Vec::as_slice), row * width, out);
+            }
+        }
+        Ok(())
+    }
+
+    /// The channels of a tile, moved east and south by `nudge`.
+    fn planes(&self, tile: &Grid, [east, south]: [f64; 2]) -> Result<[Vec<f64>; 4], Error> {
+        let ([columns, rows, _], middle) = (tile.size, tile.point(tile.size[0] / 2, tile.size[1] / 2, 0));
+        // Near the origin, positions are better left as they are: 0 is then exactly 0.
+        let anchor = [middle.x, middle.y, middle.z]
+            .map(|at| if at.abs() <= TILE as f64 * tile.step.abs() { 0.0 } else { at });
+        let across = (0..columns).map(|column| [tile.x(column) - anchor[0] + east, 0.0, 0.0, 0.0]);
+        let down = (0..rows)
+            .map(|row| [tile.y(row) - anchor[1] - south, middle.z - anchor[2], tile.time, tile.step]);
+        let texels = self.kernel.run([columns, rows], anchor, across.chain(down).map(words))?;
+        let plane = |channel: usize| match (self.kind, channel) {
+            (FieldKind::Id | FieldKind::Regions, 0) => {
+                texels.iter().map(|id| (i64::from(id[1] as i32) << 32 | i64::from(id[0])) as f64).collect()
+            }
+            (FieldKind::Colour, _) | (_, 0) => {
+                texels.iter().map(|texel| f32::from_bits(texel[channel]).into()).collect()
+            }
+            _ => Vec::new(),
+        };
+        Ok([0, 1, 2, 3].map(plane))
+    }
+
+    /// As on the CPU, colours are clamped and weighted by their alpha.
+    fn mean(&self, tile: &Grid, count: u32) -> Result<[Vec<f64>; 4], Error> {
+        let mut sums = [(); 4].map(|()| vec![0.0; tile.len()]);
+        let nudge = |index: u32| ((f64::from(index) + 0.5) / f64::from(count) - 0.5) * tile.step;
+        let (is_colour, share) = (self.kind == FieldKind::Colour, 1.0 / f64::from(count * count));
+        for index in 0..count * count {
+            let mut planes = self.planes(tile, [nudge(index % count), nudge(index / count)])?;
+            if is_colour {
+                planes
+                    .iter_mut()
+                    .flatten()
+                    .for_each(|value| *value = if *value > 0.0 { value.min(1.0) } else { 0.0 });
+                by_alpha(&mut planes, |value, alpha| value * alpha);
+            }
+            for (sums, plane) in sums.iter_mut().zip(planes) {
+                sums.iter_mut().zip(plane).for_each(|(sum, value)| *sum += value * share);
+            }
+        }
+        if is_colour {
+            by_alpha(&mut sums, |sum, alpha| if alpha > 0.0 { sum / alpha } else { 0.0 });
+        }
+        Ok(sums)
+    }
+}
+
+fn by_alpha([colours @ .., alphas]: &mut [Vec<f64>; 4], change: impl Fn(f64, f64) -> f64) {
+    for plane in colours {
+        plane.iter_mut().zip(&*alphas).for_each(|(value, &alpha)| *value = change(*value, alpha));
+    }
+}
