@@ -52,6 +52,7 @@ fn test(shell: &Shell) -> Result<()> {
 fn readers(shell: &Shell, words: &[String]) -> Result<()> {
     let python = python::with_package(shell, "dev")?;
     let program = tools::fractile(shell)?;
+    tools::shader_tools(shell, &program)?;
     let pytest = cmd!(shell, "{python} -m pytest -q tests {words...}").env("FRACTILE", program);
     Ok(pytest.env("NODE_PATH", tools::node_modules(shell)?).run()?)
 }

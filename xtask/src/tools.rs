@@ -1,8 +1,8 @@
 //! Installs what the chores need, under `target/tools` where it can.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use xshell::{Shell, cmd};
 
 pub(crate) const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
@@ -23,6 +23,32 @@ pub(crate) fn rust_components(shell: &Shell) -> Result<()> {
             cmd!(shell, "rustup component add {component}").run()?;
         }
     }
+    Ok(())
+}
+
+/// Installs Debian packages, and says whether it could: that takes apt, and root.
+pub(crate) fn apt_install(shell: &Shell, packages: &[&str]) -> Result<bool> {
+    if which::which("apt-get").is_err() || !cmd!(shell, "id -u").read().is_ok_and(|user| user == "0") {
+        return Ok(false);
+    }
+    cmd!(shell, "apt-get update -qq").run()?;
+    cmd!(shell, "apt-get install -y -qq {packages...}").env("DEBIAN_FRONTEND", "noninteractive").run()?;
+    Ok(true)
+}
+
+/// Khronos's compiler, and a GPU that `fractile` can use: a real one, or else Mesa's software driver.
+pub(crate) fn shader_tools(shell: &Shell, fractile: &Path) -> Result<()> {
+    const PACKAGES: [&str; 3] = ["glslang-tools", "libvulkan1", "mesa-vulkan-drivers"];
+    let probe = target_folder(shell).join("gpu-probe.npy");
+    let are_ready = || {
+        let draws = cmd!(shell, "{fractile} render -e x --size 1 --gpu -o {probe}").quiet().ignore_stderr();
+        which::which("glslangValidator").is_ok() && draws.run().is_ok()
+    };
+    ensure!(
+        are_ready() || (apt_install(shell, &PACKAGES)? && are_ready()),
+        "the tests need glslangValidator and a driver for a GPU; on Debian, install {}",
+        PACKAGES.join(" ")
+    );
     Ok(())
 }
 

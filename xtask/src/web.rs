@@ -93,12 +93,7 @@ fn chromium(shell: &Shell) -> Result<Option<PathBuf>> {
             .find_map(|name| which::which(name).ok());
         shell.var_os("CHROMIUM").map(PathBuf::from).or(on_path)
     };
-    let may_use_apt =
-        || which::which("apt-get").is_ok() && cmd!(shell, "id -u").read().is_ok_and(|user| user == "0");
-    if installed().is_none() && may_use_apt() {
-        cmd!(shell, "apt-get update -qq").run()?;
-        cmd!(shell, "apt-get install -y -qq chromium").env("DEBIAN_FRONTEND", "noninteractive").run()?;
-    } else if installed().is_none() {
+    if installed().is_none() && !tools::apt_install(shell, &["chromium"])? {
         let _folder = shell.push_dir("web");
         cmd!(shell, "{NPM} exec -- playwright install chromium").run()?;
     }
