@@ -83,7 +83,7 @@ export class Playground {
   }
 
   /** What a button of the Share dialog puts on the clipboard. */
-  async copy(what: "link" | "command" | "short command") {
+  async copy(what: "link" | "command" | "short command" | "shader") {
     await this.settle();
     await this.press("Share");
     await this.page.evaluate(() => navigator.clipboard.writeText(""));

@@ -116,3 +116,16 @@ test("a downloaded recipe is the editor's, mistakes and all, and reopens as it w
   expect(difference(await app.picture(), picture)).toBe(0);
   expect(await app.download("Recipe")).toEqual(buffer);
 });
+
+test("the copied shader is the command line's, and a field that has none says why", async ({ app, page }) => {
+  await app.open(TUNED);
+  await app.download("Recipe");
+  const command = `fractile shader world.frac --for wgsl --seed ${TUNED.seed} --set tall=70 --time 2.5 > a.wgsl`;
+  const code = (source: string) => source.replace(/^\/\/.*\n/gm, "");
+  expect(code(await app.copy("shader"))).toBe(code(String(app.run(command, "a.wgsl"))));
+
+  await app.open({ recipe: "brownian(100)" });
+  await app.press("Share");
+  await expect(page.locator("#shader")).toHaveAttribute("placeholder", /brownian/);
+  await expect(page.getByRole("button", { name: "Copy shader" })).toBeDisabled();
+});

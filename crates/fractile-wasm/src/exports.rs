@@ -1,4 +1,4 @@
-//! Polygons and meshes as files.
+//! Polygons, meshes and shaders as files.
 
 use fractile::{FieldKind, Mesh, RegionMap};
 use fractile_formats::{GeoJson, Svg};
@@ -30,6 +30,21 @@ impl Recipe {
         let ((map, label), mut file) = (self.trace(options)?, Vec::new());
         label.into_iter().fold(GeoJson::new(), GeoJson::name_column).write(&mut file, &[map])?;
         Ok(file)
+    }
+
+    /// A field as a self-contained function in WGSL. The command line also writes other languages, whose
+    /// translator would be too large a download.
+    pub fn shader(
+        &self,
+        #[wasm_bindgen(unchecked_optional_param_type = "ShaderOptions")] options: JsValue,
+    ) -> Result<String> {
+        let options = Options::new(options, &[FIELD, &["prefix", "uniforms"]])?;
+        let shader = self.world.shader().time(options.get("time")?.unwrap_or(0.0));
+        let shader =
+            options.get::<String>("field")?.into_iter().fold(shader, |shader, field| shader.field(field));
+        let shader =
+            options.get::<String>("prefix")?.iter().fold(shader, |shader, prefix| shader.prefix(prefix));
+        Ok(shader.uniforms(options.get("uniforms")?.unwrap_or(true)).source()?)
     }
 
     /// A number as a GLB file of terrain. Here `inclusive` is the default.

@@ -146,6 +146,13 @@ export interface SolidMeshOptions extends FieldOptions {
   fit?: number;
 }
 
+export interface ShaderOptions extends FieldOptions {
+  /** What every name in the shader starts with. Default: `fractile_`. */
+  prefix?: string;
+  /** Whether params can be set while it runs. Default: true. */
+  uniforms?: boolean;
+}
+
 export interface FunctionInfo {
   /** A member's starts with a dot. */
   name: string;

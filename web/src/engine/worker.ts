@@ -82,6 +82,10 @@ const engine = {
     return moved((await open(world)).solidMesh(options));
   },
 
+  async shader(world: World, options: fractile.ShaderOptions): Promise<string> {
+    return (await open(world)).shader(options);
+  },
+
   async png(world: World, options: fractile.PictureOptions): Promise<fractile.Bytes> {
     return moved((await open(world)).png(options));
   },
