@@ -165,3 +165,20 @@ def test_a_cluster_writes_the_one_process_render_to_zarr(client, store, kill):
     assert (written.shape, written.dtype) == (expected.shape, expected.dtype)
     for top in range(0, side, 2048):
         assert np.array_equal(written[top : top + 2048].view("u4"), expected[top : top + 2048].view("u4"))
+
+
+def test_chunks_are_chosen_by_name_and_suit_a_volume():
+    world = Recipe(WORLD)
+    assert world.to_dask("map", 64, chunks={"x": 16, -3: 8}).chunksize == (8, 16, 4)
+    assert world.to_dask("map", 8, chunks=(4, 4, 1)).chunksize == (4, 4, 4)
+    assert world.to_dask("height", (4096,) * 3).chunksize == (128,) * 3
+    for chunks, cause in [({"lat": 4}, "no axis"), (-1, "smaller `chunks`")]:
+        with pytest.raises(Error, match=cause):
+            world.to_dask("height", 10**6, chunks=chunks)
+
+
+def test_a_variable_is_the_field_that_was_meant():
+    world = Recipe("value = x; value * 2")
+    assert world.to_xarray(size=2, origin=(1, 0))["value"].values[0].tolist() == [2, 4]
+    with pytest.raises(Error, match="another name"):
+        world.to_xarray("value / 2")

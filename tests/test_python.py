@@ -194,7 +194,8 @@ def test_an_error_carries_the_command_lines_diagnostic(fractile):
 
 def test_a_recipe_describes_itself(world):
     assert (world.text, world.seed, world.view()) == (WORLD, 2**64 - 3, ((40, -10), 500))
-    assert world.params == [Param("tall", 120, 300, (0, 1000))]
+    assert world.params == {"tall": Param("tall", 120, 300, (0, 1000))}
+    assert Recipe(world.text, params=world.params).params == world.params
     assert world.fields == {"countries": "regions", "height": "number", "holes": "number", "map": "colour"}
     assert world.describe("clamp(t, 0, 2)") == FieldInfo(
         "clamp(t, 0, 2)", "number", (0, 2), False, True, False
@@ -261,3 +262,21 @@ def test_measure_equals_the_command_lines(fractile):
     assert measure(np.ma.masked_greater(heights, 0.2)).missing == (heights > 0.2).sum() > 0
     walk = np.random.default_rng(3).choice([-1, 1], 100_000).cumsum()
     assert measure(walk).dimension == pytest.approx(1.5, abs=0.02)
+
+
+def test_arguments_go_by_position_and_columns_by_name():
+    world = Recipe("r = voronoi(9); h = x + 10 * y + pixel; s = scatter(3, bounds: (0, 0, 1, 1))")
+    assert world.render("h", (2, 1), (3, 1), 0.5).tolist() == [[13.5, 14]]
+    assert world.query({"id": [7], "Y": [2], "X": [1]}, "h", 0.25).tolist() == [21.25]
+    sites = world.sites(bounds=(0, 0, 27, 27))
+    assert world.query(sites, "r").tolist() == sites["id"].tolist() != []
+    assert world.query([], "r").shape == (0,)
+    with pytest.raises(Error, match="at most"):
+        world.regions(size=10**6)
+
+
+def test_an_edited_region_is_saved_as_edited(tmp_path):
+    regions = Recipe("voronoi(9)").regions(size=16)
+    regions[0].properties["owner"] = "me"
+    regions.save(tmp_path / "a.geojson")
+    assert json.loads((tmp_path / "a.geojson").read_text())["features"][0]["properties"]["owner"] == "me"

@@ -1,6 +1,7 @@
 """The files that a recipe names, from Python: on disk, as bytes, as arrays, and inside a pickle."""
 
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -100,3 +101,9 @@ def test_doubts_about_a_file_are_warnings():
     with pytest.warns(UserWarning, match="closing note") as caught:
         Recipe('sites("a.csv")', files={"a.csv": b"x,y\n1,2\n3,4\nSource: me\n"})
     assert caught[0].filename == __file__
+
+
+def test_what_pandas_leaves_out_is_blank():
+    towns = pd.DataFrame({"x": [0, 9], "y": [0, 0], "name": pd.array(["Ash", None], "string")})
+    world = Recipe('voronoi(sites: sites("towns"))', files={Path("towns"): towns})
+    assert [region.properties["name"] for region in world.regions(size=16)] == ["Ash", ""]

@@ -34,7 +34,7 @@ pub(crate) struct Tiles {
     output: PathBuf,
 
     /// The last zoom. Each has four times the tiles of the one before
-    #[arg(long, value_name = "Z")]
+    #[arg(long, value_name = "Z", allow_hyphen_values = true)]
     max_zoom: u8,
 
     /// A colour or regions to draw, or a number to store as heights [default: the last definition]

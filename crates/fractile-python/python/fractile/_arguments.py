@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias, TypedDict, TypeVar
+from typing import Any, SupportsFloat, TypeAlias, TypedDict, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,7 +42,7 @@ def whole(name: str, value: int, low: int, high: int) -> int:
     return value
 
 
-def real(name: str, value: float) -> float:
+def real(name: str, value: SupportsFloat) -> float:
     if not hasattr(value, "__float__"):
         raise TypeError(f"`{name}` must be a number, not {value!r}")
     return float(value)
@@ -51,7 +51,7 @@ def real(name: str, value: float) -> float:
 def box(name: str, corners: Position) -> list[float]:
     if len(corners) != 4:
         raise Error(f"`{name}` takes four numbers: west, south, east and north")
-    return [float(edge) for edge in corners]
+    return [real(name, edge) for edge in corners]
 
 
 def _axes(
@@ -59,7 +59,7 @@ def _axes(
 ) -> tuple[_Number, _Number, _Number]:
     try:
         count = len(values)
-        if 2 <= count <= 3 and not isinstance(values, str):
+        if 2 <= count <= 3 and not isinstance(values, str | bytes):
             return convert(values[0]), convert(values[1]), third if count == 2 else convert(values[2])
     except (TypeError, KeyError):
         numbers = "numbers" if convert is float else "whole numbers"
@@ -98,10 +98,10 @@ def grid(
     return world.grid(
         (shape[-1], shape[-2], shape[0] if len(shape) == 3 else 1),
         None if center is None else _axes("center", center, float, 0.0),
-        span,
+        None if span is None else real("span", span),
         None if origin is None else _axes("origin", origin, float, 0.0),
-        step,
+        None if step is None else real("step", step),
         first,
-        time,
+        real("time", time),
         bool(inclusive),
     )

@@ -47,8 +47,8 @@ class Files:
 
     def __init__(self, given: Mapping[str, File], folder: StrPath) -> None:
         self._folder = os.path.abspath(folder)
-        self._given = list(given)
-        self._known = {name: _snapshot(name, file) for name, file in given.items()}
+        self._given = [os.fspath(name) for name in given]
+        self._known = dict(zip(self._given, map(_snapshot, self._given, given.values()), strict=True))
 
     def sites(self, name: str, x: str | None, y: str | None) -> Contents | SiteTable:
         found = self._find(name, _MAX_TABLE_BYTES)

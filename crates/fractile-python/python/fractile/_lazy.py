@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import importlib
 import json
+import math
 import pickle
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._errors import Error
+from ._samples import MAX_SAMPLES
 
 if TYPE_CHECKING:
     import dask.array
@@ -23,9 +25,12 @@ if TYPE_CHECKING:
 
     from ._recipe import Recipe
 
-Chunks: TypeAlias = int | str | Sequence[Any] | Mapping[int, Any]
+Chunks: TypeAlias = int | str | Sequence[Any] | Mapping[Any, Any]
 
 _CHANNELS = ["red", "green", "blue", "alpha"]
+
+# A chunk's side, in two dimensions and in three.
+_DEFAULT_CHUNK = {2: 2048, 3: 128}
 
 # Dask makes a task for each chunk that is computed, and lists the chunks along each side.
 _MAX_CHUNKS_ALONG = 2**22
@@ -87,13 +92,23 @@ class Window:
         name = "fractile-" + hashlib.sha256(pickle.dumps((self, chunks))).hexdigest()[:32]
         meta = np.empty((0,) * self.ndim, self.dtype)
         # The window is one task that all chunks read, so a worker gets and checks the recipe once.
-        return arrays.from_array(self, self._chunks(chunks), name=name, asarray=False, fancy=False, meta=meta)
+        lazy: dask.array.Array = arrays.from_array(
+            self, self._chunks(chunks), name=name, asarray=False, fancy=False, meta=meta
+        )
+        if math.prod(lazy.chunksize[: len(self.grid_shape)]) > MAX_SAMPLES:
+            raise Error(f"a chunk holds at most {MAX_SAMPLES} samples; choose smaller `chunks`")
+        return lazy
 
     def _chunks(self, chunks: Any) -> tuple[Any, ...]:
         """One for each dimension. A colour's channels stay together."""
         axes = range(len(self.grid_shape))
+        if isinstance(chunks, str) and chunks == "default":
+            chunks = _DEFAULT_CHUNK[len(axes)]
         if isinstance(chunks, Mapping):
-            chunks = [chunks.get(axis, -1) for axis in axes]
+            names = [("zyx"[axis - len(axes)], axis, axis - self.ndim) for axis in axes]
+            if unknown := chunks.keys() - {name for each in names for name in each} - {"channel"}:
+                raise Error(f"`chunks` names {unknown.pop()!r}, which is no axis of the grid")
+            chunks = [next((chunks[name] for name in each if name in chunks), -1) for each in names]
         elif isinstance(chunks, str) or not isinstance(chunks, Sequence | np.ndarray):
             chunks = [chunks for _ in axes]
         if len(chunks) not in (len(axes), self.ndim):
@@ -105,7 +120,7 @@ class Window:
                 raise Error(
                     f"chunks of {chunk} cannot cover a side of {side} in {_MAX_CHUNKS_ALONG} or fewer"
                 )
-        return (*chunks, -1)[: self.ndim]
+        return (*chunks[: len(axes)], -1)[: self.ndim]
 
     def coordinates(self) -> dict[str, NDArray[np.float64]]:
         """The position of each slice, row and column, by the same arithmetic as the samples'."""
@@ -141,7 +156,7 @@ def to_xarray(windows: Mapping[str, Window], chunks: Chunks | None) -> xarray.Da
         name: (
             dimensions + ("channel",) * len(window.channels),
             window[()] if chunks is None else window.to_dask(chunks),
-            {"field": window.field},
+            {"field": window.recipe.describe(window.field).name},
         )
         for name, window in windows.items()
     }
@@ -151,7 +166,7 @@ def to_xarray(windows: Mapping[str, Window], chunks: Chunks | None) -> xarray.Da
         "recipe": recipe.text,
         # As text, since JSON's readers round numbers past 2^53.
         "seed": str(recipe.seed),
-        "params": json.dumps({param.name: param.value for param in recipe.params}),
+        "params": json.dumps({name: param.value for name, param in recipe.params.items()}),
         "step": first.step,
         "time": first.time,
     }

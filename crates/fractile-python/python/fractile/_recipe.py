@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import codecs
+import contextlib
 import math
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, SupportsFloat, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -18,6 +19,7 @@ from ._errors import Error
 from ._files import File, Files, StrPath, read
 from ._picture import Picture
 from ._regions import Regions
+from ._tables import positions
 
 if TYPE_CHECKING:
     import dask.array
@@ -45,6 +47,9 @@ class Param:
     value: float
     default: float
     range: tuple[float, float] | None
+
+    def __float__(self) -> float:
+        return self.value
 
 
 @dataclass(frozen=True)
@@ -91,7 +96,7 @@ class Recipe:
         self,
         text: str,
         seed: int = 0,
-        params: Mapping[str, float] | None = None,
+        params: Mapping[str, SupportsFloat] | None = None,
         *,
         files: Mapping[str, File] | None = None,
         folder: StrPath = ".",
@@ -100,7 +105,9 @@ class Recipe:
         if not isinstance(text, str):
             raise TypeError(f"a recipe is a str, not {type(text).__name__}; `fractile.load` reads a file")
         seed = whole("seed", seed, -(2**63), 2**64 - 1) % 2**64
-        settings = [(param, real(param, value)) for param, value in (params or {}).items()]
+        settings = [
+            (param, real(param, value)) for param, value in ({} if params is None else params).items()
+        ]
         self.__setstate__((text, name, seed, settings, Files(files or {}, folder)))
 
     def __getstate__(self) -> tuple[str, str, int, list[tuple[str, float]], Files]:
@@ -122,9 +129,9 @@ class Recipe:
         return self._state[2]
 
     @property
-    def params(self) -> list[Param]:
-        """The params, in order."""
-        return [Param(*param) for param in self._world.params()]
+    def params(self) -> dict[str, Param]:
+        """The params, in order. Another recipe takes this as its `params`."""
+        return {param[0]: Param(*param) for param in self._world.params()}
 
     @property
     def fields(self) -> dict[str, Kind]:
@@ -144,18 +151,18 @@ class Recipe:
         self,
         field: str | None = None,
         size: Size | None = None,
-        *,
         origin: Position | None = None,
         step: float | None = None,
         offset: Offset | None = None,
-        center: Position | None = None,
-        span: float | None = None,
-        inclusive: bool = False,
         time: float = 0.0,
-        supersample: int = 1,
         dtype: DTypeLike | None = None,
         out: NDArray[Any] | None = None,
         threads: int | None = None,
+        *,
+        center: Position | None = None,
+        span: float | None = None,
+        inclusive: bool = False,
+        supersample: int = 1,
     ) -> NDArray[Any]:
         """Samples a grid, as `[row, col]` or `[slice, row, col]`. A colour adds a last axis of RGBA.
 
@@ -189,7 +196,6 @@ class Recipe:
         self,
         points: ArrayLike,
         field: str | None = None,
-        *,
         step: float | None = None,
         time: float = 0.0,
         dtype: DTypeLike | None = None,
@@ -199,10 +205,12 @@ class Recipe:
         """Samples some points, with the same bits as a grid has there. The other arguments are `render`'s.
 
         Args:
-            points: (n, 2) or (n, 3) real numbers, of any dtype and strides. More leading axes are kept.
+            points: (n, 2) or (n, 3) real numbers, of any dtype and strides. More leading axes are kept. Of a
+                table, the columns `x`, `y` and any `z` are taken.
             step: The value of `pixel`, for a field that depends on it.
         """
-        return _samples.query(self._field(field), points, time, step, dtype, out, threads)
+        time, step = real("time", time), None if step is None else real("step", step)
+        return _samples.query(self._field(field), positions(points), time, step, dtype, out, threads)
 
     def picture(
         self,
@@ -226,6 +234,8 @@ class Recipe:
         if range is not None and (range != "auto" if isinstance(range, str) else len(range) != 2):
             raise Error(f'`range` is (low, high) or "auto", not {range!r}')
         given = None if range is None or isinstance(range, str) else (range[0], range[1])
+        if given is not None and not given[0] < given[1]:
+            raise Error(f"`range` runs from low to high, not {range!r}")
         # A tile may not fall back on its own range, or it would not match the others.
         own = True if isinstance(range, str) else None if framing.get("offset") is None else False
         grid = _arguments.grid(self._world, shape, **framing)
@@ -269,6 +279,8 @@ class Recipe:
             lonlat: Stretch the view over these degrees: west, south, east and north.
         """
         rows, columns = _flat_shape(size)
+        if rows * columns > _samples.MAX_SAMPLES:
+            raise Error(f"regions are traced on at most {_samples.MAX_SAMPLES} samples")
         grid = _arguments.grid(self._world, (rows, columns), **framing)
         if framing.get("inclusive"):
             # Polygons run to the sample after the last, and here the last is on the edge already.
@@ -282,7 +294,7 @@ class Recipe:
         field: str | None = None,
         size: Size = 1024,
         *,
-        chunks: _lazy.Chunks = 2048,
+        chunks: _lazy.Chunks = "default",
         supersample: int = 1,
         dtype: DTypeLike | None = None,
         threads: int | None = 1,
@@ -291,7 +303,8 @@ class Recipe:
         """What `render` gives, as a lazy array of any size. Each chunk is computed alone, when it is needed.
 
         Args:
-            chunks: As Dask takes them, so (rows, columns). A colour's channels stay together.
+            chunks: As Dask takes them, so (rows, columns), or a dict by axis or by `x`, `y` and `z`. The default is
+                2048 a side, or 128 in a volume. A colour's channels stay together.
             threads: For each chunk. Dask already runs a chunk on each core.
         """
         return self._window(field, size, supersample, dtype, threads, framing).to_dask(chunks)
@@ -301,7 +314,7 @@ class Recipe:
         fields: str | Iterable[str] | Mapping[str, str] | None = None,
         size: Size = 1024,
         *,
-        chunks: _lazy.Chunks | None = 2048,
+        chunks: _lazy.Chunks | None = "default",
         supersample: int = 1,
         dtype: DTypeLike | Mapping[str, DTypeLike] | None = None,
         threads: int | None = 1,
@@ -314,12 +327,15 @@ class Recipe:
             chunks: As in `to_dask`, or None to compute all now, without Dask.
             dtype: One for all variables, or a dict for those that are not to have their default.
         """
-        fields = self.describe().name if fields is None else fields
         fields = [fields] if isinstance(fields, str) else fields
-        named = dict(fields) if isinstance(fields, Mapping) else {field: field for field in fields}
+        named: dict[str, str | None] = {self.describe().name: None} if fields is None else {}
+        named.update(fields if isinstance(fields, Mapping) else {field: field for field in fields or ()})
         dtypes: Mapping[str, Any] = dtype if isinstance(dtype, Mapping) else dict.fromkeys(named, dtype)
         if not named:
             raise Error("`fields` names no field")
+        # Zarr and netCDF would take it for a group, and the variable would not come back.
+        if nested := [name for name in named if "/" in name]:
+            raise Error(f"`{nested[0]}` cannot name a variable, for its `/`; give it another name, in a dict")
         if unknown := dtypes.keys() - named.keys():
             raise Error(f"`dtype` names `{min(unknown)}`, which is not among the variables")
         windows = {
@@ -350,9 +366,13 @@ class Recipe:
 
     def _regions(self, expression: str | None) -> _native.Field:
         defined = [name for name, kind in self._world.fields() if kind == "regions"]
-        if expression is None and defined and self._field(None).kind != "regions":
-            expression = defined[-1]
-        return self._field(expression)
+        if expression is not None or not defined:
+            return self._field(expression)
+        # The last definition may be nothing to sample, such as a site list.
+        with contextlib.suppress(Error):
+            if (output := self._field(None)).kind == "regions":
+                return output
+        return self._field(defined[-1])
 
     def _window(
         self,
@@ -376,7 +396,7 @@ class Recipe:
 def load(
     path: StrPath,
     seed: int = 0,
-    params: Mapping[str, float] | None = None,
+    params: Mapping[str, SupportsFloat] | None = None,
     *,
     files: Mapping[str, File] | None = None,
 ) -> Recipe:

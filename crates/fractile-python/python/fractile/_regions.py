@@ -49,10 +49,11 @@ class Regions(Sequence[Region]):
         return {"type": "FeatureCollection", "features": [region.__geo_interface__ for region in self]}
 
     def save(self, path: StrPath) -> None:
-        """Writes a `.geojson` or an `.svg` file."""
-        data = {".geojson": self.geojson, ".json": self.geojson, ".svg": self.svg}.get(
-            Path(path).suffix.lower()
-        )
+        """Writes a `.geojson` or an `.svg` file. Changes to the regions' properties go into the first."""
+        edited = self.__geo_interface__
+        is_edited = edited["features"] != json.loads(self.geojson)["features"]
+        geojson = json.dumps(edited).encode() if is_edited else self.geojson
+        data = {".geojson": geojson, ".json": geojson, ".svg": self.svg}.get(Path(path).suffix.lower())
         if data is None:
             raise Error(f"cannot tell the format of {path}: end it in .geojson or .svg")
         Path(path).write_bytes(data)

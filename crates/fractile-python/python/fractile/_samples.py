@@ -96,6 +96,7 @@ def query(
     threads: int | None,
 ) -> NDArray[Any]:
     points = np.asarray(as_numbers("points", points))
+    points = points.reshape(0, 2) if points.shape == (0,) else points
     if points.shape[-1:] not in ((2,), (3,)):
         raise Error(f"`points` has the shape {points.shape}, and needs (n, 2) or (n, 3)")
     if not math.isfinite(time) or not (step is None or 0 < step < math.inf):

@@ -5,7 +5,7 @@ from numbers import Real
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from ._errors import Error
 from ._samples import as_numbers
@@ -35,6 +35,19 @@ def columns_of(table: Any) -> Columns | None:
     """A copy of each column of a mapping, a DataFrame or a structured array. A plain array has none."""
     names = table.keys() if hasattr(table, "keys") else getattr(getattr(table, "dtype", None), "names", None)
     return None if names is None else {str(name): np.array(table[name], subok=True) for name in names}
+
+
+def positions(points: ArrayLike) -> ArrayLike:
+    """The coordinates of a table, by their names. A plain array is left as it is."""
+    columns = columns_of(points) or {}
+    folded = {name.strip().lower(): column for name, column in columns.items()}
+    # A DataFrame that was made from a plain array only numbers its columns.
+    if all(name.isdigit() for name in folded):
+        return points
+    usual = next((pair for pair in _USUAL_NAMES if folded.keys() >= set(pair)), None)
+    if usual is None:
+        raise Error(f"`points` has no columns `x` and `y`; there is `{'`, `'.join(columns)}`")
+    return np.stack([as_numbers(name, folded[name]) for name in (*usual, "z") if name in folded], axis=-1)
 
 
 def site_table(name: str, given: Columns | NDArray[Any], x: str | None, y: str | None) -> SiteTable:
@@ -73,7 +86,9 @@ def _finite(name: str, column: NDArray[Any]) -> _Floats:
 
 def _cells(name: str, column: NDArray[Any]) -> tuple[list[str], _Floats | None]:
     """A column as text, and as numbers too if it has only numbers and blanks."""
-    cells, numbers = column.tolist(), None
+    # pandas' missing values are known by their types' names, since it need not be installed.
+    cells = [None if type(cell).__name__ in ("NAType", "NaTType") else cell for cell in column.tolist()]
+    numbers = None
     if column.dtype.kind in "biuf":
         numbers = as_numbers(name, column).astype(np.float64)
     elif column.dtype.kind == "O" and all(cell is None or isinstance(cell, Real) for cell in cells):
@@ -83,4 +98,6 @@ def _cells(name: str, column: NDArray[Any]) -> tuple[list[str], _Floats | None]:
 
 def _text(cell: object) -> str:
     """None and NaN are blank, as in a file."""
+    if isinstance(cell, bytes):
+        return cell.decode(errors="replace")
     return "" if cell is None or (isinstance(cell, float) and math.isnan(cell)) else str(cell)
