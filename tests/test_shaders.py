@@ -216,6 +216,12 @@ def test_what_has_no_shader_is_refused_by_name(fractile, text):
         assert "bake it to a texture" in message
 
 
+def test_a_set_magnified_past_32_bits_is_warned_of(fractile):
+    view = ["-e", "mandelbrot()", "--center=-0.75,0.1", "--size", 8, "--gpu", "-o", "a.npy"]
+    assert "32 bits" in fractile("render", *view, "--step", 1e-9).stderr
+    assert "32 bits" not in fractile("render", *view, "--step", 1e-5).stderr
+
+
 def test_no_adapter_is_a_clear_failure(fractile, monkeypatch):
     monkeypatch.setenv("WGPU_BACKEND", "gl")
     message = fractile("render", "-e", "x", "--gpu", "-o", "a.npy", status=1).stderr

@@ -58,7 +58,13 @@ function draw(page: Page, shader: string) {
 }
 
 /** The share of the pixels in which the shader is more than two levels from what `command` draws. */
-async function strays(page: Page, { outputDir: cwd }: TestInfo, command: string, recipe: string[]) {
+async function strays(
+  page: Page,
+  { outputDir: cwd }: TestInfo,
+  command: string,
+  recipe: string[],
+  shader?: string,
+) {
   mkdirSync(cwd, { recursive: true });
   writeFileSync(join(cwd, "capitals.csv"), "x,y,flag\n-300,120,#f00\n40,260,#0f0\n210,-90,\n");
   const fractile = (...words: string[]) =>
@@ -69,7 +75,7 @@ async function strays(page: Page, { outputDir: cwd }: TestInfo, command: string,
   fractile(command, `--size=${WIDTH}x${HEIGHT}`, "-o", "cpu.png");
   const cpu = PNG.sync.read(readFileSync(join(cwd, "cpu.png"))).data;
   expect(new Set(cpu).size).toBeGreaterThan(1);
-  const drawn = await draw(page, fractile("shader", "--for", "shadertoy"));
+  const drawn = await draw(page, shader ?? fractile("shader", "--for", "shadertoy"));
   let count = 0;
   for (let row = 0; row < HEIGHT; row++) {
     for (let column = 0; column < WIDTH; column++) {
@@ -103,3 +109,15 @@ for (const [name, command, share] of [
     expect(await strays(page, info, command, [join(ROOT, "examples", `${name}.frac`)])).toBeLessThan(share);
   });
 }
+
+test("a param that is changed in the shader draws what `--set` does", async ({ page }, info) => {
+  const recipe = ["-e", 'param warp = 5; ramp(perlin(60).at(x + warp * simplex(90), y), "magma")'];
+  const shader = execFileSync(FRACTILE, ["shader", ...recipe, "--seed=7", "--for=shadertoy"], {
+    encoding: "utf8",
+  });
+  const changed = [...recipe, "--set=warp=40"];
+  expect(await strays(page, info, "render", changed, shader)).toBeGreaterThan(0.5);
+  expect(
+    await strays(page, info, "render", changed, shader.replace("warp_param = 5.0", "warp_param = 40.0")),
+  ).toBe(0);
+});

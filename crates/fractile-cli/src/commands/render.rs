@@ -130,6 +130,7 @@ impl Render {
             console::warn(&format!("`{}` does not depend on t, so all frames are the same", field.name()));
         }
         crate::view::warn_if_magnified_too_far(&field, &film.grids);
+        self.gpu.warn_if_magnified_too_far(&field, &film.grids);
         match format {
             Format::Npy | Format::GeoTiff => self.write_array(&field, &film, format),
             Format::Exr if field.kind() == FieldKind::Colour => self.write_exr::<[f32; 4]>(&field, &film),

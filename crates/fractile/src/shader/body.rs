@@ -85,9 +85,8 @@ impl<'b> Body<'b> {
         }
         let (values, calls, lines) = Default::default();
         let mut body = Self { module, graph, values, calls, lines, count: 0 };
-        for id in order {
-            let value = body.node(id)?;
-            body.values.insert(id, value);
+        for group in schedule(graph, &order) {
+            body.group(&group)?;
         }
         let outputs: Vec<Operand> = outputs.iter().map(|output| body.values[output].clone()).collect();
         let (result, value) = match field.kind() {
@@ -101,9 +100,62 @@ impl<'b> Body<'b> {
         ))
     }
 
+    /// Drivers write out every call in full, and take minutes over a few dozen. So the calls of one generator,
+    /// such as the five of a `hillshade`, are made by one loop.
+    fn group(&mut self, group: &[Id]) -> Result<(), String> {
+        let first = self.graph.node(group[0]);
+        if let (Op::Sample(source), [_, _, ..]) = (&first.op, group) {
+            let instance = self.module.instance(&first.op, || source.twin())?;
+            if let Twin::Lattice(plan) = &*Arc::clone(&self.module.instances[instance].twin) {
+                return self.repeated_call(group, instance, plan);
+            }
+        }
+        for &id in group {
+            let value = self.node(id)?;
+            self.values.insert(id, value);
+        }
+        Ok(())
+    }
+
+    fn repeated_call(&mut self, group: &[Id], instance: usize, plan: &Plan) -> Result<(), String> {
+        self.count += 1;
+        let (results, positions, count) =
+            (format!("v{}", self.count), format!("v_positions_{}", self.count), group.len());
+        let _ = writeln!(self.lines, "    var {positions}: array<vec3<f32>, {count}>;");
+        let mut fars = Vec::new();
+        for (index, &id) in group.iter().enumerate() {
+            let inputs = self.inputs(id);
+            let (position, far) = self.position(plan, &inputs)?;
+            let _ = writeln!(self.lines, "    {positions}[{index}] = {position};");
+            self.values.insert(id, result(format!("{results}[{index}]"), &inputs));
+            self.calls.insert(id, (instance, far));
+            fars.push(far);
+        }
+        let moment = self.numbers(&self.inputs(group[0])[3..])?;
+        let slot = self
+            .slots(plan, &fars)
+            .map(|(first, each)| format!(", {first} + {each} * call"))
+            .unwrap_or_default();
+        let of = match plan.form {
+            Form::Noise { .. } => "vec4<f32>",
+            Form::Terrain { .. } => "f32",
+            Form::Voronoi { .. } | Form::Partition { .. } => "Region",
+        };
+        let name = &self.module.instances[instance].name;
+        let _ = writeln!(
+            self.lines,
+            "    var {results}: array<{of}, {count}>;\n    for (var call = 0; call < {count}; call++) {{\n        \
+             {results}[call] = {name}_sample({positions}[call], {moment}{slot});\n    }}"
+        );
+        Ok(())
+    }
+
+    fn inputs(&self, id: Id) -> Vec<Operand> {
+        operands(self.graph.node(id)).iter().map(|input| self.values[input].clone()).collect()
+    }
+
     fn node(&mut self, id: Id) -> Result<Operand, String> {
-        let node = self.graph.node(id);
-        let inputs: Vec<Operand> = operands(node).iter().map(|input| self.values[input].clone()).collect();
+        let (node, inputs) = (self.graph.node(id), self.inputs(id));
         let mut value = match &node.op {
             &Op::Constant(bits) => return Ok(Operand::constant(f64::from_bits(bits))),
             &Op::Input(input) => return Ok(self.input(input)),
@@ -149,7 +201,13 @@ impl<'b> Body<'b> {
     fn call(&mut self, id: Id, instance: usize, inputs: &[Operand]) -> Result<Operand, String> {
         let (twin, mut far) = (Arc::clone(&self.module.instances[instance].twin), [Far::NONE; 3]);
         let (function, arguments) = match &*twin {
-            Twin::Lattice(plan) => ("sample", self.lattice_arguments(plan, inputs, &mut far)?),
+            Twin::Lattice(plan) => {
+                let position;
+                (position, far) = self.position(plan, inputs)?;
+                let slot =
+                    self.slots(plan, &[far]).map(|(first, _)| format!(", {first}")).unwrap_or_default();
+                ("sample", format!("{position}, {}{slot}", self.numbers(&inputs[3..])?))
+            }
             Twin::Set { .. } => {
                 let mut extras = inputs[crate::graph::POSITION_INPUTS..].to_vec();
                 extras.resize(5, Operand::constant(0.0));
@@ -172,18 +230,14 @@ impl<'b> Body<'b> {
         };
         self.calls.insert(id, (instance, far));
         let call = format!("{}_{function}({arguments})", self.module.instances[instance].name);
-        Ok(Operand::new(call, Type::Number).or_nan(inputs.iter().any(|input| input.may_be_nan)))
+        Ok(result(call, inputs))
     }
 
-    fn lattice_arguments(
-        &mut self,
-        plan: &Plan,
-        inputs: &[Operand],
-        far: &mut [Far; 3],
-    ) -> Result<String, String> {
+    /// A call's position, and what is left out of it.
+    fn position(&mut self, plan: &Plan, inputs: &[Operand]) -> Result<(String, [Far; 3]), String> {
         let is_anchored =
             self.module.origins.is_some() && !matches!(plan.form, Form::Terrain { is_clamped: true, .. });
-        let mut position = ["0.0"; 3].map(str::to_owned);
+        let (mut position, mut far) = (["0.0"; 3].map(str::to_owned), [Far::NONE; 3]);
         for (axis, input) in inputs.iter().enumerate().take(plan.dims) {
             match input.constant {
                 Some(constant) if is_anchored && constant.is_finite() => far[axis] = Far::constant(constant),
@@ -191,12 +245,15 @@ impl<'b> Body<'b> {
                 _ => position[axis] = self.number(input)?,
             }
         }
-        let mut arguments = format!("vec3({}), {}", position.join(", "), self.numbers(&inputs[3..])?);
-        if let Some(origins) = &mut self.module.origins {
-            let _ = write!(arguments, ", {}", origins.len());
-            origins.extend(twins::origins(plan, *far));
-        }
-        Ok(arguments)
+        Ok((format!("vec3({})", position.join(", ")), far))
+    }
+
+    /// In a tile's shader, adds the origins of some calls. Gives the first one's slot, and how many each has.
+    fn slots(&mut self, plan: &Plan, calls: &[[Far; 3]]) -> Option<(usize, usize)> {
+        let origins = self.module.origins.as_mut()?;
+        let first = origins.len();
+        origins.extend(calls.iter().flat_map(|&far| twins::origins(plan, far)));
+        Some((first, (origins.len() - first) / calls.len()))
     }
 
     /// One result of a call. Its instance is told, so that it leaves out the work that no result needs.
@@ -282,6 +339,32 @@ impl<'b> Body<'b> {
             _ => format!("number_to_id({})", self.number(operand)?),
         })
     }
+}
+
+fn result(text: String, inputs: &[Operand]) -> Operand {
+    Operand::new(text, Type::Number).or_nan(inputs.iter().any(|input| input.may_be_nan))
+}
+
+/// `order` in groups, inputs first. A group is one node, or calls that differ only in position and wait for no other of it.
+fn schedule(graph: &Graph, order: &[Id]) -> Vec<Vec<Id>> {
+    // Calls are made in odd rounds, and all else in even ones.
+    let mut rounds: FxHashMap<Id, usize> = FxHashMap::default();
+    let (mut groups, mut indices) = (Vec::<Vec<Id>>::new(), FxHashMap::default());
+    for &id in order {
+        let node = graph.node(id);
+        let ready = operands(node).iter().map(|input| rounds[input].next_multiple_of(2)).max().unwrap_or(0);
+        let is_call = matches!(&node.op, Op::Sample(source) if source.param().is_none());
+        rounds.insert(id, ready + usize::from(is_call));
+        let index = if is_call {
+            *indices.entry((ready, &node.op, &node.inputs[3..])).or_insert(groups.len())
+        } else {
+            groups.len()
+        };
+        groups.resize(groups.len().max(index + 1), Vec::new());
+        groups[index].push(id);
+    }
+    groups.sort_by_key(|group| rounds[&group[0]]);
+    groups
 }
 
 /// What a node is computed from where there are no neighbouring samples to copy.

@@ -131,8 +131,9 @@ fn with_plain_arrays(hlsl: &str) -> String {
         if let Some((declared, call)) = line.split_once("] = Constructarray") {
             return Some(format!("{declared}] = {{ {} }};", call.split_once('(')?.1.strip_suffix(");")?));
         }
-        let (declared, length) = line.strip_suffix("])0;")?.split_once(" = (float[")?;
-        Some(format!("{declared} = {{ {} }};", vec!["0.0"; length.parse().ok()?].join(", ")))
+        let (declared, cast) = line.strip_suffix("])0;")?.split_once(" = (")?;
+        let (of, length) = cast.split_once('[')?;
+        Some(format!("{declared} = {{ {} }};", vec![format!("({of})0"); length.parse().ok()?].join(", ")))
     };
     let kept = hlsl
         .split("\n\n")

@@ -21,6 +21,13 @@ fn a_shader_has_only_the_helpers_that_it_needs() {
 }
 
 #[test]
+fn calls_of_one_generator_share_a_loop() {
+    let calls = |text: &str| wgsl(text).matches("= fractile_perlin1_sample(").count();
+    assert_eq!(calls("hillshade(perlin(9))"), 1);
+    assert_eq!(calls("hillshade(perlin(9).at(x + perlin(9), y))"), 2);
+}
+
+#[test]
 fn a_param_is_a_uniform_unless_it_sets_a_structure() {
     let source = wgsl(
         "param size = 50; param tall = 2; param lift = 1; param idle = 0; param rough = 0; param ends = 3
