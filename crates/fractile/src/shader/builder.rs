@@ -126,7 +126,7 @@ impl ShaderBuilder<'_> {
         let (draft, live) = self.liveliest(field, &picture).unwrap_or((fixed, Vec::new()));
         let header = self.header(&draft, &live);
         match self.language {
-            Language::Wgsl => Ok(header + &draft.wgsl),
+            Language::Wgsl => Ok(header + &text::with_private_tables(&draft.wgsl)),
             #[cfg(feature = "translate")]
             language => super::translate::translate(
                 &draft,

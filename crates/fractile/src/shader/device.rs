@@ -46,7 +46,7 @@ impl Kernel {
     ) -> Result<Self, Error> {
         module.add(template.set("texel", "$name_texel"), "kernel");
         let origins = module.origins.take().unwrap_or_default().into();
-        let source = module.link(&["kernel_main".to_owned()], "fractile_");
+        let source = super::text::with_private_tables(&module.link(&["kernel_main".to_owned()], "fractile_"));
         Ok(Self { pipeline: device.compile(&source).map_err(Error::Device)?, origins })
     }
 

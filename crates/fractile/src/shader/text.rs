@@ -56,3 +56,12 @@ pub(super) fn rename(source: &str, mut rename: impl FnMut(&str) -> Option<String
     }
     renamed
 }
+
+/// WGSL whose tables are variables. On the way to a driver a constant one is copied wherever it is indexed, which
+/// can take minutes to compile.
+pub(super) fn with_private_tables(wgsl: &str) -> String {
+    let line = |line: &str| {
+        line.strip_prefix("const ").map_or(format!("{line}\n"), |table| format!("var<private> {table}\n"))
+    };
+    wgsl.lines().map(line).collect()
+}
