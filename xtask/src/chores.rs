@@ -42,6 +42,7 @@ fn test(shell: &Shell) -> Result<()> {
     python::lint(shell)?;
     cmd!(shell, "cargo clippy --locked --workspace --all-targets -- -D warnings").run()?;
     cmd!(shell, "cargo clippy --locked -p fractile-formats --no-default-features -- -D warnings").run()?;
+    cmd!(shell, "cargo clippy --locked -p fractile -- -D warnings").run()?;
     cmd!(shell, "cargo clippy --locked --manifest-path benches/peers/Cargo.toml --target-dir target --all-targets -- -D warnings").run()?;
     cmd!(shell, "cargo doc --locked --no-deps").env("RUSTDOCFLAGS", "-D warnings").run()?;
     cmd!(shell, "cargo test --locked").run()?;

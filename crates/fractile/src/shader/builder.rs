@@ -67,6 +67,7 @@ pub struct ShaderBuilder<'r> {
 pub(super) struct Draft {
     pub(super) wgsl: String,
     /// Each with its name in the shader, but for the prefix.
+    #[cfg_attr(not(feature = "translate"), expect(dead_code, reason = "WGSL declares its own"))]
     pub(super) uniforms: Vec<(String, Param)>,
     functions: Vec<(Field, String)>,
 }
