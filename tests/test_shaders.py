@@ -172,9 +172,14 @@ def compile_with_glslang(folder, target, source):
         source = GODOT + source + "void main() { fragment(); }\n"
     (folder / "shader.frag").write_text(source)
     done = subprocess.run(
-        ["glslangValidator", *flags, folder / "shader.frag"], capture_output=True, text=True, check=False
+        ["glslangValidator", "-i", *flags, folder / "shader.frag"],
+        capture_output=True,
+        text=True,
+        check=False,
     )
     assert done.returncode == 0, done.stdout
+    # Godot refuses to shift a signed number by an unsigned one, which is all that WGSL shifts by.
+    assert not re.search(r"(left|right)-shift \(.* int\)", done.stdout)
 
 
 SCENES = [
@@ -222,6 +227,27 @@ def test_a_set_magnified_past_32_bits_is_warned_of(fractile):
     assert "32 bits" not in fractile("render", *view, "--step", 1e-5).stderr
 
 
+@pytest.mark.parametrize(
+    ("text", "center", "is_unlike"),
+    [
+        ("julia((-0.8, 0.156)).escape.at(x / 10, y / 10)", "0,0", False),
+        ("perlin(30)", "1e9,1e9", False),
+        ("perlin(30).at(floor(x), floor(y))", "1e9,1e9", True),
+        ("hash(floor(x) * 73856093 + floor(y) * 19349663)", "0,0", True),
+    ],
+)
+def test_a_picture_that_32_bits_change_is_warned_of(fractile, text, center, is_unlike):
+    done = fractile(
+        "render", "-e", text, "--center", center, "--step", 1, "--size", 32, "--gpu", "-o", "a.npy"
+    )
+    assert ("32 bits" in done.stderr) == is_unlike
+
+
+def test_a_view_that_no_shader_could_draw_is_refused(fractile):
+    text = "view(center: (1e9, 0), span: 200); perlin(30)"
+    assert "32 bits" in fractile("shader", "-e", text, "--for", "shadertoy", status=2).stderr
+
+
 def test_no_adapter_is_a_clear_failure(fractile, monkeypatch):
     monkeypatch.setenv("WGPU_BACKEND", "gl")
     message = fractile("render", "-e", "x", "--gpu", "-o", "a.npy", status=1).stderr
@@ -248,4 +274,4 @@ def test_a_long_loop_is_finished_or_reported(fractile):
         text=True,
         check=False,
     )
-    assert "cut a loop short" in done.stderr if done.returncode else "llvmpipe" not in done.stderr
+    assert "cut a loop short" in done.stderr if done.returncode else np.load(fractile.folder / "a.npy").all()

@@ -2,11 +2,21 @@
 
 use std::sync::OnceLock;
 
-use fractile::{Field, Grid, Scene};
+use fractile::{Field, FieldKind, Grid, Scene};
 use fractile_gpu::Gpu;
 
 use crate::console;
 use crate::failure::{Failure, Result};
+
+const CHECKED_ROWS: usize = 4;
+const CHECKED_LENGTH: usize = 128;
+
+/// A sample is unlike the CPU's if it is off by this share of the range, besides this share of itself.
+const NOTICEABLE: f64 = 0.02;
+const ROUNDING: f64 = 1e-6;
+
+/// Fewer unlike samples than this share are usual near a set, where orbits magnify any rounding.
+const UNLIKE: f64 = 0.25;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct GpuFlag {
@@ -24,24 +34,58 @@ impl GpuFlag {
         Ok(if self.gpu { adapter()?.scene(&scene)? } else { scene })
     }
 
-    pub(crate) fn warn_if_magnified_too_far(&self, field: &Field, frames: &[Grid]) {
-        // 32 bits resolve a step where 64 bits resolve one that is this much smaller.
-        const FINER: f64 = f64::EPSILON / f32::EPSILON as f64;
-        let is_blurred = |grid: &Grid| {
-            let middle = Grid::new(1, 1).with_origin(grid.point(grid.size[0] / 2, grid.size[1] / 2, 0));
-            !field.resolves(&middle.with_time(grid.time).with_step(grid.step * FINER))
-        };
-        if self.gpu && frames.first().into_iter().chain(frames.last()).any(is_blurred) {
-            console::warn(
-                "a GPU's 32 bits cannot resolve this part of the set, so samples repeat; leave out `--gpu`",
-            );
+    /// Warns if 32 bits do not do for these frames: far out, deep in a set, or with large whole numbers.
+    pub(crate) fn warn_if_unlike(&self, on_gpu: &Field, on_cpu: &Field, frames: &[Grid]) -> Result<()> {
+        let ends = [frames.first(), frames[1..].last()].into_iter().flatten().filter(|_| self.gpu);
+        for grid in ends {
+            let (found, expected) = (spot_check(on_gpu, grid)?, spot_check(on_cpu, grid)?);
+            let finite = || expected.iter().copied().filter(|value| value.is_finite());
+            let range = finite().fold(f64::MIN, f64::max) - finite().fold(f64::MAX, f64::min);
+            let allowed = |value: f64| match on_cpu.kind() {
+                FieldKind::Number => NOTICEABLE * range + ROUNDING * value.abs(),
+                FieldKind::Colour => NOTICEABLE,
+                _ => 0.0,
+            };
+            let unlike = found
+                .iter()
+                .zip(&expected)
+                .filter(|&(found, expected)| (found - expected).abs() > allowed(*expected));
+            let share = unlike.count() as f64 / expected.len() as f64;
+            if share > UNLIKE {
+                let percent = (100.0 * share).round();
+                console::warn(&format!(
+                    "a GPU's 32 bits are too few here: {percent}% of a spot check is unlike the CPU's; leave out `--gpu`"
+                ));
+                break;
+            }
         }
+        Ok(())
     }
 
     /// What a picture's text says of the GPU, since the CPU would not give its bits again.
     pub(crate) fn text(&self) -> Option<(String, String)> {
         Some(("fractile:gpu".to_owned(), self.gpu.then(adapter)?.ok()?.name().to_owned()))
     }
+}
+
+/// The numbers or channels of a few short rows, spread along the grid's diagonal.
+fn spot_check(field: &Field, grid: &Grid) -> Result<Vec<f64>> {
+    let ([columns, rows, _], mut values) = (grid.size, Vec::new());
+    let length = columns.min(CHECKED_LENGTH);
+    for row in 0..CHECKED_ROWS {
+        let along = |room: usize| (room * (2 * row + 1) / (2 * CHECKED_ROWS)) as i64;
+        let window = grid.slice(0).window(along(columns - length), along(rows), length, 1);
+        if field.kind() == FieldKind::Colour {
+            let mut colours = vec![[0.0_f32; 4]; length];
+            field.grid(&window, &mut colours)?;
+            values.extend(colours.as_flattened().iter().copied().map(f64::from));
+        } else {
+            let start = values.len();
+            values.resize(start + length, 0.0);
+            field.grid(&window, &mut values[start..])?;
+        }
+    }
+    Ok(values)
 }
 
 fn adapter() -> Result<&'static Gpu> {

@@ -123,14 +123,15 @@ impl Render {
             return self.write_sheet(seeds);
         }
         let recipe = self.world.recipe()?;
-        let field = self.field(&recipe, format)?;
+        let on_cpu = self.field(&recipe, format)?;
+        let field = self.gpu.field(on_cpu.clone())?;
         let film = self.film.film(size, self.world.time, |time| self.view.grid(&recipe, size, time))?;
         let moves = |grid: &Grid| grid.with_time(0.0) != film.grids[0].with_time(0.0);
         if film.grids.len() > 1 && !field.uses_time() && !film.grids.iter().any(moves) {
             console::warn(&format!("`{}` does not depend on t, so all frames are the same", field.name()));
         }
         crate::view::warn_if_magnified_too_far(&field, &film.grids);
-        self.gpu.warn_if_magnified_too_far(&field, &film.grids);
+        self.gpu.warn_if_unlike(&field, &on_cpu, &film.grids)?;
         match format {
             Format::Npy | Format::GeoTiff => self.write_array(&field, &film, format),
             Format::Exr if field.kind() == FieldKind::Colour => self.write_exr::<[f32; 4]>(&field, &film),
@@ -146,7 +147,7 @@ impl Render {
         if field.kind() == FieldKind::Regions && !format.is_array() {
             field = field.palette()?;
         }
-        self.gpu.field(field.supersampled(self.supersample)?)
+        Ok(field.supersampled(self.supersample)?)
     }
 
     /// How numbers become levels, unless the fields are colours.
@@ -266,7 +267,7 @@ impl Render {
         let (builder, size) = (self.world.builder()?, self.view.size.unwrap_or(Size::square(256)));
         let first = builder.clone().seed(*seeds.start()).build()?;
         let grid = self.view.grid(&first, size, self.world.time)?;
-        let field = |seed| self.field(&builder.clone().seed(seed).build()?, Format::Png);
+        let field = |seed| self.gpu.field(self.field(&builder.clone().seed(seed).build()?, Format::Png)?);
         let fields: Vec<Field> = seeds.clone().map(field).collect::<Result<_>>()?;
         let heights = self.heights(&fields.iter().map(|field| (field, grid)).collect::<Vec<_>>())?;
 

@@ -79,6 +79,9 @@ enum Picture {
     Solid(Box<Scene>),
 }
 
+/// A picture must be able to tell this many columns apart.
+const LEAST_COLUMNS: f64 = 64.0;
+
 impl Recipe {
     /// Starts a shader of the last definition, in WGSL.
     pub fn shader(&self) -> ShaderBuilder<'_> {
@@ -151,7 +154,10 @@ impl ShaderBuilder<'_> {
         } else {
             return Ok(());
         };
-        Err(Error::Invalid(format!("the prefix `{}` {problem}", brief(stem))))
+        Err(Error::Invalid(format!(
+            "the prefix `{}` {problem}",
+            brief(if stem.is_empty() { "_" } else { stem })
+        )))
     }
 
     /// The field, unless it is the last definition, and how it is drawn.
@@ -178,6 +184,12 @@ impl ShaderBuilder<'_> {
             return Ok((name, Picture::Solid(scene.into())));
         }
         let (view, mut map) = (recipe.view(self.time)?, Template::new(Template::MAP));
+        if view.center.iter().any(|at| at.abs() * f64::from(f32::EPSILON) * LEAST_COLUMNS > view.span) {
+            return Err(Error::Invalid(
+                "a shader's 32 bits cannot resolve the recipe's view, so far from the origin; widen it"
+                    .to_owned(),
+            ));
+        }
         map.set("center", vector([view.center[0], view.center[1], 0.0])).set("span", float(view.span));
         match field.kind() {
             FieldKind::Id => {
@@ -292,8 +304,7 @@ impl ShaderBuilder<'_> {
             "// p is the position, with y north and z up. pixel is the distance between samples.\n",
         );
         for (_, param) in self.recipe.params().iter().enumerate().filter(|(index, _)| !live.contains(index)) {
-            let _ =
-                writeln!(header, "// `{}` is fixed at {}.", text::remark(&param.name), float(param.value));
+            let _ = writeln!(header, "// `{}` is fixed at {:?}.", text::remark(&param.name), param.value);
         }
         header + "\n"
     }

@@ -10,8 +10,9 @@ struct Place {
     fraction: vec3<f32>,
 }
 
+// Only unsigned numbers are ever shifted: Godot refuses a signed one with an unsigned count.
 fn widen(n: vec3<i32>) -> Wide {
-    return Wide(vec3<u32>(n), vec3<u32>(n >> vec3(31u)));
+    return Wide(vec3<u32>(n), vec3(0u) - (vec3<u32>(n) >> vec3(31u)));
 }
 
 fn plus(a: Wide, b: Wide) -> Wide {
@@ -26,7 +27,8 @@ fn minus(a: Wide, b: Wide) -> Wide {
 // The cell that holds this one, from 0 to 31 halvings up.
 fn coarser(cell: Wide, levels: u32) -> Wide {
     let carried = (cell.high << vec3(1u)) << vec3(31u - levels);
-    return Wide((cell.low >> vec3(levels)) | carried, vec3<u32>(vec3<i32>(cell.high) >> vec3(levels)));
+    let signs = ((vec3(0u) - (cell.high >> vec3(31u))) << vec3(1u)) << vec3(31u - levels);
+    return Wide((cell.low >> vec3(levels)) | carried, (cell.high >> vec3(levels)) | signs);
 }
 
 // Moves a cell that is near the first period into it. A period of 0 leaves an axis endless.
@@ -49,8 +51,8 @@ fn into_period(cell: Wide, period: Wide) -> Wide {
 fn place_of(cells: vec3<f32>) -> Place {
     let whole = floor(cells);
     let upper = trunc(whole / 65536.0);
-    let count = vec3<i32>(upper);
-    let shifted = Wide(vec3<u32>(count) << vec3(16u), vec3<u32>(count >> vec3(16u)));
+    let count = widen(vec3<i32>(upper));
+    let shifted = Wide(count.low << vec3(16u), (count.low >> vec3(16u)) | (count.high << vec3(16u)));
     return Place(plus(shifted, widen(vec3<i32>(whole - upper * 65536.0))), cells - whole);
 }
 

@@ -73,7 +73,7 @@ fn $name_hit(stage: Stage, direction: vec3<f32>) -> vec2<f32> {
 fn $name_gradient(stage: Stage, p: vec3<f32>, reach: f32) -> vec3<f32> {
     var rise = vec3(0.0);
     for (var index = 0; index < 4; index++) {
-        let signs = vec2(1.0) - 2.0 * vec2<f32>(vec2(index >> 1u, index & 1));
+        let signs = vec2(1.0) - 2.0 * vec2<f32>(vec2(index / 2, index & 1));
         let corner = vec3(signs, signs.x * signs.y);
         rise += corner * $smooth(p + corner * reach, stage.t, stage.pixel);
     }

@@ -40,14 +40,14 @@ fn $name_diamond_square(finest: Wide, depth: i32) -> vec4<f32> {
     var cell = coarser(finest, u32(depth));
     var points: array<f32, 16>;
     for (var index = 0; index < 16; index++) {
-        points[index] = $name_root(cell, vec2(index & 3, index >> 2u) - 1);
+        points[index] = $name_root(cell, vec2(index & 3, index / 4) - 1);
     }
     // The 7 by 7 points of the next level between those.
     var halved: array<f32, 49>;
     for (var level = 1; level <= depth; level++) {
         let cells = 1u << u32(level - 1); // if clamped
         for (var index = 0; index < 16; index++) {
-            halved[14 * (index >> 2u) + 2 * (index & 3)] = points[index];
+            halved[14 * (index / 4) + 2 * (index & 3)] = points[index];
         }
         for (var row = 0; row < 3; row++) {
             for (var column = 0; column < 3; column++) {
@@ -63,7 +63,7 @@ fn $name_diamond_square(finest: Wide, depth: i32) -> vec4<f32> {
         }
         let finer = coarser(finest, u32(depth - level));
         for (var index = 0; index < 16; index++) {
-            let steps = vec2(index & 3, index >> 2u) - 1;
+            let steps = vec2(index & 3, index / 4) - 1;
             let spot = steps + vec2<i32>(finer.low.xy & vec2(1u)) + 2;
             let at = 7 * spot.y + spot.x;
             var height = halved[at];
