@@ -139,7 +139,7 @@ def test_a_solid_is_found_from_a_field_that_is_no_distance(fractile, recipe):
     assert volume(fractile, recipe) == pytest.approx(4 / 3 * np.pi * 20**3, rel=0.01)
 
 
-def test_an_estimate_that_overstates_loses_no_part(fractile):
+def test_an_estimate_gets_bounds_that_fit_it(fractile):
     blobs = "implicit(0.9 - exp(-(x^2 + y^2 + z^2)) - exp(-((x - 2)^2 + y^2 + z^2)))"
     assert volume(fractile, blobs) == pytest.approx(
         volume(fractile, blobs, "--bounds", "-1,-1,-1,3,1,1"), rel=0.05

@@ -16,6 +16,9 @@ const SETTLED: f64 = 0.8;
 /// Stops the box from closing in on a single point for ever.
 const ROUNDS: usize = 24;
 
+/// A box by an estimate that is this many times as wide as the one by its sign is taken to hold empty space.
+const LOOSEST: f64 = 2.0;
+
 /// A field may be this much steeper inside a box than between its corners.
 const STEEPER: f64 = 1.5;
 
@@ -69,7 +72,9 @@ impl Extent {
             return measured;
         };
         let signed = search.by_sign(roomy).unwrap_or(roomy);
-        let corners = box_around(&[signed, measured.map_or(signed, |extent| extent.corners)].concat())?;
+        let is_snug = |extent: &Self| 2.0 * extent.radius < LOOSEST * (signed[1] - signed[0]).length();
+        let corners =
+            box_around(&[signed, measured.filter(is_snug).map_or(signed, |extent| extent.corners)].concat())?;
         let (center, sides) = ((corners[0] + corners[1]) * 0.5, corners[1] - corners[0]);
         let snug = sides.0.into_iter().fold(0.0, f64::max) / 2.0;
         Some(Self { corners, center, radius: sides.length() / 2.0, snug })
