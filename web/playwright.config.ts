@@ -6,6 +6,8 @@ export default defineConfig({
   // Each page already uses every core.
   workers: 1,
   forbidOnly: true,
+  // A busy machine can stall a browser. A test that needs the second try is still listed, as flaky.
+  retries: 1,
   timeout: 180_000,
   expect: { timeout: 60_000 },
   reporter: "list",
