@@ -117,3 +117,11 @@ def test_an_svg_has_layers_and_names_that_stay_text(fractile):
         polygon = shapely.Polygon([[float(along) for along in point.split(",")] for point in outline])
         assert polygon.contains(shapely.Point(float(label.get("x")), float(label.get("y"))))
         assert polygon.contains(shapely.Point((site[0] + 100) / 1.3, (90 - site[1]) / 1.3))
+
+
+@pytest.mark.parametrize(("size", "is_missed"), [(8, True), (512, False)])
+def test_regions_that_fall_between_the_samples_are_counted(fractile, size, is_missed):
+    recipe = "voronoi(sites: scatter(200, bounds: (0, 0, 100, 100)))"
+    done = fractile("regions", "-e", recipe, "--size", size, "-o", "a.geojson")
+    missed = 200 - len(json.loads((fractile.folder / "a.geojson").read_text())["features"])
+    assert (f"{missed} regions of" in done.stderr) == (missed > 0) == is_missed

@@ -123,7 +123,7 @@ pub(crate) fn note_if_cut(recipe: &Recipe, distance: &Field, time: f64, flag: &s
 pub(crate) fn colour(recipe: &Recipe, name: &str) -> Result<Field> {
     // Bare, it would be a comment.
     let field = if name.starts_with('#') { recipe.field(&format!("{name:?}")) } else { recipe.field(name) }?;
-    Ok(if field.kind() == fractile::FieldKind::Regions { field.palette()? } else { field })
+    Ok(field.pictured()?)
 }
 
 /// The fields of these names, or the recipe's last.

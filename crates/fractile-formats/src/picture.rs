@@ -52,8 +52,7 @@ impl Picture {
     /// # Errors
     /// As [`Field::supersampled`] and [`Field::grid`], or if a number has no finite `range`.
     pub fn draw(field: &Field, grid: &Grid, supersample: u32, range: GreyRange) -> Result<Self, Error> {
-        let field = if field.kind() == FieldKind::Regions { field.palette()? } else { field.clone() };
-        let field = field.supersampled(supersample)?;
+        let field = field.clone().pictured()?.supersampled(supersample)?;
         let pixels = if field.kind() == FieldKind::Colour {
             Pixels::Colours(samples(&field, grid)?)
         } else {

@@ -10,7 +10,7 @@ use crate::Levels;
 pub struct Provenance<'a> {
     recipe: &'a Recipe,
     field: &'a Field,
-    grid: Grid,
+    grid: Option<Grid>,
     supersample: u32,
     levels: Option<Levels>,
 }
@@ -18,7 +18,12 @@ pub struct Provenance<'a> {
 impl<'a> Provenance<'a> {
     /// That of `field`, which is one of `recipe`'s, over `grid`.
     pub fn new(recipe: &'a Recipe, field: &'a Field, grid: &Grid) -> Self {
-        Self { recipe, field, grid: *grid, supersample: 1, levels: None }
+        Self { grid: Some(*grid), ..Self::without_grid(recipe, field) }
+    }
+
+    /// That of a picture which is no grid of samples, such as a ray-marched one. It names no view.
+    pub fn without_grid(recipe: &'a Recipe, field: &'a Field) -> Self {
+        Self { recipe, field, grid: None, supersample: 1, levels: None }
     }
 
     /// Each pixel is the mean of this many samples, squared.
@@ -42,7 +47,7 @@ impl<'a> Provenance<'a> {
             ("fractile:seed", self.recipe.seed().to_string()),
             ("fractile:params", params.collect::<Vec<_>>().join(" ")),
             ("fractile:field", self.field.name().to_owned()),
-            ("fractile:view", self.view()),
+            ("fractile:view", self.grid.map(|grid| self.view(&grid)).unwrap_or_default()),
             ("fractile:range", range.unwrap_or_default()),
         ];
         let said = chunks.into_iter().filter(|(_, text)| !text.is_empty());
@@ -50,9 +55,9 @@ impl<'a> Provenance<'a> {
     }
 
     /// The flags that give exactly this grid.
-    fn view(&self) -> String {
-        let Grid { size: [columns, rows, _], offset: [column, row, _], origin, step, time, .. } = self.grid;
-        let origin = decimals(&origin[..if self.grid.z(0) == 0.0 { 2 } else { 3 }]);
+    fn view(&self, grid: &Grid) -> String {
+        let Grid { size: [columns, rows, _], offset: [column, row, _], origin, step, time, .. } = *grid;
+        let origin = decimals(&origin[..if grid.z(0) == 0.0 { 2 } else { 3 }]);
         let (step, time) = (decimal(step), decimal(time));
         let flags = format!(
             "--size {columns}x{rows} --origin {origin} --step {step} --offset {column},{row} --time {time}"

@@ -1,6 +1,6 @@
 //! Polygons, meshes and shaders as files.
 
-use fractile::{FieldKind, Mesh, RegionMap};
+use fractile::{Field, Mesh, RegionMap};
 use fractile_formats::{GeoJson, Svg};
 use wasm_bindgen::prelude::*;
 
@@ -56,10 +56,8 @@ impl Recipe {
         let options = Options::new(options, &[FIELD, GRID, &["colour", "maxError"]])?;
         let (heights, mut framing) = (self.field(&options)?, options.flat_framing()?);
         framing.inclusive = options.get("inclusive")?.unwrap_or(true);
-        let colours = match options.get("colour")?.map(|name| self.named(Some(name))).transpose()? {
-            Some(regions) if regions.kind() == FieldKind::Regions => Some(regions.palette()?),
-            colours => colours,
-        };
+        let colours = options.get("colour")?.map(|name| self.named(Some(name))).transpose()?;
+        let colours = colours.map(Field::pictured).transpose()?;
         let mesh = Mesh::height_field(&heights, &framing.grid(&self.world)?);
         let mesh = colours.iter().fold(mesh, |mesh, colours| mesh.colours(colours));
         let mesh = options.get("maxError")?.into_iter().fold(mesh, |mesh, error| mesh.max_error(error));

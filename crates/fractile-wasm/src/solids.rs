@@ -1,6 +1,6 @@
 //! Distance fields in 3D, as ray-marched pictures and as meshes.
 
-use fractile::{Field, Grid, Mesh, Scene};
+use fractile::{Field, Mesh, Scene};
 use fractile_formats::{Provenance, encode_png};
 use wasm_bindgen::prelude::*;
 
@@ -39,11 +39,9 @@ impl Recipe {
         #[wasm_bindgen(unchecked_param_type = "MarchOptions")] options: JsValue,
     ) -> Result<Vec<u8>> {
         let options = Options::new(options, &[FIELD, CAMERA])?;
-        let (pixels, grid) = self.trace_rays(&options)?;
-        let mut text = Provenance::new(&self.world, &self.distance(&options)?, &grid).text();
-        // It would name a grid, which only `render` takes.
-        text.retain(|(keyword, _)| keyword != "fractile:view");
-        Ok(encode_png(&pixels, [grid.size[0], grid.size[1]], &text)?)
+        let (pixels, size) = self.trace_rays(&options)?;
+        let text = Provenance::without_grid(&self.world, &self.distance(&options)?).text();
+        Ok(encode_png(&pixels, size, &text)?)
     }
 
     /// The closed surface of a solid, as a GLB or STL file.
@@ -108,7 +106,7 @@ impl Recipe {
     }
 
     /// The pixels of the window, and its size.
-    fn trace_rays(&self, options: &Options) -> Result<(Vec<[u8; 4]>, Grid)> {
+    fn trace_rays(&self, options: &Options) -> Result<(Vec<[u8; 4]>, [usize; 2])> {
         let size: [usize; 2] =
             options.get("size")?.ok_or_else(|| Thrown::new("give a `size`, such as [256, 256]"))?;
         let window @ [_, _, columns, rows] = options.get("window")?.unwrap_or([0, 0, size[0], size[1]]);
@@ -134,6 +132,6 @@ impl Recipe {
         }
         let mut pixels = vec![[0; 4]; columns * rows];
         scene.draw(&camera, size, window, &mut pixels)?;
-        Ok((pixels, Grid::new(columns, rows)))
+        Ok((pixels, [columns, rows]))
     }
 }

@@ -286,6 +286,14 @@ impl Field {
         }
     }
 
+    /// What a picture shows of this field: regions in their [`palette`](Self::palette), and any other as it is.
+    ///
+    /// # Errors
+    /// If the palette takes the recipe past its limit of operations.
+    pub fn pictured(self) -> Result<Self, Error> {
+        if self.kind == FieldKind::Regions { self.palette() } else { Ok(self) }
+    }
+
     /// The regions of another level of the same partition, as `.level(n)` gives them.
     ///
     /// # Errors

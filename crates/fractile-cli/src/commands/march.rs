@@ -113,12 +113,10 @@ impl March {
             return film.write_each(&self.output, |file, _| NpyWriter::new(file, &[rows, columns]), &paint);
         }
         let text = |grid: &Grid| {
-            let mut text = Provenance::new(&recipe, &distance, grid).text();
-            // It would name a grid, which only `render` takes.
-            text.retain(|(keyword, _)| keyword != "fractile:view");
+            let mut text = Provenance::without_grid(&recipe, &distance).text();
             let frame = times.partition_point(|&time| time < grid.time);
-            let camera =
-                scene_at(grid.time).map(|scene| camera::as_flags(&rig.camera(&scene, frame), grid.time));
+            let scene = if frame > 0 && rig.scene_moves { scene_at(grid.time) } else { Ok(first.clone()) };
+            let camera = scene.map(|scene| camera::as_flags(&rig.camera(&scene, frame), grid.time));
             text.extend(camera.map(|flags| ("fractile:camera".to_owned(), flags)));
             text.extend(self.gpu.text());
             text

@@ -143,10 +143,8 @@ impl Render {
 
     /// The field to sample. In a picture, regions are drawn in their palette.
     fn field(&self, recipe: &Recipe, format: Format) -> Result<Field> {
-        let mut field = world::field(recipe, self.field.as_deref())?;
-        if field.kind() == FieldKind::Regions && !format.is_array() {
-            field = field.palette()?;
-        }
+        let field = world::field(recipe, self.field.as_deref())?;
+        let field = if format.is_array() { field } else { field.pictured()? };
         Ok(field.supersampled(self.supersample)?)
     }
 

@@ -91,7 +91,7 @@ impl Tiles {
         }
         let recipe = self.world.recipe()?;
         let field = world::field(&recipe, self.field.as_deref())?;
-        let field = if field.kind() == FieldKind::Regions { field.palette()? } else { field };
+        let field = field.pictured()?;
         let (encoding, field) = (self.encoding(&field)?, field.supersampled(self.supersample)?);
         let top = self.view.grid(&recipe, self.view.size.unwrap_or(Size::square(512)), self.world.time)?;
         let pyramid = Pyramid::new(self.root, &top, self.max_zoom)?;

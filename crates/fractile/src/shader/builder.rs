@@ -226,7 +226,7 @@ impl ShaderBuilder<'_> {
         let root = match picture {
             Picture::None => module.function(&field, "field")?,
             Picture::Map(map) => {
-                let drawn = if field.kind() == FieldKind::Regions { field.palette()? } else { field };
+                let drawn = field.pictured()?;
                 let function = module.function(&drawn, "field")?;
                 module.add(map.clone().set("field", function), "view");
                 "view_picture".to_owned()
