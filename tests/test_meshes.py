@@ -112,7 +112,7 @@ def test_the_gltf_validator_finds_nothing(fractile, validate_gltf, flags):
         (["-e", "sqrt(x)", "--size", "9"], "NaN at"),
         (["-e", "x", "--size", "9", "--base", "0"], "lowest height"),
         (["-e", "x", "--size", "9", "--max-error", "-1"], "0 or more"),
-        (["-e", "voronoi(9)"], "not a number"),
+        (["-e", "voronoi(9)"], "no heights"),
     ],
 )
 def test_what_cannot_be_meshed_is_refused(fractile, arguments, cause):

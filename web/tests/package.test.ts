@@ -120,6 +120,18 @@ test("in Chromium, every function and example has the native sample hashes", asy
   }
 });
 
+test("with no field named, files are those of the command line", () => {
+  const text = "r = partition(40, depth: 2); height = 9 * perlin(30); wet = x; map = palette(r)";
+  const [recipe, size] = [new Recipe(text), [17, 9] as const];
+  for (const [command, file, made] of [
+    ["regions", "a.svg", recipe.svg({ size, inclusive: true })],
+    ["mesh", "a.glb", recipe.glb({ size })],
+  ] as const) {
+    run(FRACTILE, command, "-e", text, "--size", size.join("x"), "--inclusive", "-o", file);
+    expect(readFileSync(join(project, file)).equals(made), file).toBe(true);
+  }
+});
+
 test("points, grids and tiles agree, and odd numbers do no harm", () => {
   const recipe = new Recipe("param a = 1; r = partition(30); h = a * perlin(20, 3) + r.edge", {
     seed: 3,
@@ -151,7 +163,13 @@ test("bad input is an Error that names its cause, and the engine goes on", () =>
     [() => recipe.query([0, 0]), /`step`/],
     [() => recipe.query([[0, 0]] as never, { field: "h" }), /flat array/],
     [() => recipe.query(new BigInt64Array(2) as never), /flat array/],
-    [() => recipe.svg({ size }), /not regions/],
+    [() => recipe.svg({ size }), /no regions/],
+    [() => new Recipe("voronoi(9)").svg({ size, label: "name" }), /no column `name`/],
+    [() => recipe.render({ size: [4.5, 4] }), /`size` must be two or three whole numbers/],
+    [() => recipe.render({ size, span: "9" as never }), /`span` must be a number$/],
+    [() => recipe.render({ size, dtype: "uint8" }), /gives float32 or float64, not uint8$/],
+    [() => recipe.march({ size, eye: [1, 2, 3, 4] as never }), /`eye` must be three numbers$/],
+    [() => recipe.march({ size, eye: [1, 2, 3], zoom: 2 }), /not both/],
   ];
   for (const [mistake, cause] of mistakes) expect(mistake).toThrow(cause);
   expect(recipe.render({ size })).toHaveLength(16);

@@ -39,7 +39,7 @@ pub(crate) fn read(path: &Path, limit: u64, slack: u64) -> Result<Vec<u8>, Strin
 /// Reads a table with `reader`, and shows its warnings.
 pub(crate) fn read_table<T>(
     path: &Path,
-    reader: impl FnOnce(&[u8]) -> Result<fractile_formats::Read<T>, TableError>,
+    reader: impl FnOnce(&[u8]) -> Result<fractile_formats::Parsed<T>, TableError>,
 ) -> Result<T, String> {
     let read =
         reader(&read(path, MAX_TABLE_BYTES, 1)?).map_err(|error| format!("{}: {error}", path.display()))?;

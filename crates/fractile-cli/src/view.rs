@@ -55,14 +55,21 @@ impl ViewFlags {
 
     /// The samples of `size` at `time`. What the flags leave out comes from the recipe's view.
     pub(crate) fn grid(&self, recipe: &Recipe, size: Size, time: f64) -> Result<Grid> {
+        Ok(self.framing(size, time).grid(recipe).inspect(warn_if_unresolved)?)
+    }
+
+    /// The grid whose polygons cover the view.
+    pub(crate) fn polygon_grid(&self, recipe: &Recipe, time: f64) -> Result<Grid> {
+        Ok(self.framing(self.size(), time).polygon_grid(recipe).inspect(warn_if_unresolved)?)
+    }
+
+    fn framing(&self, size: Size, time: f64) -> Framing {
         let mut framing = Framing::new([size.columns, size.rows, size.slices.unwrap_or(1)]);
         (framing.center, framing.span) = (self.center.map(Position::xyz), self.span);
         (framing.origin, framing.step) = (self.origin.map(Position::xyz), self.step);
         (framing.offset, framing.time, framing.inclusive) =
             (self.offset.unwrap_or_default(), time, self.inclusive);
-        let grid = framing.grid(recipe)?;
-        warn_if_unresolved(&grid);
-        Ok(grid)
+        framing
     }
 }
 

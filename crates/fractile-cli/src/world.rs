@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use fractile::{Field, Recipe, RecipeBuilder, limits};
+use fractile::{Field, FieldKind, Recipe, RecipeBuilder, limits};
 
 use crate::failure::{Failure, Result};
 use crate::{files, flags};
@@ -57,66 +57,51 @@ pub(crate) fn field(recipe: &Recipe, name: Option<&str>) -> Result<Field> {
     Ok(name.map_or_else(|| recipe.output(), |name| recipe.field(name))?)
 }
 
-/// The field of this name, or else the last that is regions, or else the recipe's last.
+/// The field of this name, or else the recipe's regions.
 pub(crate) fn regions(recipe: &Recipe, name: Option<&str>) -> Result<Field> {
-    let is_regions = |kind| kind == fractile::FieldKind::Regions;
-    let defined: Vec<&str> =
-        recipe.fields().filter(|&(_, kind)| is_regions(kind)).map(|(name, _)| name).collect();
-    match (name, recipe.output(), &defined[..]) {
-        (None, Ok(output), _) if is_regions(output.kind()) => Ok(output),
-        (None, _, [_, .., last]) => {
-            crate::console::note(&format!(
-                "using `{last}`, the recipe's last regions; `--field` chooses others"
-            ));
-            field(recipe, Some(last))
-        }
-        _ => field(recipe, name.or(defined.last().copied())),
+    let regions = name.map_or_else(|| recipe.regions(), |name| recipe.field(name))?;
+    let has_others = recipe.fields().filter(|&(_, kind)| kind == FieldKind::Regions).count() > 1;
+    if name.is_none() && has_others && !is_output(recipe, &regions) {
+        let last = regions.name();
+        crate::console::note(&format!("using `{last}`, the recipe's last regions; `--field` chooses others"));
     }
+    Ok(regions)
 }
 
-/// The number of this name, or else the recipe's last definition, or else `height`, or else its last number.
+/// The number of this name, or else the recipe's heights.
 pub(crate) fn heights(recipe: &Recipe, name: Option<&str>) -> Result<Field> {
-    let is_number = |kind| kind == fractile::FieldKind::Number;
-    let numbers: Vec<&str> =
-        recipe.fields().filter(|&(_, kind)| is_number(kind)).map(|(name, _)| name).collect();
-    let heights = match (name, recipe.output()) {
-        (None, Ok(output)) if is_number(output.kind()) => output,
-        (None, _) if numbers.contains(&"height") => recipe.field("height")?,
-        (None, _) if !numbers.is_empty() => {
-            let last = numbers[numbers.len() - 1];
-            crate::console::note(&format!(
-                "using `{last}`, the recipe's last number; `--field` chooses another"
-            ));
-            recipe.field(last)?
-        }
-        _ => field(recipe, name)?,
-    };
-    if !is_number(heights.kind()) {
-        crate::failure::refuse!("`{}` is not a number; choose one with `--field NAME`", heights.name());
+    let heights = name.map_or_else(|| recipe.heights(), |name| recipe.field(name))?;
+    let chosen = heights.name();
+    if heights.kind() != FieldKind::Number {
+        crate::failure::refuse!("`{chosen}` is not a number; choose one with `--field NAME`");
+    }
+    if name.is_none() && chosen != "height" && !is_output(recipe, &heights) {
+        crate::console::note(&format!(
+            "using `{chosen}`, the recipe's last number; `--field` chooses another"
+        ));
     }
     Ok(heights)
+}
+
+fn is_output(recipe: &Recipe, field: &Field) -> bool {
+    recipe.output().is_ok_and(|output| output.kind() == field.kind())
 }
 
 /// The distance of this name, or else the recipe's solid.
 pub(crate) fn solid(recipe: &Recipe, name: Option<&str>) -> Result<Field> {
     let distance = name.map_or_else(|| recipe.solid(), |name| recipe.field(name))?;
-    if distance.kind() == fractile::FieldKind::Number && !distance.uses_z() {
+    if distance.kind() == FieldKind::Number && !distance.uses_z() {
         crate::console::note(&format!("`{}` does not depend on z, so its solid is a prism", distance.name()));
     }
     Ok(distance)
 }
 
-/// Says so if a solid will be cut to the view, which `flag` would prevent.
-pub(crate) fn note_if_cut(recipe: &Recipe, distance: &Field, time: f64, flag: &str) -> Result<()> {
-    if distance.kind() == fractile::FieldKind::Number
-        && distance.solid_bounds(recipe.view(time)?, time).is_none()
-    {
-        let name = distance.name();
-        crate::console::note(&format!(
-            "no end to `{name}` was found, so it is cut to the view; `{flag}` chooses where"
-        ));
-    }
-    Ok(())
+/// Says that a solid is cut to the view, which `flag` would prevent.
+pub(crate) fn note_cut(distance: &Field, flag: &str) {
+    let name = distance.name();
+    crate::console::note(&format!(
+        "no end to `{name}` was found, so it is cut to the view; `{flag}` chooses where"
+    ));
 }
 
 /// The colour of this name or `#rrggbb`. Regions are drawn in their palette.

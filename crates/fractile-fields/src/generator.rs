@@ -7,36 +7,60 @@ use crate::{Error, Grid, Point, Points};
 /// A grid is the fastest way to ask, because neighbouring samples share work. Where a position is
 /// not finite, or lies 2^62 cells from the origin, the answer is NaN or no region.
 ///
+/// | Generator | Sample |
+/// |---|---|
+/// | [`Noise`](crate::Noise), [`Terrain`](crate::Terrain) | `f32` |
+/// | [`NoiseGradient`](crate::NoiseGradient) | `[f64; 3]` |
+/// | [`Voronoi`](crate::Voronoi), [`Partition`](crate::Partition) | `i64`, a region's id |
+/// | [`Owners`](crate::Owners) | `Option<Site>` |
+/// | [`Distance`](crate::Distance), [`SetField`](crate::SetField) | `f64` |
+///
 /// This trait cannot be implemented outside fractile.
-pub trait Generator: Kernel {
+#[expect(private_bounds, reason = "the private supertrait seals this one")]
+pub trait Generator: Send + Sync + Sealed {
+    /// What it gives at each position.
+    type Sample: Copy + Default;
+
     /// The sample at one position.
-    #[inline]
-    fn point(&self, point: impl Into<Point>) -> Self::Sample {
-        self.one(point.into())
-    }
+    fn point(&self, point: impl Into<Point>) -> Self::Sample;
 
     /// Writes the sample at each of `points` to `out`.
     ///
     /// # Errors
     /// If the slices differ in length.
-    fn batch(&self, points: Points<'_>, out: &mut [Self::Sample]) -> Result<(), Error> {
-        points.check(out.len())?;
-        self.scattered(points, out);
-        Ok(())
-    }
+    fn batch(&self, points: Points<'_>, out: &mut [Self::Sample]) -> Result<(), Error>;
 
     /// Writes the samples of `grid` to `out`, north row first.
     ///
     /// # Errors
     /// If `out` does not hold exactly one item for each sample.
-    fn grid(&self, grid: &Grid, out: &mut [Self::Sample]) -> Result<(), Error> {
+    fn grid(&self, grid: &Grid, out: &mut [Self::Sample]) -> Result<(), Error>;
+}
+
+trait Sealed {}
+
+impl<K: Kernel> Sealed for K {}
+
+impl<K: Kernel> Generator for K {
+    type Sample = K::Sample;
+
+    #[inline]
+    fn point(&self, point: impl Into<Point>) -> K::Sample {
+        self.one(point.into())
+    }
+
+    fn batch(&self, points: Points<'_>, out: &mut [K::Sample]) -> Result<(), Error> {
+        points.check(out.len())?;
+        self.scattered(points, out);
+        Ok(())
+    }
+
+    fn grid(&self, grid: &Grid, out: &mut [K::Sample]) -> Result<(), Error> {
         Error::check_length("the output", grid.len(), out.len())?;
         Axes::for_each_block(grid, |axes, start| self.block(axes, &mut out[start..], grid.size[0]));
         Ok(())
     }
 }
-
-impl<K: Kernel> Generator for K {}
 
 /// What a generator implements. Lengths have been checked before these are called.
 pub trait Kernel: Send + Sync {

@@ -16,7 +16,7 @@ use crate::writer::invalid;
 #[must_use]
 pub struct GeoJson {
     degrees: Option<[f64; 4]>,
-    name_column: Option<String>,
+    label: Option<String>,
 }
 
 impl GeoJson {
@@ -32,8 +32,8 @@ impl GeoJson {
     }
 
     /// Also gives each feature the text of this column as its `name`, which GIS tools show by default.
-    pub fn name_column(self, column: impl Into<String>) -> Self {
-        Self { name_column: Some(column.into()), ..self }
+    pub fn label(self, column: impl Into<String>) -> Self {
+        Self { label: Some(column.into()), ..self }
     }
 
     /// Writes the regions of all `layers`. If there are several, each feature has a `layer` property.
@@ -99,8 +99,7 @@ impl GeoJson {
         ];
         let mut properties: Map<_, _> =
             own.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
-        let (row, named) =
-            (region.id as usize, self.name_column.as_ref().and_then(|name| layer.column(name)));
+        let (row, named) = (region.id as usize, self.label.as_ref().and_then(|name| layer.column(name)));
         properties.extend(named.map(|column| ("name".to_owned(), json!(column.text(row)))));
         for column in layer
             .columns()

@@ -71,7 +71,7 @@ pub use raster::{RasterError, RasterFormat};
 #[cfg(feature = "svg")]
 pub use svg::Svg;
 #[cfg(feature = "csv")]
-pub use table::{PointTable, Read, TableError, read_points, read_sites};
+pub use table::{Parsed, PointTable, TableError, read_points, read_sites};
 #[cfg(feature = "pmtiles")]
 pub use web_map::{HeightEncoding, MapTile, PmTilesWriter, Pyramid, TileImage};
 pub use writer::Writer;

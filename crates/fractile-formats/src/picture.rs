@@ -4,7 +4,7 @@ use std::io;
 
 use fractile::{Error, Field, FieldKind, Grid, Recipe, Sample};
 
-use crate::{Levels, Provenance, encode_png};
+use crate::{Levels, Losses, Provenance, encode_png};
 
 /// The numbers that black and white stand for.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -38,6 +38,7 @@ pub struct Picture {
     grid: Grid,
     supersample: u32,
     pixels: Pixels,
+    losses: Losses,
 }
 
 #[derive(Clone, Debug)]
@@ -53,15 +54,21 @@ impl Picture {
     /// As [`Field::supersampled`] and [`Field::grid`], or if a number has no finite `range`.
     pub fn draw(field: &Field, grid: &Grid, supersample: u32, range: GreyRange) -> Result<Self, Error> {
         let field = field.clone().pictured()?.supersampled(supersample)?;
+        let mut losses = Losses::default();
         let pixels = if field.kind() == FieldKind::Colour {
             Pixels::Colours(samples(&field, grid)?)
         } else {
             let values = samples(&field, grid)?;
             let (levels, mut heights) = (range.levels(&field, &values)?, vec![0; values.len()]);
-            levels.quantize(&values, &mut heights);
+            losses = levels.quantize(&values, &mut heights);
             Pixels::Heights(heights, levels)
         };
-        Ok(Self { field, grid: *grid, supersample, pixels })
+        Ok(Self { field, grid: *grid, supersample, pixels, losses })
+    }
+
+    /// The samples of a number that had no grey of their own.
+    pub fn losses(&self) -> Losses {
+        self.losses
     }
 
     /// Red, green, blue and alpha, north row first.

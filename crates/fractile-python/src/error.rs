@@ -16,7 +16,7 @@ pub(crate) fn refusal(problem: impl Display) -> PyErr {
 pub(crate) fn raise(error: fractile::Error) -> PyErr {
     match error {
         fractile::Error::Recipe(found) => {
-            let (summary, help) = (found.message().to_owned(), found.help().map(str::to_owned));
+            let (summary, help) = (found.summary().to_owned(), found.help().map(str::to_owned));
             RecipeError::new_err((found.to_string(), summary, help, found.line(), found.column()))
         }
         fractile::Error::NeedsPixel(_) => refusal(format!("{error}: add `step=`")),

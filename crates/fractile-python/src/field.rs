@@ -3,13 +3,14 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use fractile::{FieldKind, NO_REGION, Points, Recipe, limits};
-use fractile_formats::{GeoJson, GreyRange, Picture, Svg};
+use fractile::{NO_REGION, Points, Recipe, limits};
+use fractile_formats::{GreyRange, Picture};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
 use crate::error::{raise, refusal};
 use crate::grid::Grid;
+use crate::polygons::Polygons;
 use crate::samples::{Positions, Request};
 use crate::threads::{self, Signals};
 
@@ -35,7 +36,7 @@ impl Field {
 
     #[getter]
     fn kind(&self) -> &'static str {
-        kind_name(self.field.kind())
+        self.field.kind().name()
     }
 
     #[getter]
@@ -74,7 +75,8 @@ impl Field {
             .fill(out)
     }
 
-    /// A PNG file. A number's range is the `given` one, or else its `own` if so asked, or else the field's.
+    /// A PNG file, and how many samples were clipped and missing. A number's range is the `given` one, or else its
+    /// `own` if so asked, or else the field's.
     fn png(
         &self,
         py: Python<'_>,
@@ -83,37 +85,32 @@ impl Field {
         given: Option<(f64, f64)>,
         own: Option<bool>,
         threads: Option<i64>,
-    ) -> PyResult<Vec<u8>> {
+    ) -> PyResult<(Vec<u8>, u64, u64)> {
         let range = match (given, own) {
             (Some((low, high)), _) => GreyRange::Given(low, high),
             (None, Some(true)) => GreyRange::Own,
             (None, Some(false)) => GreyRange::Known,
             (None, None) => GreyRange::KnownOrOwn,
         };
-        let draw = |field| Ok(Picture::draw(&field, &grid.0, supersample, range)?.png(&self.recipe));
+        let draw = |field| {
+            let picture = Picture::draw(&field, &grid.0, supersample, range)?;
+            let losses = picture.losses();
+            Ok(picture.png(&self.recipe).map(|png| (png, losses.clipped, losses.missing)))
+        };
         threads::sample(py, &self.field, cost(grid, supersample), threads, draw)?.map_err(refusal)
     }
 
-    /// A GeoJSON file and an SVG file.
     fn polygons(
         &self,
         py: Python<'_>,
         grid: &Grid,
         simplify: f64,
-        label: Option<&str>,
+        label: Option<String>,
         lonlat: Option<[f64; 4]>,
         threads: Option<i64>,
-    ) -> PyResult<(Vec<u8>, Vec<u8>)> {
+    ) -> PyResult<Polygons> {
         let trace = |field: fractile::Field| field.polygons(&grid.0, simplify);
-        let layers = [threads::sample(py, &self.field, grid.0.len(), threads, trace)?];
-        label.map_or(Ok(()), |label| fractile_formats::check_label(label, &layers)).map_err(raise)?;
-        let (mut geojson, mut svg) = (Vec::new(), Vec::new());
-        let written = py.detach(|| {
-            let writer = lonlat.into_iter().fold(GeoJson::new(), GeoJson::lonlat);
-            label.into_iter().fold(writer, GeoJson::name_column).write(&mut geojson, &layers)?;
-            label.into_iter().fold(Svg::new(), Svg::label).write(&mut svg, &layers)
-        });
-        written.map(|()| (geojson, svg)).map_err(refusal)
+        Polygons::new(threads::sample(py, &self.field, grid.0.len(), threads, trace)?, label, lonlat)
     }
 
     fn sites<'py>(
@@ -148,13 +145,4 @@ impl Field {
 
 fn cost(grid: &Grid, supersample: u32) -> usize {
     grid.0.len().saturating_mul(supersample.saturating_pow(2) as usize)
-}
-
-pub(crate) fn kind_name(kind: FieldKind) -> &'static str {
-    match kind {
-        FieldKind::Id => "id",
-        FieldKind::Regions => "regions",
-        FieldKind::Colour => "colour",
-        _ => "number",
-    }
 }

@@ -6,6 +6,7 @@ mod field;
 mod files;
 mod grid;
 mod measure;
+mod polygons;
 mod samples;
 mod threads;
 mod world;
@@ -15,7 +16,7 @@ use pyo3::prelude::*;
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use crate::{field::Field, grid::Grid, measure::measure, world::World};
+    use crate::{field::Field, grid::Grid, measure::measure, polygons::Polygons, world::World};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -6,7 +6,7 @@ use fractile::{Framing, Recipe};
 use pyo3::prelude::*;
 
 use crate::error::raise;
-use crate::field::{Field, kind_name};
+use crate::field::Field;
 use crate::files::Files;
 use crate::grid::Grid;
 
@@ -45,7 +45,7 @@ impl World {
     }
 
     fn fields(&self) -> Vec<(&str, &'static str)> {
-        self.recipe.fields().map(|(name, kind)| (name, kind_name(kind))).collect()
+        self.recipe.fields().map(|(name, kind)| (name, kind.name())).collect()
     }
 
     fn view(&self, time: f64) -> PyResult<((f64, f64), f64)> {
@@ -53,12 +53,11 @@ impl World {
     }
 
     fn field(&self, py: Python<'_>, expression: Option<&str>) -> PyResult<Field> {
-        let field =
-            py.detach(|| expression.map_or_else(|| self.recipe.output(), |text| self.recipe.field(text)));
-        Ok(Field {
-            field: field.map_err(|error| self.files.explain(py, error))?,
-            recipe: self.recipe.clone(),
-        })
+        self.compile(py, |recipe| expression.map_or_else(|| recipe.output(), |text| recipe.field(text)))
+    }
+
+    fn regions(&self, py: Python<'_>) -> PyResult<Field> {
+        self.compile(py, Recipe::regions)
     }
 
     #[expect(clippy::too_many_arguments, reason = "they are the parts of a `Framing`")]
@@ -72,11 +71,24 @@ impl World {
         offset: (i64, i64, i64),
         time: f64,
         inclusive: bool,
+        for_polygons: bool,
     ) -> PyResult<Grid> {
         let mut framing = Framing::new(size.into());
         (framing.center, framing.origin) = (center.map(Into::into), origin.map(Into::into));
         (framing.span, framing.step, framing.offset) = (span, step, offset.into());
         (framing.time, framing.inclusive) = (time, inclusive);
-        framing.grid(&self.recipe).map(Grid).map_err(raise)
+        let grid = if for_polygons { framing.polygon_grid(&self.recipe) } else { framing.grid(&self.recipe) };
+        grid.map(Grid).map_err(raise)
+    }
+}
+
+impl World {
+    fn compile(
+        &self,
+        py: Python<'_>,
+        choose: impl FnOnce(&Recipe) -> Result<fractile::Field, fractile::Error> + Send,
+    ) -> PyResult<Field> {
+        let field = py.detach(|| choose(&self.recipe)).map_err(|error| self.files.explain(py, error))?;
+        Ok(Field { field, recipe: self.recipe.clone() })
     }
 }

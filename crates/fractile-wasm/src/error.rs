@@ -23,7 +23,7 @@ impl Thrown {
             let utf16 = |byte: usize| text.get(..byte).unwrap_or(text).encode_utf16().count();
             let place = json!({
                 "name": "RecipeError",
-                "summary": diagnostic.message(),
+                "summary": diagnostic.summary(),
                 "help": diagnostic.help(),
                 "line": diagnostic.line(),
                 "column": diagnostic.column(),

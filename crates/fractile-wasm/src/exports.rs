@@ -1,6 +1,6 @@
 //! Polygons, meshes and shaders as files.
 
-use fractile::{Field, Mesh, RegionMap};
+use fractile::{Mesh, RegionMap};
 use fractile_formats::{GeoJson, Svg};
 use wasm_bindgen::prelude::*;
 
@@ -17,7 +17,7 @@ impl Recipe {
         #[wasm_bindgen(unchecked_param_type = "PolygonOptions")] options: JsValue,
     ) -> Result<Vec<u8>> {
         let ((map, label), mut file) = (self.trace(options)?, Vec::new());
-        label.into_iter().fold(Svg::new(), Svg::label).write(&mut file, &[map])?;
+        label.into_iter().fold(Svg::new(), Svg::label).write(&mut file, &map)?;
         Ok(file)
     }
 
@@ -28,7 +28,7 @@ impl Recipe {
         #[wasm_bindgen(unchecked_param_type = "PolygonOptions")] options: JsValue,
     ) -> Result<Vec<u8>> {
         let ((map, label), mut file) = (self.trace(options)?, Vec::new());
-        label.into_iter().fold(GeoJson::new(), GeoJson::name_column).write(&mut file, &[map])?;
+        label.into_iter().fold(GeoJson::new(), GeoJson::label).write(&mut file, &map)?;
         Ok(file)
     }
 
@@ -54,12 +54,12 @@ impl Recipe {
         #[wasm_bindgen(unchecked_param_type = "MeshOptions")] options: JsValue,
     ) -> Result<Vec<u8>> {
         let options = Options::new(options, &[FIELD, GRID, &["colour", "maxError"]])?;
-        let (heights, mut framing) = (self.field(&options)?, options.flat_framing()?);
+        let (heights, mut framing) =
+            (self.field_or(&options, fractile::Recipe::heights)?, options.flat_framing()?);
         framing.inclusive = options.get("inclusive")?.unwrap_or(true);
-        let colours = options.get("colour")?.map(|name| self.named(Some(name))).transpose()?;
-        let colours = colours.map(Field::pictured).transpose()?;
+        let colours = self.colour_or(&options, fractile::Recipe::heights_colour)?;
         let mesh = Mesh::height_field(&heights, &framing.grid(&self.world)?);
-        let mesh = colours.iter().fold(mesh, |mesh, colours| mesh.colours(colours));
+        let mesh = colours.iter().fold(mesh, |mesh, colours| mesh.colour(colours));
         let mesh = options.get("maxError")?.into_iter().fold(mesh, |mesh, error| mesh.max_error(error));
         let mut file = Vec::new();
         fractile_formats::write_glb(&mut file, &mesh.build()?)?;
@@ -69,15 +69,13 @@ impl Recipe {
 
 impl Recipe {
     /// The polygons, and the column that names them.
-    fn trace(&self, options: JsValue) -> Result<(RegionMap, Option<String>)> {
+    fn trace(&self, options: JsValue) -> Result<([RegionMap; 1], Option<String>)> {
         let options = Options::new(options, &[FIELD, GRID, &["simplify", "label"]])?;
-        let framing = options.flat_framing()?;
-        let mut grid = framing.grid(&self.world)?;
-        if framing.inclusive {
-            // Polygons run to the sample after the last, and here the last is on the edge already.
-            grid = grid.window(0, 0, grid.size[0] - 1, grid.size[1] - 1);
-        }
-        let map = self.field(&options)?.polygons(&grid, options.get("simplify")?.unwrap_or(0.0))?;
-        Ok((map, options.get("label")?))
+        let grid = options.flat_framing()?.polygon_grid(&self.world)?;
+        let regions = self.field_or(&options, fractile::Recipe::regions)?;
+        let map = [regions.polygons(&grid, options.get("simplify")?.unwrap_or(0.0))?];
+        let label: Option<String> = options.get("label")?;
+        label.iter().try_for_each(|label| fractile_formats::check_label(label, &map))?;
+        Ok((map, label))
     }
 }

@@ -1,5 +1,7 @@
 //! The object of options that each method takes.
 
+use std::collections::BTreeMap;
+
 use fractile::Framing;
 use js_sys::{Object, Reflect};
 use serde::de::DeserializeOwned;
@@ -34,10 +36,13 @@ impl Options {
         Reflect::get(&self.0, &name.into()).unwrap_or_default()
     }
 
-    pub(crate) fn get<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
-        serde_wasm_bindgen::from_value(self.raw(name)).map_err(|error| {
-            Thrown::new(format!("the option `{name}`: {}", error.to_string().trim_start_matches("Error: ")))
-        })
+    pub(crate) fn get<T: Wanted>(&self, name: &str) -> Result<Option<T>> {
+        let value = self.raw(name);
+        // serde reads a list of fixed length from the start of a longer one.
+        let fits =
+            T::LEN.zip(value.dyn_ref::<js_sys::Array>()).is_none_or(|(len, list)| list.length() == len);
+        let read = fits.then(|| serde_wasm_bindgen::from_value(value).ok()).flatten();
+        read.ok_or_else(|| mistake(name, T::WHAT))
     }
 
     pub(crate) fn framing(&self) -> Result<Framing> {
@@ -49,9 +54,9 @@ impl Options {
             )));
         }
         let mut framing = Framing::new(size);
-        (framing.center, framing.span) = (self.axes("center", 0.0)?, self.get("span")?);
-        (framing.origin, framing.step) = (self.axes("origin", 0.0)?, self.get("step")?);
-        framing.offset = self.axes("offset", 0)?.unwrap_or_default();
+        (framing.center, framing.span) = (self.axes("center", 0.0_f64)?, self.get("span")?);
+        (framing.origin, framing.step) = (self.axes("origin", 0.0_f64)?, self.get("step")?);
+        framing.offset = self.axes("offset", 0_i64)?.unwrap_or_default();
         framing.time = self.get("time")?.unwrap_or_default();
         framing.inclusive = self.get("inclusive")?.unwrap_or_default();
         Ok(framing)
@@ -65,12 +70,53 @@ impl Options {
     }
 
     /// Two or three numbers.
-    fn axes<T: DeserializeOwned + Copy>(&self, name: &str, third: T) -> Result<Option<[T; 3]>> {
+    fn axes<T: Copy>(&self, name: &str, third: T) -> Result<Option<[T; 3]>>
+    where
+        Vec<T>: Wanted,
+    {
         match self.get::<Vec<T>>(name)?.as_deref() {
             None => Ok(None),
             Some(&[x, y]) => Ok(Some([x, y, third])),
             Some(&[x, y, z]) => Ok(Some([x, y, z])),
-            Some(_) => Err(Thrown::new(format!("the option `{name}` takes two or three numbers"))),
+            Some(_) => Err(mistake(name, Vec::<T>::WHAT)),
         }
     }
+}
+
+fn mistake(option: &str, wanted: &str) -> Thrown {
+    Thrown::new(format!("the option `{option}` must be {wanted}"))
+}
+
+/// The type of an option.
+pub(crate) trait Wanted: DeserializeOwned {
+    /// What it is in JavaScript's terms.
+    const WHAT: &str;
+    /// The length of a list that has only one.
+    const LEN: Option<u32>;
+}
+
+macro_rules! wanted {
+    ($($($type:ty),+ => $what:literal, $len:expr;)*) => {
+        $($(impl Wanted for $type {
+            const WHAT: &str = $what;
+            const LEN: Option<u32> = $len;
+        })+)*
+    };
+}
+
+wanted! {
+    bool => "true or false", None;
+    String => "a string", None;
+    f64 => "a number", None;
+    u32, usize => "a whole number from 0 to 2^32 - 1", None;
+    u64, i64 => "a BigInt of up to 64 bits, or a safe integer", None;
+    [f64; 2] => "two numbers", Some(2);
+    [f64; 3] => "three numbers", Some(3);
+    [f64; 6] => "six numbers", Some(6);
+    [usize; 2] => "two whole numbers, not below 0", Some(2);
+    [usize; 4] => "four whole numbers, not below 0", Some(4);
+    Vec<f64> => "two or three numbers", None;
+    Vec<i64> => "two or three whole numbers", None;
+    Vec<usize> => "two or three whole numbers, not below 0", None;
+    BTreeMap<String, f64> => "an object of names and numbers", None;
 }

@@ -36,7 +36,7 @@ impl Recipe {
             (options.flat_framing()?.grid(&self.world)?, options.get("supersample")?.unwrap_or(1));
         let range = if options.raw("range") == "auto" {
             GreyRange::Own
-        } else if let Some((low, high)) = options.get("range")? {
+        } else if let Some([low, high]) = options.get::<[f64; 2]>("range")? {
             GreyRange::Given(low, high)
         } else if options.raw("offset").is_undefined() {
             GreyRange::KnownOrOwn

@@ -4,7 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use fractile::{Field, FieldKind};
+use fractile::Field;
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 
@@ -39,10 +39,9 @@ impl Recipe {
     ) -> Result<Self> {
         let text = text.as_string().ok_or_else(|| Thrown::new("a recipe must be a string"))?;
         let options = Options::new(options, &[&["seed", "params", "files"]])?;
-        let seed =
-            options.get::<u64>("seed").or_else(|_| Ok(options.get::<i64>("seed")?.map(i64::cast_unsigned)));
-        let seed = seed
-            .map_err(|_: Thrown| Thrown::new("a `seed` is a BigInt of up to 64 bits, or a safe integer"))?;
+        let seed = options
+            .get::<u64>("seed")
+            .or_else(|_| options.get("seed").map(|seed| seed.map(i64::cast_unsigned)))?;
         let files = Arc::new(Files::new(&options.raw("files"))?);
         let builder = fractile::Recipe::builder(&text).seed(seed.unwrap_or(0)).inputs(files.clone());
         let params = options.get::<BTreeMap<String, f64>>("params")?.unwrap_or_default();
@@ -79,13 +78,7 @@ impl Recipe {
     /// The definitions that can be sampled, in order.
     #[wasm_bindgen(getter, unchecked_return_type = "{ name: string, kind: FieldKind }[]")]
     pub fn fields(&self) -> JsValue {
-        plain(
-            &self
-                .world
-                .fields()
-                .map(|(name, kind)| json!({ "name": name, "kind": kind_name(kind) }))
-                .collect(),
-        )
+        plain(&self.world.fields().map(|(name, kind)| json!({ "name": name, "kind": kind.name() })).collect())
     }
 
     /// What was passed over in the recipe's files.
@@ -106,7 +99,7 @@ impl Recipe {
         let field = self.named(field.as_string())?;
         Ok(plain(&json!({
             "name": field.name(),
-            "kind": kind_name(field.kind()),
+            "kind": field.kind().name(),
             "range": field.range(),
             "usesPixel": field.uses_pixel(),
             "usesTime": field.uses_time(),
@@ -128,6 +121,33 @@ impl Recipe {
         self.named(options.get("field")?)
     }
 
+    /// The field that the option `field` names, or else the recipe's `usual` one.
+    pub(crate) fn field_or(
+        &self,
+        options: &Options,
+        usual: fn(&fractile::Recipe) -> std::result::Result<Field, fractile::Error>,
+    ) -> Result<Field> {
+        match options.get("field")? {
+            None => Ok(usual(&self.world)?.single_threaded()),
+            name => self.named(name),
+        }
+    }
+
+    /// The field that the option `colour` names, or none for `false`, or else the recipe's `usual` one.
+    pub(crate) fn colour_or(
+        &self,
+        options: &Options,
+        usual: fn(&fractile::Recipe) -> Option<Field>,
+    ) -> Result<Option<Field>> {
+        if options.raw("colour") == false {
+            return Ok(None);
+        }
+        Ok(match options.get("colour")? {
+            None => usual(&self.world).map(Field::single_threaded),
+            name => Some(self.named(name)?.pictured()?),
+        })
+    }
+
     pub(crate) fn named(&self, name: Option<String>) -> Result<Field> {
         let mut compiled = self.compiled.borrow_mut();
         if let Some(field) = compiled.get(&name) {
@@ -138,14 +158,5 @@ impl Recipe {
             compiled.clear();
         }
         Ok(compiled.entry(name).or_insert(field.single_threaded()).clone())
-    }
-}
-
-fn kind_name(kind: FieldKind) -> &'static str {
-    match kind {
-        FieldKind::Id => "id",
-        FieldKind::Regions => "regions",
-        FieldKind::Colour => "colour",
-        _ => "number",
     }
 }

@@ -77,21 +77,23 @@ impl Positions<'_> {
     }
 
     fn typed_array(self, field: &Field, options: &Options) -> Result<JsValue> {
-        Ok(match (options.get::<String>("dtype")?.as_deref(), field.kind()) {
-            (Some("uint8"), _) | (None, FieldKind::Colour) => rgba(&self.samples(field)?).into(),
-            (Some("float32"), FieldKind::Colour) => {
+        let dtypes = match field.kind() {
+            FieldKind::Colour => ["uint8", "float32"],
+            FieldKind::Id | FieldKind::Regions => ["int64", "float64"],
+            _ => ["float32", "float64"],
+        };
+        Ok(match options.get::<String>("dtype")?.as_deref().unwrap_or(dtypes[0]) {
+            other if !dtypes.contains(&other) => {
+                let (name, [usual, also]) = (field.name(), dtypes);
+                return Err(Thrown::new(format!("`{name}` gives {usual} or {also}, not {other}")));
+            }
+            "uint8" => rgba(&self.samples(field)?).into(),
+            "int64" => BigInt64Array::from(&*self.samples::<i64>(field)?).into(),
+            "float64" => Float64Array::from(&*self.samples::<f64>(field)?).into(),
+            _ if field.kind() == FieldKind::Colour => {
                 Float32Array::from(self.samples::<[f32; 4]>(field)?.as_flattened()).into()
             }
-            (Some("int64"), _) | (None, FieldKind::Id | FieldKind::Regions) => {
-                BigInt64Array::from(&*self.samples::<i64>(field)?).into()
-            }
-            (Some("float32") | None, _) => Float32Array::from(&*self.samples::<f32>(field)?).into(),
-            (Some("float64"), _) => Float64Array::from(&*self.samples::<f64>(field)?).into(),
-            (Some(other), _) => {
-                return Err(Thrown::new(format!(
-                    "a `dtype` is float32, float64, int64 or uint8, not `{other}`"
-                )));
-            }
+            _ => Float32Array::from(&*self.samples::<f32>(field)?).into(),
         })
     }
 }

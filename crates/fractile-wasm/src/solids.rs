@@ -1,6 +1,6 @@
 //! Distance fields in 3D, as ray-marched pictures and as meshes.
 
-use fractile::{Field, Mesh, Scene};
+use fractile::{Aim, Field, Mesh, Scene};
 use fractile_formats::{Provenance, encode_png};
 use wasm_bindgen::prelude::*;
 
@@ -52,7 +52,7 @@ impl Recipe {
     ) -> Result<Vec<u8>> {
         let options = Options::new(
             options,
-            &[FIELD, &["format", "bounds", "resolution", "iso", "keepLargest", "fit"]],
+            &[FIELD, &["format", "colour", "bounds", "resolution", "iso", "keepLargest", "fit"]],
         )?;
         let is_stl = match options.get::<String>("format")?.as_deref() {
             Some("stl") => true,
@@ -60,14 +60,14 @@ impl Recipe {
             Some(other) => return Err(Thrown::new(format!("a `format` is glb or stl, not `{other}`"))),
         };
         let (distance, time) = (self.distance(&options)?, options.get("time")?.unwrap_or(0.0));
-        let colours = self.world.solid_colour().filter(|_| !is_stl);
+        let colours = self.colour_or(&options, fractile::Recipe::solid_colour)?.filter(|_| !is_stl);
         let builder = Mesh::solid(&distance).time(time).near(self.world.view(time)?);
         let builder =
             options.get("bounds")?.into_iter().fold(builder, |builder, bounds| builder.bounds(bounds));
         let builder =
             options.get("resolution")?.into_iter().fold(builder, |builder, count| builder.resolution(count));
         let builder = options.get("iso")?.into_iter().fold(builder, |builder, iso| builder.iso(iso));
-        let mut mesh = colours.iter().fold(builder, |builder, colours| builder.colours(colours)).build()?;
+        let mut mesh = colours.iter().fold(builder, |builder, colours| builder.colour(colours)).build()?;
         if options.get("keepLargest")?.unwrap_or(false) {
             mesh.keep_largest()?;
         }
@@ -116,22 +116,11 @@ impl Recipe {
             )));
         }
         let scene = self.scene(options)?;
-        let (own, mut camera) = (scene.camera(), scene.camera());
-        (camera.target, camera.fov) =
-            (options.get("target")?.unwrap_or(own.target), options.get("fov")?.unwrap_or(own.fov));
-        let (orbit, zoom) = (options.get::<[f64; 2]>("orbit")?, options.get::<f64>("zoom")?);
-        let is_orbiting = orbit.is_some() || zoom.is_some();
-        if let Some(eye) = options.get("eye")? {
-            if is_orbiting {
-                return Err(Thrown::new("give `eye`, or `orbit` and `zoom`, not both"));
-            }
-            camera.eye = eye;
-        } else if is_orbiting || camera.target != own.target {
-            let [azimuth, elevation] = orbit.unwrap_or([own.azimuth(), own.elevation()]);
-            camera = camera.orbit(azimuth, elevation, own.distance() / zoom.unwrap_or(1.0));
-        }
+        let mut aim = Aim::default();
+        (aim.eye, aim.target, aim.fov) = (options.get("eye")?, options.get("target")?, options.get("fov")?);
+        (aim.orbit, aim.zoom) = (options.get("orbit")?, options.get("zoom")?);
         let mut pixels = vec![[0; 4]; columns * rows];
-        scene.draw(&camera, size, window, &mut pixels)?;
+        scene.draw(&aim.camera(scene.camera())?, size, window, &mut pixels)?;
         Ok((pixels, [columns, rows]))
     }
 }

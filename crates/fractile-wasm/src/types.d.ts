@@ -100,6 +100,7 @@ export interface PictureOptions extends GridOptions {
   supersample?: number;
 }
 
+/** Here the default `field` is the last regions. */
 export interface PolygonOptions extends GridOptions {
   /** Move a border by at most this many world units. */
   simplify?: number;
@@ -107,9 +108,10 @@ export interface PolygonOptions extends GridOptions {
   label?: string;
 }
 
+/** Here the default `field` is the last definition if it is a number, or else `height`, or else the last number. */
 export interface MeshOptions extends GridOptions {
-  /** The field that colours the vertices. */
-  colour?: string;
+  /** The field that colours the vertices, or `false` for none. Default: the last definition, if it is a colour. */
+  colour?: string | false;
   /** Leave vertices out, so long as no sample is farther than this above or below the mesh. */
   maxError?: number;
 }
@@ -132,8 +134,10 @@ export interface MarchOptions extends FieldOptions {
 export type PictureWindow = readonly [left: number, top: number, columns: number, rows: number];
 
 export interface SolidMeshOptions extends FieldOptions {
-  /** Default: glb, which has the recipe's `colour`. */
+  /** Default: glb. */
   format?: "glb" | "stl";
+  /** The field that colours a GLB's vertices, or `false` for none. Default: the recipe's `colour`. */
+  colour?: string | false;
   /** Cut the solid to this box. Default: one that holds it. */
   bounds?: readonly [x0: number, y0: number, z0: number, x1: number, y1: number, z1: number];
   /** Voxels along the box's longest side. Default 256. */

@@ -9,23 +9,9 @@ use fractile_fields::{Grid, Point, Points, SetMember, Site};
 use crate::eval::{Interrupt, Program, Sampler};
 use crate::functions::{self, Member, Regions, Value};
 use crate::graph::{Builder, Graph, Id, Input, Interval, Node, Op, Shared, Source};
-use crate::shader::{Device, DeviceSampler};
+use crate::offload::{self, TileSampler};
 use crate::suggest::brief;
-use crate::{Error, Sample, limits};
-
-/// What a [`Field`] gives at each position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum FieldKind {
-    /// A number.
-    Number,
-    /// The `.id` of some regions: a whole number, or -1.
-    Id,
-    /// A region, sampled as its id.
-    Regions,
-    /// Red, green, blue and alpha.
-    Colour,
-}
+use crate::{Error, FieldKind, Sample, limits};
 
 /// A function of position from a [`Recipe`](crate::Recipe). It is cheap to clone, and `Send + Sync`.
 ///
@@ -41,7 +27,7 @@ pub struct Field {
     outputs: Arc<[Id]>,
     sampler: Sampler,
     /// Takes over grids.
-    device: Option<DeviceSampler>,
+    device: Option<Arc<dyn TileSampler>>,
     interrupt: Interrupt,
 }
 
@@ -201,10 +187,9 @@ impl Field {
         (&self.graph, &self.outputs)
     }
 
-    /// The same field, whose [grids](Self::grid) are filled by `device`. The crate `fractile-gpu` calls this.
-    #[doc(hidden)]
-    pub fn on_device(&self, device: &dyn Device) -> Result<Self, Error> {
-        Ok(Self { device: Some(DeviceSampler::new(self, device)?), ..self.clone() })
+    /// The same field, whose [grids](Self::grid) are filled by `device`.
+    pub(crate) fn offloaded(&self, device: Arc<dyn TileSampler>) -> Self {
+        Self { device: Some(device), ..self.clone() }
     }
 
     /// All that the field is computed from.
@@ -258,10 +243,7 @@ impl Field {
     }
 
     /// The colours that `palette` gives these regions.
-    ///
-    /// # Errors
-    /// If the field is not regions.
-    pub fn palette(&self) -> Result<Self, Error> {
+    pub(crate) fn palette(&self) -> Result<Self, Error> {
         self.derive(|graph, regions| Ok(functions::palette(graph, regions)))
     }
 
@@ -286,7 +268,7 @@ impl Field {
         }
     }
 
-    /// What a picture shows of this field: regions in their [`palette`](Self::palette), and any other as it is.
+    /// What a picture shows of this field: regions in their `palette`, and any other as it is.
     ///
     /// # Errors
     /// If the palette takes the recipe past its limit of operations.
@@ -357,7 +339,7 @@ impl Field {
         self.check::<T>(grid.step)?;
         fractile_fields::Error::check_length("the output", grid.len(), out.len())?;
         match &self.device {
-            Some(device) => device.grid(grid, self.sampler.supersampling, out, &self.interrupt)?,
+            Some(device) => offload::grid(&**device, grid, self.sampler.supersampling, out, &self.interrupt)?,
             None => self.sampler.grid(grid, out, &self.interrupt),
         }
         self.interrupt.check()

@@ -77,6 +77,16 @@ impl Framing {
         Ok(grid)
     }
 
+    /// The grid whose [polygons](crate::Field::polygons) cover what this means in `recipe`. They run to the sample
+    /// after a grid's last, so if both edges are sampled, it is a column and a row smaller than [`grid`](Self::grid).
+    ///
+    /// # Errors
+    /// As [`grid`](Self::grid).
+    pub fn polygon_grid(&self, recipe: &Recipe) -> Result<Grid, Error> {
+        let [columns, rows, _] = self.size.map(|side| side.saturating_sub(usize::from(self.inclusive)));
+        Ok(self.grid(recipe)?.window(0, 0, columns, rows))
+    }
+
     fn check(&self) -> Result<(), Error> {
         let mut positions = self.center.into_iter().chain(self.origin).flatten().chain([self.time]);
         let problem = if self.center.is_some() && self.origin.is_some() {

@@ -22,6 +22,7 @@
 //! x is east, y is north and z is up. Row 0 of every grid is its north edge. This crate reads no
 //! files: a recipe gets the ones that it names from the caller's [`Inputs`].
 
+mod diagnostic;
 mod error;
 mod eval;
 mod field;
@@ -29,40 +30,46 @@ mod framing;
 mod functions;
 mod graph;
 mod inputs;
+mod kind;
 pub mod limits;
 mod march;
 mod measure;
 mod mesh;
+mod offload;
 mod polygons;
 mod raster;
 mod recipe;
 mod shader;
+mod shader_source;
 mod solid;
 mod suggest;
 mod table;
 mod vector;
 mod view;
 
+pub use diagnostic::Diagnostic;
 pub use error::Error;
 pub use eval::Sample;
-pub use field::{Field, FieldKind};
+pub use field::Field;
 #[doc(no_inline)]
 pub use fractile_fields::{self as generators, Generator, Grid, NO_REGION, Point, Points, Site};
 pub use framing::Framing;
 pub use functions::{Function, Parameter, functions};
 pub use inputs::{CoordinateColumns, InputError, Inputs, RawLayout};
-pub use march::{Camera, Scene, SceneBuilder};
+pub use kind::FieldKind;
+pub use march::{Aim, Camera, Scene, SceneBuilder};
 pub use measure::Measurement;
 pub use mesh::{HeightFieldBuilder, Mesh, SolidBuilder};
 pub use polygons::{Neighbour, Polygon, Region, RegionMap};
 pub use raster::{Raster, RasterBuilder};
-pub use recipe::{Diagnostic, Param, Recipe, RecipeBuilder};
-pub use shader::{Language, ShaderBuilder};
+pub use recipe::{Param, Recipe, RecipeBuilder};
+pub use shader_source::{Language, ShaderBuilder};
 pub use table::{Column, SiteTable};
 pub use view::View;
 
-/// What the `fractile-gpu` crate needs. No part of the public API: it changes without notice.
+/// What fractile's other crates need. No part of the public API: it changes without notice.
 #[doc(hidden)]
 pub mod engine {
+    pub use crate::functions::hex_colour;
     pub use crate::shader::{Device, Pipeline};
 }

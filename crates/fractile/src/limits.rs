@@ -1,4 +1,5 @@
 //! What a recipe may not exceed. Each limit is far above real use, and passing one is an error.
+//! A later release may raise a limit, but never lowers one.
 
 /// Bytes of recipe text.
 pub const TEXT_BYTES: usize = 1 << 20;

@@ -4,7 +4,7 @@ use fractile_fields::engine::Unary;
 use rayon::prelude::*;
 
 use crate::raster::Stored;
-use crate::{Error, Raster, limits};
+use crate::{Error, Field, Grid, Raster, limits};
 
 /// The curve goes on doubling its lag while a side holds this many, so that each point has samples enough.
 const LAGS_IN_A_SIDE: usize = 4;
@@ -43,6 +43,28 @@ impl Measurement {
 }
 
 impl Raster {
+    /// The samples of `field` over `grid`.
+    ///
+    /// # Errors
+    /// As [`builder`](Self::builder), or if the field is no number or the grid is a volume.
+    pub fn sample(field: &Field, grid: &Grid) -> Result<Self, Error> {
+        const BAND: usize = 1 << 22;
+        let [columns, rows, slices] = grid.size;
+        field.check_number()?;
+        if slices != 1 {
+            return Err(Error::Invalid("heights have columns and rows, but no slices".to_owned()));
+        }
+        let (mut builder, mut band) = (Self::builder(columns, rows)?, Vec::new());
+        let height = BAND.div_ceil(columns);
+        for top in (0..rows).step_by(height) {
+            let window = grid.window(0, top as i64, columns, height.min(rows - top));
+            band.resize(window.len(), 0.0);
+            field.grid(&window, &mut band)?;
+            builder.extend(band.iter().copied());
+        }
+        Ok(builder.build()?.with_bounds([grid.x(0), grid.y(rows - 1), grid.x(columns - 1), grid.y(0)]))
+    }
+
     /// Measures the heights at `lags`, which count samples.
     ///
     /// The second difference at lag k is `h(p - k) - 2 h(p) + h(p + k)`. Its mean square along rows and

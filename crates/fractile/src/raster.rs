@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use fractile_fields::Grid;
-
-use crate::{Error, Field, limits};
+use crate::{Error, limits};
 
 /// A rectangle of heights, north row first, for a recipe's `raster` or to [measure](Self::measure).
 /// It is cheap to clone.
@@ -59,28 +57,6 @@ impl Raster {
             _ => format!("is past the limit of {} samples", limits::RASTER_SAMPLES),
         };
         Err(Error::Invalid(format!("a size of {columns}x{rows} {problem}")))
-    }
-
-    /// The samples of `field` over `grid`.
-    ///
-    /// # Errors
-    /// As [`builder`](Self::builder), or if the field is no number or the grid is a volume.
-    pub fn sample(field: &Field, grid: &Grid) -> Result<Self, Error> {
-        const BAND: usize = 1 << 22;
-        let [columns, rows, slices] = grid.size;
-        field.check_number()?;
-        if slices != 1 {
-            return Err(Error::Invalid("heights have columns and rows, but no slices".to_owned()));
-        }
-        let (mut builder, mut band) = (Self::builder(columns, rows)?, Vec::new());
-        let height = BAND.div_ceil(columns);
-        for top in (0..rows).step_by(height) {
-            let window = grid.window(0, top as i64, columns, height.min(rows - top));
-            band.resize(window.len(), 0.0);
-            field.grid(&window, &mut band)?;
-            builder.extend(band.iter().copied());
-        }
-        Ok(builder.build()?.with_bounds([grid.x(0), grid.y(rows - 1), grid.x(columns - 1), grid.y(0)]))
     }
 
     /// Says where the south-west and the north-east sample lie, as `[x0, y0, x1, y1]`. Bounds that

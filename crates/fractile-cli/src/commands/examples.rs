@@ -1,43 +1,10 @@
 //! `fractile examples`.
 
 use clap::builder::PossibleValuesParser;
+use fractile_examples::EXAMPLES;
 
 use crate::console;
 use crate::failure::Result;
-
-macro_rules! examples {
-    ($($name:literal,)*) => {
-        &[$(($name, include_str!(concat!("../../../../examples/", $name, ".frac")))),*]
-    };
-}
-
-/// Each recipe's first line is a comment that says what it shows.
-const EXAMPLES: &[(&str, &str)] = examples![
-    "atlas",
-    "biomes",
-    "island",
-    "landscape",
-    "mountains",
-    "hurst",
-    "skyline",
-    "borders",
-    "cracks",
-    "crystals",
-    "dots",
-    "mosaic",
-    "border-zoom",
-    "clouds",
-    "marble",
-    "ridges",
-    "julia",
-    "mandelbrot",
-    "filaments",
-    "equipotentials",
-    "graph",
-    "quaternion",
-    "morph",
-    "gyroid",
-];
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Examples {

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use fractile::{Field, FieldKind, Grid};
+use fractile::{Field, FieldKind, Grid, Recipe};
 use fractile_formats::{Engine, ExrWriter, PngWriter, R16Writer, TerrainTile};
 use indicatif::ProgressBar;
 
@@ -116,7 +116,7 @@ impl Export {
             pictures.push(("normal", field.normal_map(engine.green_up())?));
         }
         if let Some(name) = &self.colour {
-            pictures.push(("colour", colours(recipe.field(name)?)?));
+            pictures.push(("colour", colour(&recipe, name)?));
         }
         check_distinct(layers.labels().chain(pictures.iter().map(|(label, _)| (*label).to_owned())))?;
 
@@ -172,12 +172,12 @@ impl Export {
     }
 }
 
-fn colours(field: Field) -> Result<Field> {
-    match field.kind() {
-        FieldKind::Colour => Ok(field),
-        FieldKind::Regions => Ok(field.palette()?),
-        _ => refuse!("`{}` is no colour; `ramp` makes one of a number", field.name()),
+fn colour(recipe: &Recipe, name: &str) -> Result<Field> {
+    let field = world::colour(recipe, name)?;
+    if field.kind() != FieldKind::Colour {
+        refuse!("`{}` is no colour; `ramp` makes one of a number", field.name());
     }
+    Ok(field)
 }
 
 /// Windows and macOS take names that differ only in case for one file.

@@ -91,23 +91,24 @@ impl March {
         };
         let (recipe, size) = (self.world.recipe()?, [columns, rows]);
         let distance = world::solid(&recipe, self.field.as_deref())?;
-        if self.radius.is_none() {
-            world::note_if_cut(&recipe, &distance, self.world.time, "--radius")?;
-        }
         let scene_at = self.scenes(&recipe, &distance)?;
         let film = self
             .film
             .film(self.size, self.world.time, |time| Ok(Grid::new(columns, rows).with_time(time)))?;
         let times: Vec<f64> = film.grids.iter().map(|grid| grid.time).collect();
-        let rig = self.camera.rig(&recipe, &times, &scene_at)?;
+        let first = scene_at(times[0])?;
+        if first.is_cut_to_view() {
+            world::note_cut(&distance, "--radius");
+        }
+        let rig = self.camera.rig(&recipe, &first, &times, &scene_at)?;
 
-        let first = self.gpu.scene(scene_at(times[0])?)?;
-        warn_if_blind(&first, &rig.camera(&first, 0), size)?;
+        let first = self.gpu.scene(first)?;
+        warn_if_blind(&first, &rig.camera(&first, 0)?, size)?;
         let paint = |frame: usize, band: &Grid, out: &mut [[u8; 4]]| {
             let scene =
                 if frame > 0 && rig.scene_moves { &self.gpu.scene(scene_at(band.time)?)? } else { &first };
             let window = [0, band.offset[1] as usize, columns, band.size[1]];
-            Ok(scene.draw(&rig.camera(scene, frame), size, window, out)?)
+            Ok(scene.draw(&rig.camera(scene, frame)?, size, window, out)?)
         };
         if extension == "npy" {
             return film.write_each(&self.output, |file, _| NpyWriter::new(file, &[rows, columns]), &paint);
@@ -116,8 +117,10 @@ impl March {
             let mut text = Provenance::without_grid(&recipe, &distance).text();
             let frame = times.partition_point(|&time| time < grid.time);
             let scene = if frame > 0 && rig.scene_moves { scene_at(grid.time) } else { Ok(first.clone()) };
-            let camera = scene.map(|scene| camera::as_flags(&rig.camera(&scene, frame), grid.time));
-            text.extend(camera.map(|flags| ("fractile:camera".to_owned(), flags)));
+            let camera = scene.and_then(|scene| rig.camera(&scene, frame));
+            text.extend(
+                camera.map(|camera| ("fractile:camera".to_owned(), camera::as_flags(&camera, grid.time))),
+            );
             text.extend(self.gpu.text());
             text
         };

@@ -5,7 +5,7 @@ mod solid;
 
 use std::path::{Path, PathBuf};
 
-use fractile::{Field, FieldKind, Recipe};
+use fractile::{Field, Recipe};
 
 use crate::failure::{Failure, Result, refuse};
 use crate::world::{self, WorldFlags};
@@ -77,7 +77,7 @@ impl Mesh {
             Some(name) => Some(world::colour(recipe, name)?),
             None if self.no_colour || format == Format::Stl => None,
             None if self.solid.solid => recipe.solid_colour(),
-            None => recipe.output().ok().filter(|output| output.kind() == FieldKind::Colour),
+            None => recipe.heights_colour(),
         })
     }
 }

@@ -57,11 +57,7 @@ impl Regions {
         } else {
             world::fields(&recipe, &self.fields)?
         };
-        let mut grid = self.view.grid(&recipe, self.view.size(), self.world.time)?;
-        if self.view.inclusive {
-            // Polygons run to the sample after the last, and here the last is on the edge already.
-            grid = grid.window(0, 0, grid.size[0] - 1, grid.size[1] - 1);
-        }
+        let grid = self.view.polygon_grid(&recipe, self.world.time)?;
         let file = output::create(&self.output)?;
         let progress = console::progress("tracing", fields.len());
         let layers = progress.wrap_iter(fields.iter()).map(|field| Ok(field.polygons(&grid, self.simplify)?));
@@ -73,7 +69,7 @@ impl Regions {
             self.label.iter().fold(Svg::new(), Svg::label).write(file, &layers)
         } else {
             let geojson = self.lonlat.into_iter().fold(GeoJson::new(), GeoJson::lonlat);
-            self.label.iter().fold(geojson, GeoJson::name_column).write(file, &layers)
+            self.label.iter().fold(geojson, GeoJson::label).write(file, &layers)
         };
         written.map_err(|error| Failure::writing(&self.output, &error))
     }

@@ -17,7 +17,7 @@ pub struct TableError(String);
 /// A table, and what its user should be told about the reading of it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Read<T> {
+pub struct Parsed<T> {
     /// What was read.
     pub table: T,
     /// Doubts that did not stop the reading, one sentence each.
@@ -49,7 +49,7 @@ pub struct PointTable {
 ///
 /// # Errors
 /// If a coordinate is missing or no number, or anything could be read in two ways.
-pub fn read_sites(bytes: &[u8], columns: &CoordinateColumns) -> Result<Read<SiteTable>, TableError> {
+pub fn read_sites(bytes: &[u8], columns: &CoordinateColumns) -> Result<Parsed<SiteTable>, TableError> {
     let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
     let sheet = Sheet::read(&text, columns, 2)?;
     let [x, y] = sheet.layout.coordinates;
@@ -83,7 +83,7 @@ pub fn read_sites(bytes: &[u8], columns: &CoordinateColumns) -> Result<Read<Site
             None => column,
         });
     }
-    Ok(Read { table, warnings })
+    Ok(Parsed { table, warnings })
 }
 
 /// Reads positions to sample, as [`read_sites`] reads sites. A column `z`, or a third column of
@@ -91,7 +91,7 @@ pub fn read_sites(bytes: &[u8], columns: &CoordinateColumns) -> Result<Read<Site
 ///
 /// # Errors
 /// As [`read_sites`].
-pub fn read_points(bytes: &[u8], columns: &CoordinateColumns) -> Result<Read<PointTable>, TableError> {
+pub fn read_points(bytes: &[u8], columns: &CoordinateColumns) -> Result<Parsed<PointTable>, TableError> {
     let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
     let mut sheet = Sheet::read(&text, columns, 3)?;
     sheet.warnings.extend(
@@ -99,7 +99,7 @@ pub fn read_points(bytes: &[u8], columns: &CoordinateColumns) -> Result<Read<Poi
     );
     let [x, y] = [0, 1].map(|axis| sheet.coordinate(axis));
     let z = sheet.layout.find("z").map(|index| sheet.numbers(index, None));
-    Ok(Read { table: PointTable { x: x?, y: y?, z: z.transpose()? }, warnings: sheet.warnings })
+    Ok(Parsed { table: PointTable { x: x?, y: y?, z: z.transpose()? }, warnings: sheet.warnings })
 }
 
 impl TableError {

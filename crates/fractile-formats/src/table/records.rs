@@ -61,8 +61,7 @@ impl Record {
     }
 
     pub(super) fn starts_with_colour(&self) -> bool {
-        let code = self.cell(0).trim_start_matches('#');
-        [3, 4, 6, 8].contains(&code.len()) && code.bytes().all(|byte| byte.is_ascii_hexdigit())
+        fractile::engine::hex_colour(self.cell(0)).is_some()
     }
 
     pub(super) fn filled(&self) -> usize {

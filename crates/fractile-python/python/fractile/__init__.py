@@ -12,7 +12,7 @@ from ._errors import Error, RecipeError
 from ._measure import Measurement, measure
 from ._native import VERSION as _VERSION
 from ._picture import Picture
-from ._recipe import FieldInfo, Param, Recipe, View, load
+from ._recipe import FieldInfo, FieldKind, Param, Recipe, View, load
 from ._regions import Region, Regions
 
 __version__ = _VERSION
@@ -20,6 +20,7 @@ __version__ = _VERSION
 __all__ = [
     "Error",
     "FieldInfo",
+    "FieldKind",
     "Measurement",
     "Param",
     "Picture",

@@ -79,6 +79,7 @@ def shape_of(size: Size) -> tuple[int, ...]:
 def grid(
     world: _native.World,
     shape: tuple[int, ...],
+    for_polygons: bool = False,
     /,
     origin: Position | None = None,
     step: float | None = None,
@@ -89,7 +90,7 @@ def grid(
     time: float = 0.0,
     **unknown: object,
 ) -> _native.Grid:
-    """The samples of an array of `shape`."""
+    """The samples of an array of `shape`, or those whose polygons cover the same view."""
     if unknown:
         raise TypeError(f"unexpected keyword argument {next(iter(unknown))!r}")
     first = (0, 0, 0) if offset is None else _axes("offset", offset, operator.index, 0)
@@ -104,4 +105,5 @@ def grid(
         first,
         real("time", time),
         bool(inclusive),
+        for_polygons,
     )

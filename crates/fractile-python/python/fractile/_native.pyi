@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from ._files import Files
 
-__all__ = ["VERSION", "Field", "Grid", "World", "measure"]
+__all__ = ["VERSION", "Field", "Grid", "Polygons", "World", "measure"]
 
 _Kind: TypeAlias = Literal["number", "id", "regions", "colour"]
 _Position: TypeAlias = tuple[float, float, float]
@@ -27,6 +27,12 @@ class Grid:
     def offset(self) -> tuple[int, int, int]: ...
     @property
     def time(self) -> float: ...
+
+@final
+class Polygons:
+    def count(self) -> int: ...
+    def geojson(self) -> bytes: ...
+    def svg(self) -> bytes: ...
 
 @final
 class Field:
@@ -53,7 +59,7 @@ class Field:
         given: tuple[float, float] | None,
         own: bool | None,
         threads: int | None,
-    ) -> bytes: ...
+    ) -> tuple[bytes, int, int]: ...
     def polygons(
         self,
         grid: Grid,
@@ -61,7 +67,7 @@ class Field:
         label: str | None,
         lonlat: Sequence[float] | None,
         threads: int | None,
-    ) -> tuple[bytes, bytes]: ...
+    ) -> Polygons: ...
     def sites(
         self, bounds: Sequence[float], level: int | None, time: float
     ) -> tuple[_Ids, _Floats, _Floats, _Ids]: ...
@@ -75,6 +81,7 @@ class World:
     def fields(self) -> list[tuple[str, _Kind]]: ...
     def view(self, time: float) -> tuple[tuple[float, float], float]: ...
     def field(self, expression: str | None) -> Field: ...
+    def regions(self) -> Field: ...
     def grid(
         self,
         size: tuple[int, int, int],
@@ -85,6 +92,7 @@ class World:
         offset: tuple[int, int, int],
         time: float,
         inclusive: bool,
+        for_polygons: bool,
     ) -> Grid: ...
 
 def measure(heights: NDArray[Any], lags: Sequence[int] | None) -> dict[str, Any]: ...

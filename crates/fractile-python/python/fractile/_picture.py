@@ -14,10 +14,14 @@ class Picture:
     Attributes:
         size: Its columns and rows.
         png: The bytes of its PNG file, in which a number is a 16-bit height map.
+        clipped: How many samples of a number were outside the range, and are black or white.
+        missing: How many were NaN, and are black.
     """
 
     size: tuple[int, int]
     png: bytes = field(repr=False)
+    clipped: int
+    missing: int
 
     def save(self, path: StrPath) -> None:
         """Writes a `.png` file."""

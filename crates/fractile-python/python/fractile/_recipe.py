@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import codecs
-import contextlib
 import math
 import os
+import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, SupportsFloat, TypeAlias
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     import xarray
     from typing_extensions import Unpack
 
-Kind: TypeAlias = Literal["number", "id", "regions", "colour"]
+FieldKind: TypeAlias = Literal["number", "id", "regions", "colour"]
 
 _SITE = np.dtype([("id", np.int64), ("x", np.float64), ("y", np.float64), ("parent", np.int64)])
 
@@ -57,7 +57,7 @@ class FieldInfo:
     """What is known of a field without sampling it. `range` bounds a number, where the recipe does."""
 
     name: str
-    kind: Kind
+    kind: FieldKind
     range: tuple[float, float] | None
     uses_pixel: bool
     uses_time: bool
@@ -134,7 +134,7 @@ class Recipe:
         return {param[0]: Param(*param) for param in self._world.params()}
 
     @property
-    def fields(self) -> dict[str, Kind]:
+    def fields(self) -> dict[str, FieldKind]:
         """The kind of each definition that can be sampled, in order."""
         return dict(self._world.fields())
 
@@ -189,7 +189,7 @@ class Recipe:
         if size is None:
             size = _samples.size_of(compiled, out) if isinstance(out, np.ndarray) else 1024
         shape = shape_of(size)
-        grid = _arguments.grid(self._world, shape, origin, step, offset, center, span, inclusive, time)
+        grid = _arguments.grid(self._world, shape, False, origin, step, offset, center, span, inclusive, time)
         return _samples.render(compiled, grid, shape, _supersampling(supersample), dtype, out, threads)
 
     def query(
@@ -226,7 +226,7 @@ class Recipe:
 
         Args:
             range: The numbers that black and white stand for, or "auto" for the picture's own. The default is
-                the field's range, or without one the picture's own.
+                the field's range, or without one the picture's own. Samples outside it are counted in a warning.
         """
         rows, columns = shape = _flat_shape(size)
         if math.prod(shape) > _MAX_PIXELS:
@@ -239,9 +239,10 @@ class Recipe:
         # A tile may not fall back on its own range, or it would not match the others.
         own = True if isinstance(range, str) else None if framing.get("offset") is None else False
         grid = _arguments.grid(self._world, shape, **framing)
-        return Picture(
-            (columns, rows), self._field(field).png(grid, _supersampling(supersample), given, own, threads)
-        )
+        png, clipped, missing = self._field(field).png(grid, _supersampling(supersample), given, own, threads)
+        if clipped:
+            warnings.warn(f"{clipped} samples were outside the range and were clipped", stacklevel=2)
+        return Picture((columns, rows), png, clipped, missing)
 
     def sites(
         self, field: str | None = None, *, bounds: Position, level: int | None = None, time: float = 0.0
@@ -281,13 +282,9 @@ class Recipe:
         rows, columns = _flat_shape(size)
         if rows * columns > _samples.MAX_SAMPLES:
             raise Error(f"regions are traced on at most {_samples.MAX_SAMPLES} samples")
-        grid = _arguments.grid(self._world, (rows, columns), **framing)
-        if framing.get("inclusive"):
-            # Polygons run to the sample after the last, and here the last is on the edge already.
-            inner = (rows - 1, columns - 1)
-            grid = _arguments.grid(self._world, inner, grid.origin, grid.step, grid.offset, time=grid.time)
+        grid = _arguments.grid(self._world, (rows, columns), True, **framing)
         degrees = None if lonlat is None else box("lonlat", lonlat)
-        return Regions(*self._regions(field).polygons(grid, simplify, label, degrees, threads))
+        return Regions(self._regions(field).polygons(grid, simplify, label, degrees, threads))
 
     def to_dask(
         self,
@@ -365,14 +362,7 @@ class Recipe:
         return compiled
 
     def _regions(self, expression: str | None) -> _native.Field:
-        defined = [name for name, kind in self._world.fields() if kind == "regions"]
-        if expression is not None or not defined:
-            return self._field(expression)
-        # The last definition may be nothing to sample, such as a site list.
-        with contextlib.suppress(Error):
-            if (output := self._field(None)).kind == "regions":
-                return output
-        return self._field(defined[-1])
+        return self._world.regions() if expression is None else self._field(expression)
 
     def _window(
         self,

@@ -3,9 +3,11 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, overload
 
+from . import _native
 from ._errors import Error
 from ._files import StrPath
 
@@ -31,18 +33,30 @@ class Region:
 
 
 class Regions(Sequence[Region]):
-    """The regions of a view, by rising id. They fit together with no gap or overlap. A notebook draws them.
+    """The regions of a view, by rising id. They fit together with no gap or overlap. A notebook draws them."""
 
-    Attributes:
-        geojson: The bytes of the GeoJSON file that `fractile regions` writes.
-        svg: Those of its SVG file.
-    """
+    def __init__(self, polygons: _native.Polygons) -> None:
+        self._polygons = polygons
+        self._count = polygons.count()
 
-    def __init__(self, geojson: bytes, svg: bytes) -> None:
-        self.geojson = geojson
-        self.svg = svg
-        features = json.loads(geojson)["features"]
-        self._regions = [Region(each["id"], each["properties"], each["geometry"]) for each in features]
+    def __getstate__(self) -> dict[str, Any]:
+        # The native polygons cannot be pickled, so all that is made from them goes in their place.
+        return {**vars(self), "geojson": self.geojson, "svg": self.svg, "_polygons": None}
+
+    @cached_property
+    def geojson(self) -> bytes:
+        """The bytes of the GeoJSON file that `fractile regions` writes."""
+        return self._polygons.geojson()
+
+    @cached_property
+    def svg(self) -> bytes:
+        """The bytes of the SVG file that `fractile regions` writes."""
+        return self._polygons.svg()
+
+    @cached_property
+    def _regions(self) -> list[Region]:
+        features = json.loads(self.geojson)["features"]
+        return [Region(each["id"], each["properties"], each["geometry"]) for each in features]
 
     @property
     def __geo_interface__(self) -> dict[str, Any]:
@@ -50,13 +64,18 @@ class Regions(Sequence[Region]):
 
     def save(self, path: StrPath) -> None:
         """Writes a `.geojson` or an `.svg` file. Changes to the regions' properties go into the first."""
+        suffix = Path(path).suffix.lower()
+        if suffix not in (".geojson", ".json", ".svg"):
+            raise Error(f"cannot tell the format of {path}: end it in .geojson or .svg")
+        Path(path).write_bytes(self.svg if suffix == ".svg" else self._edited_geojson())
+
+    def _edited_geojson(self) -> bytes:
+        # No region can have been changed unless one was looked at.
+        if "_regions" not in vars(self):
+            return self.geojson
         edited = self.__geo_interface__
         is_edited = edited["features"] != json.loads(self.geojson)["features"]
-        geojson = json.dumps(edited).encode() if is_edited else self.geojson
-        data = {".geojson": geojson, ".json": geojson, ".svg": self.svg}.get(Path(path).suffix.lower())
-        if data is None:
-            raise Error(f"cannot tell the format of {path}: end it in .geojson or .svg")
-        Path(path).write_bytes(data)
+        return json.dumps(edited).encode() if is_edited else self.geojson
 
     @overload
     def __getitem__(self, index: int) -> Region: ...
@@ -66,7 +85,7 @@ class Regions(Sequence[Region]):
         return self._regions[index]
 
     def __len__(self) -> int:
-        return len(self._regions)
+        return self._count
 
     def __repr__(self) -> str:
         return f"<fractile.Regions: {len(self)}>"

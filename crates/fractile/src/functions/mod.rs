@@ -40,6 +40,7 @@ use sets::Set;
 pub(crate) use shading::normal_map;
 pub(crate) use space::VIEW;
 pub(crate) use value::Value;
+pub use value::hex_colour;
 
 /// The sections of the reference, in order.
 static TOPICS: &[(&str, &[&[Function]])] = &[

@@ -150,7 +150,8 @@ impl Value {
     }
 }
 
-pub(super) fn hex_colour(text: &str) -> Option<[u8; 4]> {
+/// The channels of `#rgb`, `#rgba`, `#rrggbb` or `#rrggbbaa`.
+pub fn hex_colour(text: &str) -> Option<[u8; 4]> {
     let digits: Vec<u32> =
         text.strip_prefix('#')?.chars().map(|digit| digit.to_digit(16)).collect::<Option<_>>()?;
     let width = match digits.len() {

@@ -102,11 +102,12 @@ impl<'r> SceneBuilder<'r> {
         check_kinds(&distance, colour.iter().chain(&background))?;
 
         let view = recipe.view(time)?;
-        let (center, radius, snug) = match self.sphere {
-            Some((center, radius)) => (center, radius, radius),
+        let (center, radius, snug, is_cut_to_view) = match self.sphere {
+            Some((center, radius)) => (center, radius, radius, false),
             None => {
-                let Extent { center, radius, snug, .. } = Extent::of(&distance, 0.0, view, time);
-                (center, radius, snug)
+                let found = Extent::find(&distance, 0.0, view, time);
+                let Extent { center, radius, snug, .. } = found.unwrap_or(Extent::of_view(view));
+                (center, radius, snug, found.is_none())
             }
         };
         let framed = if recipe.states_view() && self.sphere.is_none() {
@@ -126,6 +127,7 @@ impl<'r> SceneBuilder<'r> {
             time,
             center,
             radius,
+            is_cut_to_view,
             framed,
             shadows,
             occlusion,

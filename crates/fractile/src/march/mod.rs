@@ -1,5 +1,6 @@
 //! Pictures of solids, by marching rays through their distance fields.
 
+mod aim;
 mod builder;
 mod camera;
 mod light;
@@ -8,6 +9,7 @@ mod shader;
 
 use rayon::prelude::*;
 
+pub use aim::Aim;
 pub use builder::SceneBuilder;
 pub use camera::Camera;
 use camera::Lens;
@@ -52,6 +54,7 @@ pub struct Scene {
     /// The bounding sphere.
     center: Vector,
     radius: f64,
+    is_cut_to_view: bool,
     /// The ball that its own camera frames.
     framed: (Vector, f64),
     light: Option<Vector>,
@@ -88,6 +91,11 @@ impl Scene {
         };
         let (center, radius) = others.into_iter().fold(self.framed, around_both);
         Camera::framing(center, radius)
+    }
+
+    /// Whether no end to the solid was found, so that it is cut to a ball as wide as the recipe's view.
+    pub fn is_cut_to_view(&self) -> bool {
+        self.is_cut_to_view
     }
 
     /// Whether the solid or its colours depend on `t`.

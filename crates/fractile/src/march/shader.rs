@@ -6,7 +6,8 @@ use super::Scene;
 use super::camera::Lens;
 use super::light::{self, CLAY, GLOSS, GROUND, HEIGHTS, Radiance, SKY, SLATE, SUN};
 use super::rays::{CAUTIOUS, DARK, HARDNESS};
-use crate::shader::{Device, Kernel, Module, TILE, Template, float, vector, words};
+use crate::offload::TILE;
+use crate::shader::{Device, Kernel, Module, Template, float, vector, words};
 use crate::vector::Vector;
 use crate::{Error, Field, Recipe};
 

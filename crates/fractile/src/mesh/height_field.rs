@@ -42,8 +42,8 @@ impl Mesh {
 
 impl<'f> HeightFieldBuilder<'f> {
     /// Gives each vertex this field's colour.
-    pub fn colours(self, colours: &'f Field) -> Self {
-        Self { colours: Some(colours), ..self }
+    pub fn colour(self, colour: &'f Field) -> Self {
+        Self { colours: Some(colour), ..self }
     }
 
     /// Leaves vertices out, so long as no sample is more than this far above or below the mesh.

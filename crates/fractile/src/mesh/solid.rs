@@ -22,6 +22,7 @@ pub struct SolidBuilder<'f> {
     time: f64,
     colours: Option<&'f Field>,
     progress: &'f dyn Fn(f64),
+    on_cut: &'f dyn Fn(),
 }
 
 impl Mesh {
@@ -42,7 +43,17 @@ impl Mesh {
     /// ```
     pub fn solid(distance: &Field) -> SolidBuilder<'_> {
         let (bounds, view, iso, time, colours) = Default::default();
-        SolidBuilder { distance, bounds, view, resolution: 256, iso, time, colours, progress: &|_| () }
+        SolidBuilder {
+            distance,
+            bounds,
+            view,
+            resolution: 256,
+            iso,
+            time,
+            colours,
+            progress: &|_| (),
+            on_cut: &|| (),
+        }
     }
 }
 
@@ -55,6 +66,11 @@ impl<'f> SolidBuilder<'f> {
     /// Without bounds, the solid is looked for around this view. An endless one is cut to a cube that wide.
     pub fn near(self, view: View) -> Self {
         Self { view, ..self }
+    }
+
+    /// Calls `on_cut` before meshing if no end to the solid is found, so that it is cut to the view.
+    pub fn on_cut_to_view(self, on_cut: &'f dyn Fn()) -> Self {
+        Self { on_cut, ..self }
     }
 
     /// Voxels along the longest side of the bounds, up to [`limits::SOLID_RESOLUTION`]. The default is 256.
@@ -74,8 +90,8 @@ impl<'f> SolidBuilder<'f> {
     }
 
     /// Gives each vertex this field's colour.
-    pub fn colours(self, colours: &'f Field) -> Self {
-        Self { colours: Some(colours), ..self }
+    pub fn colour(self, colour: &'f Field) -> Self {
+        Self { colours: Some(colour), ..self }
     }
 
     /// Calls `progress` after each slab with the share that is done.
@@ -136,7 +152,13 @@ impl<'f> SolidBuilder<'f> {
         }
         let [low, high] = match self.bounds {
             Some([x0, y0, z0, x1, y1, z1]) => [Vector([x0, y0, z0]), Vector([x1, y1, z1])],
-            None => Extent::of(distance, self.iso.unwrap_or(0.0), self.view, time).corners,
+            None => {
+                let cut = || {
+                    (self.on_cut)();
+                    Extent::of_view(self.view)
+                };
+                Extent::find(distance, self.iso.unwrap_or(0.0), self.view, time).unwrap_or_else(cut).corners
+            }
         };
         let lengths = high - low;
         if !lengths.0.iter().all(|&length| length > 0.0 && (length as f32).is_normal()) {

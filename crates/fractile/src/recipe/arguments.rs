@@ -1,7 +1,7 @@
 //! Matching the arguments of a call to the parameters of what it calls.
 
-use super::diagnostic::Fault;
 use super::syntax::{Call, Expression};
+use crate::diagnostic::Fault;
 use crate::suggest::{brief, did_you_mean_or_list};
 
 /// How a parameter may be given.

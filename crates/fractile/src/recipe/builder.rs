@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::checker::{Checked, Checker};
-use super::diagnostic::{Fault, Span};
 use super::scope::{Frame, Meaning};
 use super::syntax::{Expression, Name, Statement};
 use super::{Liveness, Param, Recipe, parser, uniform};
+use crate::diagnostic::{Fault, Span};
 use crate::functions::{self, Value, World};
 use crate::suggest::{brief, did_you_mean_or_list};
 use crate::{Error, Inputs};

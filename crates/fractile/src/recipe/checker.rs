@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::arguments::{Slot, assign};
-use super::diagnostic::{Fault, Span};
 use super::scope::{Callee, Frame, Scope};
 use super::syntax::{self, Expression, Form, Member};
+use crate::diagnostic::{Fault, Span};
 use crate::functions::{self, Function, Parameter, Problem, Value, World};
 use crate::graph::{Builder, Graph};
 use crate::limits;

@@ -1,6 +1,7 @@
 //! Cuts a recipe's text into tokens.
 
-use super::diagnostic::{Fault, Span};
+use crate::diagnostic::{Fault, Span};
+use crate::functions::hex_colour;
 use crate::suggest::brief;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -120,14 +121,14 @@ fn token(rest: &str, first: char, span: impl Fn(usize) -> Span) -> Result<(Kind<
 
 /// Whether a `#` and its hex digits stand where a value belongs, with no words of a comment after them.
 fn is_bare_colour(rest: &str, previous: Option<&Token<'_>>) -> bool {
-    let (digits, after) = rest[1..].split_at(name_len(&rest[1..]));
+    let (code, after) = rest.split_at(1 + name_len(&rest[1..]));
     let next = after.trim_start_matches([' ', '\t']).chars().next().unwrap_or('\n');
     let is_value = match previous.map(|token| token.kind) {
         Some(Kind::Symbol("=" | ":" | "*" | "+")) => "\r\n,)];#*+".contains(next),
         Some(Kind::Symbol("(" | "[" | ",")) => ",)]".contains(next),
         _ => false,
     };
-    is_value && [3, 4, 6, 8].contains(&digits.len()) && digits.bytes().all(|byte| byte.is_ascii_hexdigit())
+    is_value && hex_colour(code).is_some()
 }
 
 fn closing_quotes(opening: char) -> Option<&'static [char]> {

@@ -3,7 +3,7 @@
 mod arguments;
 mod builder;
 mod checker;
-mod diagnostic;
+mod defaults;
 mod lexer;
 mod parser;
 mod scope;
@@ -17,11 +17,10 @@ use rustc_hash::FxHashSet;
 
 pub use builder::RecipeBuilder;
 use checker::{Checked, Checker};
-pub use diagnostic::Diagnostic;
-use diagnostic::Fault;
 use scope::Frame;
 pub(crate) use uniform::Liveness;
 
+use crate::diagnostic::Fault;
 use crate::functions::Value;
 use crate::graph::Builder;
 use crate::{Error, Field, FieldKind, View, limits};

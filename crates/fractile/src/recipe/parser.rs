@@ -1,8 +1,8 @@
 //! Tokens to statements, by precedence climbing.
 
-use super::diagnostic::{Fault, Span};
 use super::lexer::{Kind, Token, tokens};
 use super::syntax::{Argument, Call, Expression, Form, Function, Member, Name, Statement};
+use crate::diagnostic::{Fault, Span};
 use crate::limits;
 use crate::suggest::{brief, did_you_mean};
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::diagnostic::Fault;
 use super::syntax::{self, Name};
+use crate::diagnostic::Fault;
 use crate::functions::{self, Function, Value};
 use crate::graph::{Builder, Input};
 use crate::suggest::{brief, did_you_mean};

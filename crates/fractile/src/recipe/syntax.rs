@@ -2,7 +2,7 @@
 //!
 //! Runs of operators and of members are flat lists, so the tree is only as deep as its brackets.
 
-use super::diagnostic::Span;
+use crate::diagnostic::Span;
 
 #[derive(Clone, Debug)]
 pub(super) struct Name {

@@ -7,12 +7,8 @@ use fractile_fields::Grid;
 
 use super::origin::Origin;
 use super::{Module, Template};
-use crate::eval::{Interrupt, Stored};
+use crate::offload::{TILE, TileSampler};
 use crate::{Error, Field, FieldKind};
-
-/// A tile's side. Its 1 MB of output is within every device's limits, it is quickly done, and 32 bits place its
-/// samples to 1e-4 of a pixel.
-pub(crate) const TILE: usize = 256;
 
 /// What runs compute shaders.
 pub trait Device {
@@ -72,44 +68,32 @@ impl Kernel {
 
 /// Fills the grids of one field.
 #[derive(Clone, Debug)]
-pub(crate) struct DeviceSampler {
+struct DeviceSampler {
     kernel: Kernel,
     kind: FieldKind,
 }
 
+impl Field {
+    /// The same field, whose [grids](Self::grid) are filled by `device`. The crate `fractile-gpu` calls this.
+    #[doc(hidden)]
+    pub fn on_device(&self, device: &dyn Device) -> Result<Self, Error> {
+        Ok(self.offloaded(Arc::new(DeviceSampler::new(self, device)?)))
+    }
+}
+
+impl TileSampler for DeviceSampler {
+    fn tile(&self, tile: &Grid, supersampling: u32) -> Result<[Vec<f64>; 4], Error> {
+        if supersampling == 1 { self.planes(tile, [0.0; 2]) } else { self.mean(tile, supersampling) }
+    }
+}
+
 impl DeviceSampler {
-    pub(crate) fn new(field: &Field, device: &dyn Device) -> Result<Self, Error> {
+    fn new(field: &Field, device: &dyn Device) -> Result<Self, Error> {
         let (mut module, mut template, kind) = (Module::new(), Template::new(Template::MAP), field.kind());
         module.origins = Some(Vec::new());
         template.set("field", module.function(field, "field")?);
         template.flag("ids", matches!(kind, FieldKind::Id | FieldKind::Regions));
         Ok(Self { kernel: Kernel::new(module, template, device)?, kind })
-    }
-
-    pub(crate) fn grid<T: Stored>(
-        &self,
-        grid: &Grid,
-        supersampling: u32,
-        out: &mut [T],
-        interrupt: &Interrupt,
-    ) -> Result<(), Error> {
-        let [columns, rows, slices] = grid.size;
-        let corners =
-            (0..rows).step_by(TILE).flat_map(|top| (0..columns).step_by(TILE).map(move |left| [left, top]));
-        let tiles = (0..slices).flat_map(|slice| corners.clone().map(move |corner| (slice, corner)));
-        for (slice, [left, top]) in tiles.take_while(|_| !interrupt.skips()) {
-            let (width, height) = (TILE.min(columns - left), TILE.min(rows - top));
-            let tile = grid.slice(slice).window(left as i64, top as i64, width, height);
-            let planes = match supersampling {
-                1 => self.planes(&tile, [0.0; 2])?,
-                count => self.mean(&tile, count)?,
-            };
-            for row in 0..height {
-                let out = &mut out[(slice * rows + top + row) * columns + left..][..width];
-                T::store(&planes.each_ref().map(Vec::as_slice), row * width, out);
-            }
-        }
-        Ok(())
     }
 
     /// The channels of a tile, moved east and south by `nudge`.

@@ -23,18 +23,18 @@ pub(super) struct Instance {
 
 #[derive(Debug)]
 pub(crate) struct Module {
-    pub(super) library: Library,
+    library: Library,
     /// What a tile's anchor adds to positions. Without it, positions are absolute.
     pub(super) origins: Option<Vec<Origin>>,
     pub(super) instances: Vec<Instance>,
     indices: FxHashMap<Op, usize>,
     /// The recipe's names for its numbers.
-    pub(super) labels: FxHashMap<Id, String>,
+    pub(crate) labels: FxHashMap<Id, String>,
     /// How each param is read, and which are.
-    pub(super) params: Vec<String>,
-    pub(super) used_params: BTreeSet<usize>,
+    pub(crate) params: Vec<String>,
+    pub(crate) used_params: BTreeSet<usize>,
     /// Each field, and the name of its function.
-    pub(super) functions: Vec<(Field, String)>,
+    pub(crate) functions: Vec<(Field, String)>,
 }
 
 impl Module {
@@ -78,7 +78,12 @@ impl Module {
         self.library.instantiate(template, name);
     }
 
-    pub(super) fn link(mut self, roots: &[String], prefix: &str) -> String {
+    /// Adds one declaration as it is.
+    pub(crate) fn declare(&mut self, declaration: String) {
+        self.library.add(declaration);
+    }
+
+    pub(crate) fn link(mut self, roots: &[String], prefix: &str) -> String {
         for Instance { name, template, .. } in &self.instances {
             self.library.instantiate(template, name);
         }

@@ -1,7 +1,7 @@
 //! Numbers, names and comments as they are safe to write in any shading language.
 
 /// The longest name or prefix.
-pub(super) const NAME_LENGTH: usize = 32;
+pub(crate) const NAME_LENGTH: usize = 32;
 
 /// The nearest finite 32-bit number.
 pub(crate) fn float(value: f64) -> String {
@@ -25,7 +25,7 @@ pub(super) fn words(parts: [u32; 3]) -> String {
 }
 
 /// The letters and digits of `text`, joined by single underscores. It still needs a prefix and a suffix.
-pub(super) fn stem(text: &str) -> String {
+pub(crate) fn stem(text: &str) -> String {
     let parts: Vec<&str> =
         text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|part| !part.is_empty()).collect();
     let mut stem = parts.join("_");
@@ -34,13 +34,13 @@ pub(super) fn stem(text: &str) -> String {
 }
 
 /// `text` with nothing that could end, continue or begin a comment.
-pub(super) fn remark(text: &str) -> String {
+pub(crate) fn remark(text: &str) -> String {
     let plain = |c: char| if c.is_ascii_graphic() && !"\\/?".contains(c) { c } else { ' ' };
     text.chars().take(80).map(plain).collect()
 }
 
 /// `source` with each identifier that `rename` knows replaced. Comments and members are left alone.
-pub(super) fn rename(source: &str, mut rename: impl FnMut(&str) -> Option<String>) -> String {
+pub(crate) fn rename(source: &str, mut rename: impl FnMut(&str) -> Option<String>) -> String {
     let is_part = |c: char| c.is_ascii_alphanumeric() || c == '_';
     let (mut renamed, mut rest) = (String::with_capacity(source.len()), source);
     while let Some(first) = rest.chars().next() {
@@ -59,7 +59,7 @@ pub(super) fn rename(source: &str, mut rename: impl FnMut(&str) -> Option<String
 
 /// WGSL whose tables are variables. On the way to a driver a constant one is copied wherever it is indexed, which
 /// can take minutes to compile.
-pub(super) fn with_private_tables(wgsl: &str) -> String {
+pub(crate) fn with_private_tables(wgsl: &str) -> String {
     let line = |line: &str| {
         line.strip_prefix("const ").map_or(format!("{line}\n"), |table| format!("var<private> {table}\n"))
     };

@@ -2,7 +2,7 @@
 
 use super::Probe;
 use crate::vector::Vector;
-use crate::{Field, FieldKind, View};
+use crate::{Field, View};
 
 /// Cells along each side of the box that is searched.
 const CELLS: usize = 32;
@@ -51,15 +51,14 @@ pub(crate) struct Extent {
 }
 
 impl Extent {
-    /// Of the solid where `distance` is `level` or less. One that is endless, or is not found, gets the
-    /// view's: a ball as wide as the view, around its centre at height 0.
-    pub(crate) fn of(distance: &Field, level: f64, view: View, time: f64) -> Self {
+    /// What an endless solid is cut to: a ball as wide as the view, around its centre at height 0.
+    pub(crate) fn of_view(view: View) -> Self {
         let (center, radius) = (Vector([view.center[0], view.center[1], 0.0]), view.span / 2.0);
-        let of_view = Self { corners: cube(view, 1.0), center, radius, snug: radius };
-        Self::find(distance, level, view, time).unwrap_or(of_view)
+        Self { corners: cube(view, 1.0), center, radius, snug: radius }
     }
 
-    fn find(distance: &Field, level: f64, view: View, time: f64) -> Option<Self> {
+    /// Of the solid where `distance` is `level` or less, unless it is endless or is not found.
+    pub(crate) fn find(distance: &Field, level: f64, view: View, time: f64) -> Option<Self> {
         let search = Search { distance, level, time };
         let measured = search.close_in(cube(view, REACH)).or_else(|| search.close_in(cube(view, 1.0)));
         if measured.is_some() && !distance.is_estimate() {
@@ -78,16 +77,6 @@ impl Extent {
         let (center, sides) = ((corners[0] + corners[1]) * 0.5, corners[1] - corners[0]);
         let snug = sides.0.into_iter().fold(0.0, f64::max) / 2.0;
         Some(Self { corners, center, radius: sides.length() / 2.0, snug })
-    }
-}
-
-impl Field {
-    /// A box `[x0, y0, z0, x1, y1, z1]` that holds the solid where this distance is 0 or less, as marching and
-    /// meshing find it around a view. None if the solid is endless or is not found, and so is cut to the view.
-    pub fn solid_bounds(&self, near: View, time: f64) -> Option<[f64; 6]> {
-        let found = (self.kind() == FieldKind::Number).then(|| Extent::find(self, 0.0, near, time))??;
-        let [Vector([x0, y0, z0]), Vector([x1, y1, z1])] = found.corners;
-        Some([x0, y0, z0, x1, y1, z1])
     }
 }
 

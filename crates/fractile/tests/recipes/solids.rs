@@ -109,7 +109,7 @@ fn the_largest_piece_is_kept_filled_and_fitted() {
     let text =
         "fn ball(at) = hypot(hypot(x - at, y), z)\nmin(ball(-3) - 0.5, abs(ball(0) - 1) - 0.5, ball(3) - 1)";
     let (distance, colours) = (field(text), field("rgb(abs(x) < 2, 0, 0)"));
-    let mut pieces = Mesh::solid(&distance).colours(&colours).resolution(128).build().unwrap();
+    let mut pieces = Mesh::solid(&distance).colour(&colours).resolution(128).build().unwrap();
     assert_near(volume(&pieces), 4.0 * PI / 3.0 * (1.5_f64.powi(3) + 1.0), 0.05);
     pieces.keep_largest().unwrap();
     assert_closed(&pieces);

@@ -12,6 +12,9 @@ use crate::console::{self, number};
 use crate::failure::{Failure, Result};
 use crate::output;
 
+/// Of the JSON. Within a version keys are only ever added.
+const VERSION: u32 = 1;
+
 /// Of more tiles than this, only the JSON has every place.
 const PRINTED_TILES: usize = 16;
 
@@ -30,6 +33,7 @@ impl Report {
         let params: Map<_, _> =
             recipe.params().iter().map(|param| (param.name.clone(), json!(param.value))).collect();
         let facts = [
+            ("version", json!(VERSION)),
             ("engine", json!(word(&export.target))),
             ("format", json!(word(&job.format))),
             ("seed", json!(recipe.seed().to_string())),
@@ -38,6 +42,7 @@ impl Report {
             ("size", json!([columns, rows])),
             ("origin", json!([whole.x(0), whole.y(0)])),
             ("step", json!(whole.step)),
+            ("time", json!(whole.time)),
             ("range", json!([low, high])),
             ("shared_edges", json!(tiling.shares_edges())),
         ];

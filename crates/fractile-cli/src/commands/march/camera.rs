@@ -1,6 +1,6 @@
 //! The flags that place the camera, and move it from frame to frame.
 
-use fractile::{Camera, Recipe, Scene};
+use fractile::{Aim, Camera, Recipe, Scene};
 
 use crate::console::{number, numbers};
 use crate::failure::Result;
@@ -40,7 +40,7 @@ pub(super) struct CameraFlags {
 
 /// The camera of each frame.
 pub(super) struct Rig {
-    flags: CameraFlags,
+    aim: Aim,
     /// Whether each frame has a scene of its own.
     pub(super) scene_moves: bool,
     /// What the flags start from, unless a view that moves gives each frame its own.
@@ -53,36 +53,31 @@ impl CameraFlags {
     pub(super) fn rig(
         self,
         recipe: &Recipe,
+        first: &Scene,
         times: &[f64],
         scene_at: &dyn Fn(f64) -> Result<Scene>,
     ) -> Result<Rig> {
-        let (first, view) = (scene_at(times[0])?, recipe.view(times[0]));
+        let view = recipe.view(times[0]);
         let view_moves = times.iter().any(|&time| recipe.view(time) != view);
         let scene_moves = view_moves || first.uses_time();
         let later =
             times.iter().step_by(times.len().div_ceil(MEASURED_FRAMES)).skip(1).filter(|_| scene_moves);
         let widest = first.camera_with(&later.map(|&time| scene_at(time)).collect::<Result<Vec<_>>>()?);
         let turn = self.turn.unwrap_or(if scene_moves { 0.0 } else { 360.0 }) / times.len() as f64;
-        Ok(Rig { flags: self, scene_moves, steady: (!view_moves).then_some(widest), turn })
+        let mut aim = Aim::default();
+        (aim.eye, aim.target, aim.fov, aim.orbit, aim.zoom) =
+            (self.eye, self.target, self.fov, self.orbit, self.zoom);
+        Ok(Rig { aim, scene_moves, steady: (!view_moves).then_some(widest), turn })
     }
 }
 
 impl Rig {
-    pub(super) fn camera(&self, scene: &Scene, frame: usize) -> Camera {
-        let CameraFlags { eye, target, fov, orbit, zoom, .. } = self.flags;
-        let own = self.steady.unwrap_or(scene.camera());
-        let mut camera = own;
-        (camera.target, camera.fov) = (target.unwrap_or(own.target), fov.unwrap_or(own.fov));
-        if let Some(eye) = eye {
-            camera.eye = eye;
-        } else if target.is_some() || orbit.is_some() || zoom.is_some() {
-            let [azimuth, elevation] = orbit.unwrap_or([own.azimuth(), own.elevation()]);
-            camera = camera.orbit(azimuth, elevation, own.distance() / zoom.unwrap_or(1.0));
-        }
-        match self.turn * frame as f64 {
+    pub(super) fn camera(&self, scene: &Scene, frame: usize) -> Result<Camera> {
+        let camera = self.aim.camera(self.steady.unwrap_or(scene.camera()))?;
+        Ok(match self.turn * frame as f64 {
             0.0 => camera,
             turned => camera.orbit(camera.azimuth() + turned, camera.elevation(), camera.distance()),
-        }
+        })
     }
 }
 

@@ -33,7 +33,7 @@ impl HeightFieldFlags {
         let grid = self.view.with_both_edges().grid(recipe, self.view.size(), time)?;
         let mut builder = Mesh::height_field(heights, &grid);
         if let Some(colours) = colours {
-            builder = builder.colours(colours);
+            builder = builder.colour(colours);
         }
         if let Some(max_error) = self.max_error {
             builder = builder.max_error(max_error);

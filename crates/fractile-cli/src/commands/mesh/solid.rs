@@ -52,21 +52,19 @@ impl SolidFlags {
         distance: &Field,
         colours: Option<&Field>,
     ) -> Result<Mesh> {
-        if self.bounds.is_none() {
-            world::note_if_cut(recipe, distance, time, "--bounds")?;
-        }
         let bar = console::progress("meshing", STEPS);
         let progress = |share: f64| bar.set_position((share * STEPS as f64) as u64);
+        let note_cut = || bar.suspend(|| world::note_cut(distance, "--bounds"));
         let mut builder = Mesh::solid(distance).resolution(self.resolution).time(time).progress(&progress);
         builder = match self.bounds {
             Some(bounds) => builder.bounds(bounds),
-            None => builder.near(recipe.view(time)?),
+            None => builder.near(recipe.view(time)?).on_cut_to_view(&note_cut),
         };
         if let Some(iso) = self.iso {
             builder = builder.iso(iso);
         }
         if let Some(colours) = colours {
-            builder = builder.colours(colours);
+            builder = builder.colour(colours);
         }
         let mut mesh = builder.build()?;
         if self.keep == Keep::Largest {

@@ -1,10 +1,13 @@
 //! The source of a shader for people to paste: its function, its uniforms, and a picture around it.
 
+#[cfg(feature = "translate")]
+mod translate;
+
 use std::fmt::Write;
 
-use super::{Module, Template, float, text, vector};
 use crate::functions::Value;
 use crate::recipe::Liveness;
+use crate::shader::{Module, Template, float, text, vector};
 use crate::suggest::brief;
 use crate::{Error, Field, FieldKind, Param, Recipe, Scene, limits};
 
@@ -31,7 +34,7 @@ pub enum Language {
 
 impl Language {
     /// Whether its shader is a whole picture.
-    pub(super) fn draws(self) -> bool {
+    fn draws(self) -> bool {
         match self {
             #[cfg(feature = "translate")]
             Self::Shadertoy | Self::Godot => true,
@@ -64,11 +67,11 @@ pub struct ShaderBuilder<'r> {
 }
 
 /// A shader in WGSL. Unless that is the language asked for, its uniforms are private variables.
-pub(super) struct Draft {
-    pub(super) wgsl: String,
+struct Draft {
+    wgsl: String,
     /// Each with its name in the shader, but for the prefix.
     #[cfg_attr(not(feature = "translate"), expect(dead_code, reason = "WGSL declares its own"))]
-    pub(super) uniforms: Vec<(String, Param)>,
+    uniforms: Vec<(String, Param)>,
     functions: Vec<(Field, String)>,
 }
 
@@ -132,7 +135,7 @@ impl ShaderBuilder<'_> {
         match self.language {
             Language::Wgsl => Ok(header + &text::with_private_tables(&draft.wgsl)),
             #[cfg(feature = "translate")]
-            language => super::translate::translate(
+            language => translate::translate(
                 &draft,
                 language,
                 &self.prefix,
@@ -247,10 +250,10 @@ impl ShaderBuilder<'_> {
                 .iter()
                 .map(|(name, param)| format!("    {name}: f32, // {}\n", describe(param)))
                 .collect();
-            module.library.add(format!("struct Params {{\n{members}}}"));
-            module.library.add("@group(0) @binding(0) var<uniform> params: Params;".to_owned());
+            module.declare(format!("struct Params {{\n{members}}}"));
+            module.declare("@group(0) @binding(0) var<uniform> params: Params;".to_owned());
         } else {
-            uniforms.iter().for_each(|(name, _)| module.library.add(format!("var<private> {name}: f32;")));
+            uniforms.iter().for_each(|(name, _)| module.declare(format!("var<private> {name}: f32;")));
         }
         let functions = module.functions.clone();
         Ok(Draft { wgsl: module.link(&[root], &self.prefix), uniforms, functions })
@@ -315,7 +318,7 @@ fn find(recipe: &Recipe, name: Option<&str>) -> Result<Field, Error> {
 }
 
 /// A param's value and range.
-pub(super) fn describe(param: &Param) -> String {
+fn describe(param: &Param) -> String {
     let range = param.range.map(|(low, high)| format!(", from {} to {}", float(low), float(high)));
     float(param.value) + &range.unwrap_or_default()
 }

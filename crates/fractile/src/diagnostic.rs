@@ -7,42 +7,42 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 /// Bytes of a recipe's text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Span {
-    pub(super) start: usize,
-    pub(super) end: usize,
+pub(crate) struct Span {
+    pub(crate) start: usize,
+    pub(crate) end: usize,
 }
 
 impl Span {
-    pub(super) fn to(self, other: Self) -> Self {
+    pub(crate) fn to(self, other: Self) -> Self {
         Self { start: self.start, end: other.end }
     }
 
-    pub(super) fn fault(self, message: impl Into<String>) -> Fault {
+    pub(crate) fn fault(self, message: impl Into<String>) -> Fault {
         Fault { span: self, message: message.into(), help: None, called_at: None }
     }
 }
 
 /// A [`Diagnostic`] before it has met the text.
 #[derive(Debug)]
-pub(super) struct Fault {
-    pub(super) span: Span,
-    pub(super) message: String,
-    pub(super) help: Option<String>,
+pub(crate) struct Fault {
+    pub(crate) span: Span,
+    pub(crate) message: String,
+    pub(crate) help: Option<String>,
     /// The call that led here, when the fault is in the body of a `fn`.
-    pub(super) called_at: Option<Span>,
+    pub(crate) called_at: Option<Span>,
 }
 
 impl Fault {
-    pub(super) fn help(self, help: impl Into<Option<String>>) -> Self {
+    pub(crate) fn help(self, help: impl Into<Option<String>>) -> Self {
         Self { help: help.into(), ..self }
     }
 
-    pub(super) fn hint(self, help: &str) -> Self {
+    pub(crate) fn hint(self, help: &str) -> Self {
         self.help(help.to_owned())
     }
 
     /// Shows the fault in `text`, whose first byte is at `base` in the spans.
-    pub(super) fn locate(self, name: &str, text: &str, base: usize) -> Diagnostic {
+    pub(crate) fn locate(self, name: &str, text: &str, base: usize) -> Diagnostic {
         let inside = |span: Span| (span.start >= base).then(|| span.start - base..span.end - base);
         let called_at = self.called_at.and_then(inside);
         let (span, called_at) = match inside(self.span) {
@@ -67,14 +67,14 @@ impl Fault {
             .element(snippet.annotations(call))
             .elements(self.help.as_deref().map(|help| Level::HELP.message(help)));
         let shown = Renderer::plain().render(&[report]);
-        Diagnostic { message: self.message, help: self.help, line, column, span, shown }
+        Diagnostic { summary: self.message, help: self.help, line, column, span, shown }
     }
 }
 
-/// A mistake in a recipe. It displays as the message, the line with a caret, and any suggestion.
+/// A mistake in a recipe. It displays as the summary, the line with a caret, and any suggestion.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
-    message: String,
+    summary: String,
     help: Option<String>,
     line: usize,
     column: usize,
@@ -84,8 +84,8 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     /// What is wrong, in one line.
-    pub fn message(&self) -> &str {
-        &self.message
+    pub fn summary(&self) -> &str {
+        &self.summary
     }
 
     /// What might put it right.

@@ -3,8 +3,8 @@
 use naga::back::{glsl, hlsl};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
-use super::builder::{Draft, describe};
-use super::{Language, float, text};
+use super::{Draft, Language, describe};
+use crate::shader::{float, text};
 use crate::{Error, Param};
 
 /// naga writes GLSL only for an entry point.

@@ -1,0 +1,77 @@
+//! Which definition plays a part when the user names none. Every front follows these rules.
+
+use crate::{Error, Field, FieldKind, Recipe};
+
+impl Recipe {
+    /// The recipe's heights: the last definition if it is a number, or else `height`, or else the last number.
+    ///
+    /// # Errors
+    /// If it defines no number.
+    pub fn heights(&self) -> Result<Field, Error> {
+        self.preferred(FieldKind::Number, Some("height"), |_| true)
+            .ok_or_else(|| self.lacks("heights", "height = 100 * perlin(size: 500)"))?
+    }
+
+    /// The recipe's regions: the last definition that is regions.
+    ///
+    /// # Errors
+    /// If it defines none.
+    pub fn regions(&self) -> Result<Field, Error> {
+        self.preferred(FieldKind::Regions, None, |_| true)
+            .ok_or_else(|| self.lacks("regions", "countries = partition(size: 500)"))?
+    }
+
+    /// The distance to the recipe's solid, which is 0 or less inside it. That is the last definition
+    /// if it is a number, or else `distance`, or else the last number that depends on z.
+    ///
+    /// # Errors
+    /// If there is none of those.
+    pub fn solid(&self) -> Result<Field, Error> {
+        self.preferred(FieldKind::Number, Some("distance"), Field::uses_z)
+            .ok_or_else(|| self.lacks("solid", "distance = sqrt(x^2 + y^2 + z^2) - 1"))?
+    }
+
+    /// The colour of the recipe's heights: the last definition, if it is a colour.
+    pub fn heights_colour(&self) -> Option<Field> {
+        self.output_of(FieldKind::Colour)
+    }
+
+    /// The colour of the recipe's solid: `colour` or `color`, or else the last definition if it is a
+    /// colour other than `background`.
+    pub fn solid_colour(&self) -> Option<Field> {
+        let last = || self.output_of(FieldKind::Colour).filter(|last| last.name() != "background");
+        self.colour_named("colour").or_else(|| self.colour_named("color")).or_else(last)
+    }
+
+    pub(crate) fn colour_named(&self, name: &str) -> Option<Field> {
+        self.fields().any(|field| field == (name, FieldKind::Colour)).then(|| self.field(name).ok())?
+    }
+
+    fn output_of(&self, kind: FieldKind) -> Option<Field> {
+        (self.output.kind() == Some(kind)).then(|| self.output().ok())?
+    }
+
+    /// Of the definitions of one kind: the output, or else the one of the `usual` name, or else the last that `suits`.
+    fn preferred(
+        &self,
+        kind: FieldKind,
+        usual: Option<&str>,
+        suits: fn(&Field) -> bool,
+    ) -> Option<Result<Field, Error>> {
+        if self.output.kind() == Some(kind) {
+            return Some(self.output());
+        }
+        let names: Vec<&str> = self.fields().filter(|field| field.1 == kind).map(|field| field.0).collect();
+        match usual.filter(|usual| names.contains(usual)) {
+            Some(usual) => Some(self.field(usual)),
+            None => names.iter().rev().map(|name| self.field(name)).find(|field| field.iter().all(suits)),
+        }
+    }
+
+    fn lacks(&self, part: &str, example: &str) -> Error {
+        let (name, kind) = (crate::suggest::brief(&self.output_name), self.output.describe());
+        Error::Invalid(format!(
+            "`{name}` is {kind}, and the recipe has no {part}; add a line such as `{example}`"
+        ))
+    }
+}
