@@ -99,7 +99,7 @@ def test_the_plots_show_the_fitted_lags_on_their_line(fractile):
         ("-e perlin(9) --lags 4", "different lags"),
         ("-e perlin(9) --lags 2,-4", "whole number"),
         ("-e perlin(9) --size 40000", "limit"),
-        ("-e partition(9)", "not a number"),
+        ("-e partition(9)", "no heights"),
         ("lost.tif", "cannot read lost.tif"),
         ("a.jpg", ".hgt"),
         ("a.r16", "give its size"),

@@ -155,6 +155,7 @@ def test_bad_arguments_are_named(world, arguments, kind, cause):
         (lambda world: world.query(np.zeros((2, 5))), Error, r"\(n, 2\)"),
         (lambda world: world.query([[1j, 0]]), TypeError, "real numbers"),
         (lambda world: world.query([[0, 0]], step=-1), Error, "above 0"),
+        (lambda world: world.regions(size=4, lonlat=(0, 0, 400, 1)), Error, "degrees"),
         (lambda world: world.picture(centre=(0, 0)), TypeError, "centre"),
         (lambda world: world.picture("x", offset=(0, 0)), Error, "no known range"),
         (lambda world: world.picture(size=(4, 4, 4)), Error, "volume"),
@@ -214,11 +215,18 @@ def test_a_recipe_describes_itself(world):
         ("x", {}, ""),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*were clipped")
 def test_a_picture_is_the_command_lines_file(fractile, world, field, options, flags):
     expected = fractile.write("render", "a.png", *FLAGS, "--size", "50x30", "--field", field, *flags.split())
     picture = world.picture(field, (50, 30), **options)
     picture.save(fractile.folder / "b.png")
     assert picture._repr_png_() == (fractile.folder / "b.png").read_bytes() == expected.read_bytes()
+
+
+def test_a_picture_counts_what_it_loses():
+    with pytest.warns(UserWarning, match="^6 samples .* clipped"):
+        picture = Recipe("sqrt(x)").picture(size=(10, 2), origin=(-2, 0), range=(0, 2))
+    assert (picture.clipped, picture.missing) == (6, 4)
 
 
 def test_a_notebook_can_show_a_recipe(world):
@@ -237,6 +245,7 @@ def test_sites_equal_the_command_lines(fractile, world, level):
 def test_regions_equal_the_command_lines_and_open_in_shapely(fractile, world, inclusive):
     regions = pickle.loads(pickle.dumps(world.regions(size=129, simplify=2, inclusive=inclusive)))
     flags = [*FLAGS, "--size", 129, "--simplify", 2, *["--inclusive"] * inclusive]
+    assert len(regions) == len(list(regions)) > 1
     assert regions.__geo_interface__ == json.loads(
         fractile.write("regions", "a.geojson", *flags).read_bytes()
     )

@@ -104,6 +104,12 @@ def test_a_picture_that_cannot_be_what_was_meant_is_warned_of(fractile, argument
     assert warning in fractile(*arguments, "--size", 32, "-o", "a.png").stderr
 
 
+@pytest.mark.parametrize(("distance", "is_cut"), [("z", True), ("hypot(hypot(x, y), z) - 1", False)])
+def test_a_mesh_says_if_it_is_cut_to_the_view(fractile, distance, is_cut):
+    done = fractile("mesh", "-e", distance, "--solid", "--resolution", 8, "-o", "a.stl")
+    assert ("cut to the view" in done.stderr) == is_cut
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

@@ -1,5 +1,7 @@
 //! The workspace's chores, run as `cargo xtask CHORE`.
 
+mod packages;
+mod pins;
 mod python;
 mod tools;
 mod web;
@@ -12,6 +14,9 @@ const USAGE: &str = "usage: cargo xtask CHORE
   test        install what the tests need, then check format, lints, docs and all tests
   readers     only the tests in Python: of the package, and of our files in other people's readers; more words go to pytest
   browser     only the tests of the playground and the npm package; more words go to Playwright
+  arm         only the pinned samples on 64-bit ARM, under QEMU
+  packages    only the checks of the published crates, and of their dependencies' licences
+  pin         write the hashes of every function's and example's samples again
   playground  build the playground, and serve it on localhost; more words go to `vite preview`
   site        build the playground into web/dist
   wasm        build the npm package in crates/fractile-wasm/package
@@ -26,6 +31,9 @@ fn main() -> Result<()> {
         Some(("test", [])) => test(&shell),
         Some(("readers", rest)) => readers(&shell, rest),
         Some(("browser", rest)) => web::test(&shell, rest),
+        Some(("arm", [])) => pins::check_on_arm(&shell),
+        Some(("packages", [])) => packages::check(&shell),
+        Some(("pin", [])) => pins::write(&shell),
         Some(("playground", rest)) => web::serve(&shell, rest),
         Some(("site", [])) => web::site(&shell),
         Some(("wasm", [])) => web::wasm(&shell),
@@ -39,13 +47,18 @@ fn test(shell: &Shell) -> Result<()> {
     tools::rust_components(shell)?;
     cmd!(shell, "cargo fmt --all --check").run()?;
     cmd!(shell, "cargo fmt --check --manifest-path benches/peers/Cargo.toml").run()?;
+    cmd!(shell, "cargo fmt --check --manifest-path fuzz/Cargo.toml").run()?;
     python::lint(shell)?;
     cmd!(shell, "cargo clippy --locked --workspace --all-targets -- -D warnings").run()?;
     cmd!(shell, "cargo clippy --locked -p fractile-formats --no-default-features -- -D warnings").run()?;
     cmd!(shell, "cargo clippy --locked -p fractile -- -D warnings").run()?;
     cmd!(shell, "cargo clippy --locked --manifest-path benches/peers/Cargo.toml --target-dir target --all-targets -- -D warnings").run()?;
+    cmd!(shell, "cargo clippy --locked --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings")
+        .run()?;
     cmd!(shell, "cargo doc --locked --no-deps").env("RUSTDOCFLAGS", "-D warnings").run()?;
+    packages::check(shell)?;
     cmd!(shell, "cargo test --locked").run()?;
+    pins::check_on_arm(shell)?;
     readers(shell, &[])?;
     web::test(shell, &[])
 }

@@ -1,5 +1,7 @@
 //! Installs what the chores need, under `target/tools` where it can.
 
+use std::env;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -7,8 +9,48 @@ use xshell::{Shell, cmd};
 
 pub(crate) const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 
+pub(crate) const LICENCES: [&str; 2] = ["LICENSE-APACHE", "LICENSE-MIT"];
+
+/// The Rust that conda-forge has with matching libraries for other targets.
+const CONDA_RUST: &str = "1.94.0";
+
 pub(crate) fn target_folder(shell: &Shell) -> PathBuf {
     shell.current_dir().join(shell.var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
+}
+
+/// Where builds for other targets go. It is their own, since they may be made by another Rust than the rest.
+pub(crate) fn cross_folder(shell: &Shell) -> PathBuf {
+    target_folder(shell).join("cross")
+}
+
+/// A `PATH` whose `cargo` builds for `target`: rustup's, or where that cannot download, conda-forge's.
+pub(crate) fn path_with_rust_for(shell: &Shell, target: &str) -> Result<OsString> {
+    let (path, home) =
+        (shell.var_os("PATH").unwrap_or_default(), target_folder(shell).join("tools").join(target));
+    let library = cmd!(shell, "rustc --print target-libdir --target {target}").quiet().read()?;
+    if !shell.path_exists(home.join("lib/rustlib").join(target)) {
+        if shell.path_exists(library) || cmd!(shell, "rustup target add {target}").run().is_ok() {
+            return Ok(path);
+        }
+        cmd!(shell, "micromamba create -q -y -p {home} -c conda-forge rust={CONDA_RUST} rust-std-{target}={CONDA_RUST}")
+            .run()
+            .with_context(|| format!("building for {target} needs rustup or micromamba, to fetch Rust's library for it"))?;
+    }
+    Ok(env::join_paths([home.join("bin")].into_iter().chain(env::split_paths(&path)))?)
+}
+
+/// The user's `cargo-deny`, else conda-forge's, else one that is compiled here, which takes minutes.
+pub(crate) fn cargo_deny(shell: &Shell) -> Result<PathBuf> {
+    const VERSION: &str = "0.19.0";
+    let home = target_folder(shell).join("tools").join("cargo-deny");
+    let installed =
+        || which::which("cargo-deny").or_else(|_| which::which(home.join("bin").join("cargo-deny")));
+    if installed().is_err()
+        && cmd!(shell, "micromamba create -q -y -p {home} -c conda-forge cargo-deny={VERSION}").run().is_err()
+    {
+        cmd!(shell, "cargo install --locked --debug --root {home} cargo-deny@{VERSION}").run()?;
+    }
+    Ok(installed()?)
 }
 
 /// The command line, built for tests.

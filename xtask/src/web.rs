@@ -1,7 +1,5 @@
 //! Builds and tests the npm package and the playground.
 
-use std::env;
-use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -13,13 +11,9 @@ use crate::tools::{self, NPM};
 const TARGET: &str = "wasm32-unknown-unknown";
 const PACKAGE: &str = "crates/fractile-wasm/package";
 
-/// The Rust that conda-forge has with a matching wasm library.
-const CONDA_RUST: &str = "1.94.0";
-
 pub(crate) fn wasm(shell: &Shell) -> Result<()> {
-    // Its own folder, since it may be built by another Rust than the rest.
-    let folder = tools::target_folder(shell).join("cross");
-    let _path = shell.push_env("PATH", path_with_wasm_rust(shell)?);
+    let (folder, _path) =
+        (tools::cross_folder(shell), shell.push_env("PATH", tools::path_with_rust_for(shell, TARGET)?));
     cmd!(
         shell,
         "cargo build --locked -p fractile-wasm --profile wasm --target {TARGET} --target-dir {folder}"
@@ -29,9 +23,7 @@ pub(crate) fn wasm(shell: &Shell) -> Result<()> {
     bindgen.input_path(folder.join(TARGET).join("wasm/fractile_wasm.wasm")).out_name("fractile");
     bindgen.web(true)?.typescript(true).omit_default_module_path(false).remove_name_section(true);
     bindgen.generate(shell.current_dir().join(PACKAGE).join("build"))?;
-    ["LICENSE-APACHE", "LICENSE-MIT"]
-        .iter()
-        .try_for_each(|file| shell.copy_file(file, format!("{PACKAGE}/build")))?;
+    tools::LICENCES.iter().try_for_each(|file| shell.copy_file(file, format!("{PACKAGE}/build")))?;
     Ok(())
 }
 
@@ -67,22 +59,6 @@ pub(crate) fn bench(shell: &Shell) -> Result<()> {
 fn playwright<'s>(shell: &'s Shell, script: &str) -> Result<Cmd<'s>> {
     let browser = chromium(shell)?.map(|browser| ("CHROMIUM", browser));
     Ok(cmd!(shell, "{NPM} --prefix web run {script} --").envs(browser))
-}
-
-/// A `PATH` whose `cargo` builds for wasm: rustup's, or where that cannot download, conda-forge's.
-fn path_with_wasm_rust(shell: &Shell) -> Result<OsString> {
-    let (path, home) =
-        (shell.var_os("PATH").unwrap_or_default(), tools::target_folder(shell).join("tools/rust-wasm"));
-    let library = cmd!(shell, "rustc --print target-libdir --target {TARGET}").quiet().read()?;
-    if !shell.path_exists(home.join("lib/rustlib").join(TARGET)) {
-        if shell.path_exists(library) || cmd!(shell, "rustup target add {TARGET}").run().is_ok() {
-            return Ok(path);
-        }
-        cmd!(shell, "micromamba create -q -y -p {home} -c conda-forge rust={CONDA_RUST} rust-std-{TARGET}={CONDA_RUST}")
-            .run()
-            .context("building for wasm needs rustup or micromamba, to fetch Rust's library for it")?;
-    }
-    Ok(env::join_paths([home.join("bin")].into_iter().chain(env::split_paths(&path)))?)
 }
 
 /// The user's Chromium, else Debian's, else none, once Playwright has fetched its own.

@@ -1,5 +1,6 @@
 //! Readers and writers, tested from outside.
 
+mod damage;
 mod rasters;
 mod tables;
 mod writers;

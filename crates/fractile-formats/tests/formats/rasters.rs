@@ -6,7 +6,7 @@ use std::io::{self, Cursor, Read, Seek};
 use fractile::{Grid, Raster, RawLayout};
 use fractile_formats::{ExrWriter, GeoTiffWriter, NpyWriter, PngWriter, RasterError, RasterFormat, Writer};
 
-const ASC: &str =
+pub(crate) const ASC: &str =
     "ncols 3\nnrows 2\nxllcorner 10\nyllcorner 20\ncellsize 2\nNODATA_value -1\n1.5 2 3\n4 -1 -6\n";
 
 fn read(name: &str, bytes: impl Into<Vec<u8>>) -> Result<Raster, RasterError> {
@@ -68,7 +68,7 @@ fn a_mistake_in_an_asc_is_named_with_its_line() {
 }
 
 /// A small file of each kind that we write, with 0 to 19 as its samples.
-fn small_files() -> Vec<(&'static str, Vec<u8>)> {
+pub(crate) fn small_files() -> Vec<(&'static str, Vec<u8>)> {
     fn file<T: From<u8>, W: Writer<T>>(start: impl FnOnce(std::fs::File) -> io::Result<W>) -> Vec<u8> {
         let (mut file, mut bytes) = (tempfile::tempfile().unwrap(), Vec::new());
         let mut writer = start(file.try_clone().unwrap()).unwrap();

@@ -2,6 +2,7 @@
 //! function joins these tests by having one.
 
 use std::collections::HashSet;
+use std::sync::{Mutex, PoisonError};
 
 use fractile::generators::SimdLevel;
 use fractile::{Field, FieldKind, Function, Grid, Point, functions};
@@ -66,16 +67,26 @@ fn tiled(field: &Field, grid: &Grid, [width, height]: [usize; 2]) -> Vec<u128> {
     whole
 }
 
-/// The level is the whole process's, so this is the only test that sets it.
+/// Runs `check` at each instruction set. The level is the whole process's, so the tests that set it take turns.
+pub(crate) fn at_every_level(mut check: impl FnMut(SimdLevel)) {
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    assert!(
+        !cfg!(target_arch = "aarch64") || SimdLevel::available().any(|level| level.to_string() == "neon")
+    );
+    for level in SimdLevel::available() {
+        level.activate();
+        check(level);
+    }
+}
+
 #[test]
 fn point_batch_grid_and_tiles_agree_at_every_simd_level() {
-    let levels: Vec<SimdLevel> = SimdLevel::available().collect();
     for (text, grid) in cases().flat_map(|text| grids(text).map(|grid| (text, grid))) {
         let points = positions(&grid);
         let backwards: Vec<Point> = points.iter().rev().copied().collect();
         let expected = bits(&field(text), Ask::Batch(&points));
-        for level in &levels {
-            level.activate();
+        at_every_level(|level| {
             let (field, what) = (field(text), |how: &str| format!("{how} of `{text}` on {level}"));
             assert_same(&bits(&field, Ask::Grid(&grid)), &expected, &what("the grid"));
             assert_same(&tiled(&field, &grid, [17, 29]), &expected, &what("tiles"));
@@ -89,7 +100,7 @@ fn point_batch_grid_and_tiles_agree_at_every_simd_level() {
                     &what("a point"),
                 );
             }
-        }
+        });
     }
 }
 

@@ -1,6 +1,7 @@
-//! Seeded random recipes against a plain interpreter that works one point at a time.
+//! Seeded random recipes: sound ones against a plain interpreter that works one point at a time, and broken ones.
 
 use fractile::{Grid, Point};
+use fractile_examples::EXAMPLES;
 use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
@@ -150,4 +151,45 @@ fn random_token_soup_is_a_recipe_or_a_diagnostic() {
         }
     }
     assert!(accepted > 100);
+}
+
+#[test]
+fn a_damaged_example_is_a_diagnostic_or_keeps_the_one_rule() {
+    let texts: Vec<&str> =
+        EXAMPLES.iter().map(|example| example.1).chain(crate::conformance::cases()).collect();
+    let words = |text: &'static str| {
+        let code = text.split_inclusive('\n').filter(|line| !line.starts_with('#'));
+        code.flat_map(|line| line.split_inclusive(|letter: char| !letter.is_alphanumeric()))
+            .collect::<Vec<_>>()
+    };
+    let odd = ["0", "-1", "1e308", "1e-320", "(0/0)", "(1/0)", "x", "t", "auto", "\"\"", "(1, 2)"];
+    let (mut rng, mut accepted) = (SmallRng::seed_from_u64(4), 0);
+    for _ in 0..3000 {
+        let [mut text, other] = [(); 2].map(|()| words(texts.choose(&mut rng).unwrap()));
+        let place = rng.random_range(0..text.len());
+        let ending = text[place].trim_start_matches(char::is_alphanumeric);
+        let new = match rng.random_range(0..4) {
+            0 => vec![],
+            1 => vec![*other.choose(&mut rng).unwrap()],
+            _ => vec![*odd.choose(&mut rng).unwrap(), ending],
+        };
+        text.splice(place..=place, new);
+        let text = text.concat();
+        match try_recipe(&text, 0).and_then(|recipe| recipe.output()) {
+            Ok(field) => {
+                let grid = Grid::new(3, 2).with_origin([-0.7, 0.4]).with_step(0.37);
+                assert_same(
+                    &bits(&field, Ask::Grid(&grid)),
+                    &bits(&field, Ask::Batch(&positions(&grid))),
+                    &text,
+                );
+                accepted += 1;
+            }
+            Err(fractile::Error::Recipe(diagnostic)) => {
+                assert!(text.get(diagnostic.span()).is_some(), "{text}")
+            }
+            Err(other) => assert!(other.to_string().contains("cannot be sampled"), "{text}: {other}"),
+        }
+    }
+    assert!(accepted > 300, "{accepted}");
 }

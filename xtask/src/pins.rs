@@ -1,0 +1,42 @@
+//! The pinned hashes of samples: writing them, and checking them on another kind of processor.
+
+use anyhow::{Result, ensure};
+use xshell::{Shell, cmd};
+
+use crate::tools;
+
+const ARM: &str = "aarch64-unknown-linux-gnu";
+
+pub(crate) fn write(shell: &Shell) -> Result<()> {
+    Ok(cmd!(shell, "cargo test --locked --test recipes pinned::").env("FRACTILE_PIN", "1").run()?)
+}
+
+pub(crate) fn check_on_arm(shell: &Shell) -> Result<()> {
+    const PACKAGES: [&str; 3] = ["gcc-aarch64-linux-gnu", "libc6-dev-arm64-cross", "qemu-user"];
+    if cfg!(target_arch = "aarch64") {
+        return Ok(cmd!(shell, "cargo test --locked --test recipes pinned::").run()?);
+    }
+    if !cfg!(target_os = "linux") {
+        eprintln!(
+            "warning: the samples are NOT checked on ARM, since QEMU runs single programs only on Linux"
+        );
+        return Ok(());
+    }
+    let are_ready =
+        || ["aarch64-linux-gnu-gcc", "qemu-aarch64"].iter().all(|program| which::which(program).is_ok());
+    ensure!(
+        are_ready() || (tools::apt_install(shell, &PACKAGES)? && are_ready()),
+        "the tests need a linker and an emulator for 64-bit ARM; on Debian, install {}",
+        PACKAGES.join(" ")
+    );
+    let (folder, _path) =
+        (tools::cross_folder(shell), shell.push_env("PATH", tools::path_with_rust_for(shell, ARM)?));
+    cmd!(
+        shell,
+        "cargo test --locked -p fractile --test recipes --target {ARM} --target-dir {folder} pinned::"
+    )
+    .env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", "aarch64-linux-gnu-gcc")
+    .env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER", "qemu-aarch64 -L /usr/aarch64-linux-gnu")
+    .run()?;
+    Ok(())
+}
