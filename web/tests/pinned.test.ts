@@ -66,7 +66,9 @@ for (const [file, recipeOf] of Object.entries({
   "pinned_examples.txt": (name: string) => readFileSync(join(ROOT, "examples", `${name}.frac`), "utf8"),
 })) {
   test(`wasm gives the hashes in ${file}`, () => {
-    const lines = readFileSync(join(ROOT, "crates/fractile/tests/recipes", file), "utf8").trimEnd().split("\n");
+    const lines = readFileSync(join(ROOT, "crates/fractile/tests/recipes", file), "utf8")
+      .trimEnd()
+      .split("\n");
     const labels = lines.map((line) => line.slice(line.indexOf(" ") + 1));
     expect(labels.map((label) => `${hash(recipeOf(label))} ${label}`)).toEqual(lines);
   });

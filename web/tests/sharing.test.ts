@@ -1,9 +1,10 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { inflateRawSync } from "node:zlib";
 
 import { PNG } from "pngjs";
 
-import { difference, expect, linkTo, test } from "./playground";
+import { ROOT, difference, expect, linkTo, test } from "./playground";
 
 const RECIPE = `param tall = 40 in 0 .. 100
 view(span: 640)
@@ -34,6 +35,20 @@ test("a share link, or a reload, reopens the same picture", async ({ app, page }
   expect(difference(await app.picture(), picture)).toBe(0);
   await expect(page.getByRole("textbox", { name: "Seed" })).toHaveValue("9007199254740993");
   await expect(page.getByLabel("tall, exactly")).toHaveValue("70");
+});
+
+test("a stored link of version 1 opens the stored world, and loses nothing", async ({ app }) => {
+  const stored = join(ROOT, "tests/fixtures/version-1");
+  const link = readFileSync(join(stored, "link.txt"), "utf8").trim();
+  await app.open(`/${link}`);
+  const view = /--size .* --offset \S+/.exec(await app.copy("short command"))?.[0];
+  const world = `'${stored}/world.frac' --seed ${2n ** 53n + 1n} --set sea=-0.05 --time 2.5 --field height`;
+  const levels = PNG.sync.read(app.run(`fractile render ${world} ${view} -o world.png`));
+  expect(difference(await app.picture(), levels)).toBe(0);
+
+  const state = (link: string) =>
+    JSON.parse(String(inflateRawSync(Buffer.from(link.split("#1.")[1], "base64url"))));
+  expect(state(await app.copy("link"))).toMatchObject(state(link));
 });
 
 test("a link that cannot be opened says why", async ({ app, page }) => {
