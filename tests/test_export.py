@@ -213,3 +213,10 @@ def test_the_islands_layers_sum_to_one(fractile, examples):
 )
 def test_a_terrain_that_cannot_be_what_was_meant_is_warned_of(fractile, flags, warning):
     assert warning in fractile("export", *flags, "--for", "unity", "--size", 33, "-o", "out").stderr
+
+
+def test_a_mask_takes_a_name_and_one_that_is_clipped_is_named(fractile):
+    masks = ["--mask", "east = x > 0", "--mask", "x == 0", "--mask", "far=x"]
+    done = fractile("export", "-e", RECIPE, "--for", "godot", "--size", 33, *masks, "-o", "out")
+    assert "with terrain_east.png, terrain_mask2.png, terrain_far.png\n" in done.stdout
+    assert (done.stderr.count("warning"), "`smoothstep(LO, HI, x)`" in done.stderr) == (1, True)

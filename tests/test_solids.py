@@ -156,3 +156,14 @@ def test_a_set_keeps_its_thin_parts_on_a_base(fractile):
     dust, base = "quaternion_julia((0.6, 0.6, 0, 0)).distance", "max(hypot(x, y) - 1, abs(z + 1.6) - 0.1)"
     box = ["--bounds", "-2,-2,-2,2,2,2"]
     assert volume(fractile, f"min({dust}, {base})", *box) > volume(fractile, dust, *box) + 0.6
+
+
+def test_a_note_tells_of_much_that_is_left_out_and_of_a_slice(fractile, examples):
+    twins = "sqrt((abs(x) - 2)^2 + y^2 + z^2) - 1"
+    flags = ["--solid", "--resolution", 32, "--keep", "largest", "-o", "a.stl"]
+    assert "50% of the surface" in fractile("mesh", "-e", twins, *flags).stderr
+    assert fractile("mesh", "-e", "sqrt(x^2 + y^2 + z^2) - 1", *flags).stderr == ""
+    assert (
+        "`fractile march`"
+        in fractile("render", examples / "quaternion.frac", "--size", 8, "-o", "a.png").stderr
+    )

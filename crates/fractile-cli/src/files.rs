@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use fractile::{CoordinateColumns, InputError, Inputs, Raster, RawLayout, SiteTable};
+use fractile::{CoordinateColumns, InputError, Inputs, Raster, RawLayout, SiteTable, limits};
+use fractile_examples::EXAMPLES;
 use fractile_formats::{RasterFormat, TableError};
 
 use crate::console;
@@ -13,7 +14,7 @@ use crate::console;
 const MAX_TABLE_BYTES: u64 = 1 << 30;
 
 /// All of a file, or of standard input for `-`, unless it is longer than `slack` times `limit`.
-pub(crate) fn read(path: &Path, limit: u64, slack: u64) -> Result<Vec<u8>, String> {
+fn read(path: &Path, limit: u64, slack: u64) -> Result<Vec<u8>, String> {
     let too_long = || io::Error::other(format!("it is longer than the limit of {limit} bytes"));
     let limit = slack * limit;
     let attempt = || {
@@ -34,6 +35,31 @@ pub(crate) fn read(path: &Path, limit: u64, slack: u64) -> Result<Vec<u8>, Strin
         }
     };
     attempt().map_err(|error| format!("cannot read {}: {error}", path.display()))
+}
+
+/// The text of a recipe's file.
+pub(crate) fn read_recipe(path: &Path) -> Result<String, String> {
+    // UTF-16 takes two bytes for each that counts. The exact limit is checked on the text.
+    let bytes = read(path, limits::TEXT_BYTES as u64, 2).map_err(|problem| {
+        match path
+            .file_stem()
+            .and_then(|name| name.to_str())
+            .filter(|name| !path.exists() && EXAMPLES.iter().any(|(known, _)| known == name))
+        {
+            Some(name) => {
+                format!("{problem}; `fractile examples {name} > {name}.frac` saves the example of that name")
+            }
+            None => problem,
+        }
+    })?;
+    let text = encoding_rs::UTF_8.decode(&bytes).0;
+    if text.contains('\0') {
+        return Err(format!(
+            "{} is not text, so it is no recipe; a recipe reads heights with `raster`",
+            path.display()
+        ));
+    }
+    Ok(text.into_owned())
 }
 
 /// Reads a table with `reader`, and shows its warnings.

@@ -133,11 +133,35 @@ pub(crate) fn seed(text: &str) -> Parsed<u64> {
     seed.map_err(|_| "a seed is a whole number of up to 64 bits".to_owned())
 }
 
-/// `A..B`, with both ends.
-pub(crate) fn seeds(text: &str) -> Parsed<RangeInclusive<u64>> {
-    let (first, last) = text.split_once("..").ok_or("expected the first and last seed, as in 1..12")?;
-    let seeds = seed(first)?..=seed(last.trim_start_matches('='))?;
-    if seeds.is_empty() { Err("the first seed is above the last".to_owned()) } else { Ok(seeds) }
+/// The seeds of a sheet, and how they were written.
+#[derive(Clone, Debug)]
+pub(crate) struct Seeds {
+    pub(crate) each: Vec<u64>,
+    pub(crate) text: String,
+}
+
+impl Seeds {
+    const MOST: usize = 1024;
+
+    /// Seeds and runs `A..B`, which include both ends, with commas between them.
+    pub(crate) fn parse(text: &str) -> Parsed<Self> {
+        let mut each = Vec::new();
+        if !text.contains([',', '.']) {
+            return Err("expected the first and last seed, as in 1..12, or a list, as in 3,7,9".to_owned());
+        }
+        for run in text.split(',') {
+            let (first, last) = run.split_once("..").unwrap_or((run, run));
+            let seeds = seed(first)?..=seed(last.trim_start_matches('='))?;
+            if seeds.is_empty() {
+                return Err("the first seed is above the last".to_owned());
+            }
+            each.extend(seeds.take(Self::MOST + 1));
+            if each.len() > Self::MOST {
+                return Err(format!("a sheet holds at most {} seeds", Self::MOST));
+            }
+        }
+        Ok(Self { each, text: text.replace([' ', '='], "") })
+    }
 }
 
 /// A length with its unit, in millimetres, which a bare number is.
@@ -152,5 +176,8 @@ pub(crate) fn millimetres(text: &str) -> Parsed<f64> {
 /// `NAME=VALUE`.
 pub(crate) fn setting(text: &str) -> Parsed<(String, f64)> {
     let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
+    if value.contains('=') {
+        return Err("give each param a `--set` of its own".to_owned());
+    }
     Ok((name.trim().to_owned(), finite(value)?))
 }

@@ -43,7 +43,7 @@ impl Heights {
     /// Takes the range from `flag`, or else from the recipe, or else from the samples of `windows`.
     /// That last would give each tile its own, so a tile is refused it.
     pub(crate) fn new(flag: Option<RangeFlag>, is_tile: bool, windows: &[(&Field, Grid)]) -> Result<Self> {
-        let (field, name) = (windows[0].0, windows[0].0.name());
+        let (field, name) = (windows[0].0, windows[0].0);
         let declared = field
             .range()
             .filter(|_| field.kind() == FieldKind::Number)
@@ -133,11 +133,11 @@ fn measure(windows: &[(&Field, Grid)]) -> Result<Levels> {
     match Levels::new(low, high) {
         Some(levels) => Ok(levels),
         None if low > high => {
-            refuse!("`{}` has no finite sample in this view, so it has no range", windows[0].0.name())
+            refuse!("`{}` has no finite sample in this view, so it has no range", windows[0].0)
         }
         None => refuse!(
             "the samples of `{}` span more than 64-bit numbers can; give `--range LO,HI`",
-            windows[0].0.name()
+            windows[0].0
         ),
     }
 }

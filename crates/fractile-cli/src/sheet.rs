@@ -25,7 +25,8 @@ pub(crate) fn write(
     let [width, height, _] = cells[0].1.size;
     let longest = cells.iter().map(|(caption, _)| caption.len()).max().unwrap_or(0);
     let pitch = [width.max(longest * LETTER[0]) + MARGIN, MARGIN + height + CAPTION];
-    let across = (1..).find(|across| across * across >= cells.len()).unwrap_or(1);
+    // As square as can be, but three go in a row.
+    let across = if cells.len() == 3 { 3 } else { (cells.len() - 1).isqrt() + 1 };
     let size = [MARGIN + across * pitch[0], cells.len().div_ceil(across) * pitch[1]];
     if size[0] * pitch[1] > MAX_ROW_PIXELS {
         refuse!(

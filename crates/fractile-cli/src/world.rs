@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use fractile::{Field, FieldKind, Recipe, RecipeBuilder, limits};
+use fractile::{Field, FieldKind, Recipe, RecipeBuilder};
 
 use crate::failure::{Failure, Result};
 use crate::{files, flags};
@@ -41,14 +41,25 @@ impl WorldFlags {
         let builder = match &self.path {
             None => Recipe::builder(self.text.as_deref().unwrap_or_default()).name("-e"),
             Some(path) => {
-                // UTF-16 takes two bytes for each that counts. The exact limit is checked on the text.
-                let bytes = files::read(path, limits::TEXT_BYTES as u64, 2).map_err(Failure::BadInput)?;
-                Recipe::builder(&encoding_rs::UTF_8.decode(&bytes).0).name(path.display().to_string())
+                let text = files::read_recipe(path).map_err(Failure::BadInput)?;
+                self.warn_of_unused_tuning(&text);
+                Recipe::builder(&text).name(path.display().to_string())
             }
         };
         let folder = self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
         let builder = builder.seed(self.seed).inputs(Arc::new(files::Folder(folder.to_owned())));
         Ok(self.settings.iter().fold(builder, |builder, (name, value)| builder.param(name, *value)))
+    }
+
+    /// The playground ends a downloaded recipe with a comment of its seed and params. A comment changes no world.
+    fn warn_of_unused_tuning(&self, text: &str) {
+        let last = text.trim_end().lines().next_back().unwrap_or_default();
+        if let Some(flags) = last.strip_prefix("# As it was tuned: ")
+            && (self.seed == 0 && self.settings.is_empty())
+        {
+            let flags: String = flags.chars().filter(|letter| !letter.is_control()).collect();
+            crate::console::warn(&format!("for the world as it was tuned in the playground, add {flags}"));
+        }
     }
 }
 
@@ -73,7 +84,7 @@ pub(crate) fn heights(recipe: &Recipe, name: Option<&str>) -> Result<Field> {
     let heights = name.map_or_else(|| recipe.heights(), |name| recipe.field(name))?;
     let chosen = heights.name();
     if heights.kind() != FieldKind::Number {
-        crate::failure::refuse!("`{chosen}` is not a number; choose one with `--field NAME`");
+        crate::failure::refuse!("`{heights}` is not a number; choose one with `--field NAME`");
     }
     if name.is_none() && chosen != "height" && !is_output(recipe, &heights) {
         crate::console::note(&format!(
@@ -91,16 +102,15 @@ fn is_output(recipe: &Recipe, field: &Field) -> bool {
 pub(crate) fn solid(recipe: &Recipe, name: Option<&str>) -> Result<Field> {
     let distance = name.map_or_else(|| recipe.solid(), |name| recipe.field(name))?;
     if distance.kind() == FieldKind::Number && !distance.uses_z() {
-        crate::console::note(&format!("`{}` does not depend on z, so its solid is a prism", distance.name()));
+        crate::console::note(&format!("`{distance}` does not depend on z, so its solid is a prism"));
     }
     Ok(distance)
 }
 
 /// Says that a solid is cut to the view, which `flag` would prevent.
 pub(crate) fn note_cut(distance: &Field, flag: &str) {
-    let name = distance.name();
     crate::console::note(&format!(
-        "no end to `{name}` was found, so it is cut to the view; `{flag}` chooses where"
+        "no end to `{distance}` was found, so it is cut to the view; `{flag}` chooses where"
     ));
 }
 

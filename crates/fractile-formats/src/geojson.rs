@@ -12,6 +12,7 @@ use crate::writer::invalid;
 /// A feature is a `Polygon`, or a `MultiPolygon` if the region has exclaves. Its properties are `id`,
 /// `site`, `area`, `parent`, `neighbours` with the `border_lengths` that match them, `label`, `fill`,
 /// and the columns of the site file. A column with one of those names gets `site_` before it.
+/// Below level 0, `root` is the id at level 0, and that region's columns have `root_` before them.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct GeoJson {
@@ -101,12 +102,14 @@ impl GeoJson {
             own.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
         let (row, named) = (region.id as usize, self.label.as_ref().and_then(|name| layer.column(name)));
         properties.extend(named.map(|column| ("name".to_owned(), json!(column.text(row)))));
-        for column in layer
-            .columns()
-            .iter()
-            .filter(|&column| column.name() != "name" || named.is_none_or(|named| named.name() != "name"))
-        {
-            let mut name = column.name().to_owned();
+        properties.extend(region.root.map(|root| ("root".to_owned(), json!(root))));
+        let (row, prefix) = region.root.map_or((row, ""), |root| (root as usize, "root_"));
+        let is_written = |column: &Column| {
+            named.is_some_and(|named| std::ptr::eq(named, column))
+                && column.name().eq_ignore_ascii_case("name")
+        };
+        for column in layer.root_columns().iter().filter(|column| !is_written(column)) {
+            let mut name = format!("{prefix}{}", column.name());
             // GIS tools do not tell names apart by letter case.
             while name.eq_ignore_ascii_case("layer")
                 || properties.keys().any(|taken| taken.eq_ignore_ascii_case(&name))

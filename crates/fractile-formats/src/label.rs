@@ -13,5 +13,11 @@ pub fn check_label(label: &str, layers: &[RegionMap]) -> Result<(), Error> {
     let known: Vec<&str> =
         layers.iter().flat_map(RegionMap::columns).map(|column| column.name()).chain(["id"]).collect();
     let (name, known) = (layers.first().map_or("", |layer| &layer.name), known.join("`, `"));
-    Err(Error::Invalid(format!("`{name}` has no column `{label}` to label by; there is `{known}`")))
+    let mut above = layers.iter().flat_map(RegionMap::root_columns);
+    let help = if above.any(|column| column.name().eq_ignore_ascii_case(label)) {
+        "that column names the regions of level 0, so add those as another field".to_owned()
+    } else {
+        format!("there is `{known}`")
+    };
+    Err(Error::Invalid(format!("`{name}` has no column `{label}` to label by; {help}")))
 }

@@ -1,5 +1,6 @@
 //! One definition of a recipe, compiled and ready to sample.
 
+use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
@@ -21,6 +22,8 @@ use crate::{Error, FieldKind, Sample, limits};
 #[derive(Clone, Debug)]
 pub struct Field {
     name: Arc<str>,
+    /// What messages call it.
+    shown: Arc<str>,
     kind: FieldKind,
     value: Value,
     graph: Arc<Graph>,
@@ -29,6 +32,13 @@ pub struct Field {
     /// Takes over grids.
     device: Option<Arc<dyn TileSampler>>,
     interrupt: Interrupt,
+}
+
+/// Shows the field as a message names it: by its name or its expression, cut short if that is long.
+impl fmt::Display for Field {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.shown)
+    }
 }
 
 impl Field {
@@ -60,6 +70,7 @@ impl Field {
         let sampler = Sampler { program, lone, parallel: true, supersampling: 1 };
         Ok(Self {
             name: name.into(),
+            shown: brief(name).into(),
             kind,
             value: value.clone(),
             graph: graph.into(),
@@ -68,6 +79,11 @@ impl Field {
             device: None,
             interrupt: Interrupt::default(),
         })
+    }
+
+    /// The same field under another name, which messages do not use.
+    pub(crate) fn named(self, name: &str) -> Self {
+        Self { name: name.into(), ..self }
     }
 
     /// Another field, made from this one's regions, and sampled in the same way.
@@ -81,7 +97,7 @@ impl Field {
     fn extended(&self, make: impl FnOnce(&Builder) -> Result<Value, Error>) -> Result<Self, Error> {
         let graph = Builder::new(Graph::clone(&self.graph));
         let value = make(&graph)?;
-        let mut derived = Self::new(&self.name, &value, graph.finish())?;
+        let mut derived = Self::new(&self.shown, &value, graph.finish())?.named(&self.name);
         derived.sampler.parallel = self.sampler.parallel;
         derived.interrupt = self.interrupt.clone();
         Ok(derived)
@@ -90,9 +106,7 @@ impl Field {
     pub(crate) fn regions(&self) -> Result<&Regions, Error> {
         match &self.value {
             Value::Regions(regions) => Ok(regions),
-            other => {
-                Err(Error::Invalid(format!("`{}` is {}, not regions", brief(&self.name), other.describe())))
-            }
+            other => Err(Error::Invalid(format!("`{self}` is {}, not regions", other.describe()))),
         }
     }
 
@@ -165,7 +179,7 @@ impl Field {
     /// A number like this one, without the small jumps that a set's distance has.
     pub(crate) fn smoothed(&self) -> Result<Self, Error> {
         let mut graph = Graph::clone(&self.graph);
-        Self::new(&self.name, &Value::Number(graph.smoothed(self.outputs[0])), graph)
+        Self::new(&self.shown, &Value::Number(graph.smoothed(self.outputs[0])), graph)
     }
 
     /// Whether the recipe shows that it is never negative, or that a part joined to it by `min` stops at 0.
@@ -233,10 +247,7 @@ impl Field {
     pub fn supersampled(mut self, count: u32) -> Result<Self, Error> {
         check_supersampling(count)?;
         if count > 1 && matches!(self.kind, FieldKind::Id | FieldKind::Regions) {
-            return Err(Error::Invalid(format!(
-                "`{}` gives ids, which cannot be averaged",
-                brief(&self.name)
-            )));
+            return Err(Error::Invalid(format!("`{self}` gives ids, which cannot be averaged")));
         }
         self.sampler.supersampling = count;
         Ok(self)
@@ -261,10 +272,7 @@ impl Field {
     pub(crate) fn check_number(&self) -> Result<(), Error> {
         match self.kind {
             FieldKind::Number => Ok(()),
-            _ => Err(Error::Invalid(format!(
-                "`{}` is not a number, so it cannot be a height",
-                brief(&self.name)
-            ))),
+            _ => Err(Error::Invalid(format!("`{self}` is not a number, so it cannot be a height"))),
         }
     }
 
@@ -301,8 +309,7 @@ impl Field {
         let generator =
             self.regions()?.unmoved_generator(&Builder::new(Graph::clone(&self.graph))).ok_or_else(|| {
                 Error::Invalid(format!(
-                    "`{}` has no sites to list: it is made of classes, or moved by `.at`",
-                    brief(&self.name)
+                    "`{self}` has no sites to list: it is made of classes, or moved by `.at`"
                 ))
             })?;
         Ok(generator.kernel().each_site(bounds, t, &mut visit)?)
@@ -348,14 +355,10 @@ impl Field {
     fn check<T: Sample>(&self, pixel: f64) -> Result<(), Error> {
         if !T::holds(self.kind) {
             let kind = if self.kind == FieldKind::Id { "an id" } else { self.value.describe() };
-            return Err(Error::Invalid(format!(
-                "`{}` is {kind}, which does not fit in {}",
-                brief(&self.name),
-                T::NAME
-            )));
+            return Err(Error::Invalid(format!("`{self}` is {kind}, which does not fit in {}", T::NAME)));
         }
         if self.uses_pixel() && !(pixel > 0.0 && pixel.is_finite()) {
-            return Err(Error::NeedsPixel(brief(&self.name)));
+            return Err(Error::NeedsPixel(self.to_string()));
         }
         Ok(())
     }

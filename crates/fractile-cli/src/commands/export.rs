@@ -175,7 +175,7 @@ impl Export {
 fn colour(recipe: &Recipe, name: &str) -> Result<Field> {
     let field = world::colour(recipe, name)?;
     if field.kind() != FieldKind::Colour {
-        refuse!("`{}` is no colour; `ramp` makes one of a number", field.name());
+        refuse!("`{field}` is no colour; `ramp` makes one of a number");
     }
     Ok(field)
 }

@@ -114,7 +114,7 @@ impl Measure {
         let recipe = self.world.recipe()?;
         let field = world::heights(&recipe, self.field.as_deref())?;
         let grid = self.view.grid(&recipe, self.view.size(), self.world.time)?;
-        Ok((format!("`{}`", field.name()), Raster::sample(&field, &grid)?))
+        Ok((format!("`{field}`"), Raster::sample(&field, &grid)?))
     }
 }
 

@@ -67,6 +67,13 @@ impl Mesh {
         };
         if let Some(millimetres) = self.fit {
             mesh.fit(if format == Format::Glb { millimetres / 1000.0 } else { millimetres })?;
+            let [low, high] = mesh.bounds().unwrap_or_default();
+            let scale = if format == Format::Glb { 1000.0 } else { 1.0 };
+            let [x, y, z] = [0, 1, 2].map(|axis| (high[axis] - low[axis]) * scale);
+            let triangles = mesh.triangles.len();
+            console::note(&format!(
+                "the mesh is {x:.1} by {y:.1} mm and {z:.1} mm tall, in {triangles} triangles"
+            ));
         }
         format.write(&self.output, &mesh)
     }

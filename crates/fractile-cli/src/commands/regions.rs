@@ -11,6 +11,9 @@ use crate::view::ViewFlags;
 use crate::world::{self, WorldFlags};
 use crate::{console, flags, output};
 
+/// Steps of the progress bar for each field.
+const STEPS: usize = 1000;
+
 /// Sites with no polygon are counted up to this many.
 const CHECKED_SITES: usize = 1 << 22;
 
@@ -59,15 +62,24 @@ impl Regions {
         };
         let grid = self.view.polygon_grid(&recipe, self.world.time)?;
         let file = output::create(&self.output)?;
-        let progress = console::progress("tracing", fields.len());
-        let layers = progress.wrap_iter(fields.iter()).map(|field| Ok(field.polygons(&grid, self.simplify)?));
-        let layers: Vec<RegionMap> = layers.collect::<Result<_>>()?;
+        let bar = console::progress("tracing", STEPS * fields.len());
+        let trace = |(done, field): (usize, &Field)| {
+            let progress = |share: f64| bar.set_position(((done as f64 + share) * STEPS as f64) as u64);
+            Ok(field.polygons_with_progress(&grid, self.simplify, &progress)?)
+        };
+        let layers: Vec<RegionMap> = fields.iter().enumerate().map(trace).collect::<Result<_>>()?;
+        drop(bar);
         self.label.as_deref().map_or(Ok(()), |label| fractile_formats::check_label(label, &layers))?;
         fields.iter().zip(&layers).try_for_each(|(field, layer)| warn_of_missed(field, layer, &grid))?;
 
         let written = if is_svg {
             self.label.iter().fold(Svg::new(), Svg::label).write(file, &layers)
         } else {
+            if self.lonlat.is_none() && layers[0].bounds.iter().any(|bound| bound.abs() > 360.0) {
+                console::note(
+                    "GIS tools take GeoJSON for degrees, and these are world units; `--lonlat W,S,E,N` puts the view on the globe",
+                );
+            }
             let geojson = self.lonlat.into_iter().fold(GeoJson::new(), GeoJson::lonlat);
             self.label.iter().fold(geojson, GeoJson::label).write(file, &layers)
         };
@@ -95,9 +107,8 @@ fn warn_of_missed(field: &Field, layer: &RegionMap, grid: &Grid) -> Result<()> {
     field.batch(Points::new(&x, &y).time(grid.time).pixel(grid.step), &mut owners)?;
     let missed = owners.iter().zip(&ids).filter(|(owner, id)| owner == id).count();
     if missed > 0 {
-        let name = &layer.name;
         console::warn(&format!(
-            "{missed} regions of `{name}` fall between the samples, and have no polygon; raise `--size`"
+            "{missed} regions of `{field}` fall between the samples, and have no polygon; raise `--size`"
         ));
     }
     Ok(())

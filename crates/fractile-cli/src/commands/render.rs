@@ -1,6 +1,5 @@
 //! `fractile render`.
 
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use fractile::{Field, FieldKind, Grid, Recipe, Sample};
@@ -10,14 +9,12 @@ use fractile_formats::{
 
 use crate::failure::{Result, refuse};
 use crate::film::{Film, FilmFlags};
-use crate::flags::{self, ByteOrder, Size};
+use crate::flags::{ByteOrder, Seeds, Size};
 use crate::gpu::GpuFlag;
 use crate::heights::{Heights, RangeFlag};
 use crate::view::ViewFlags;
 use crate::world::{self, WorldFlags};
 use crate::{console, output, sheet, stream};
-
-const MAX_SEEDS: u64 = 1024;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Render {
@@ -52,9 +49,9 @@ pub(crate) struct Render {
     #[arg(long, value_name = "N", default_value = "1")]
     supersample: u32,
 
-    /// Draw a captioned sheet of the seeds from A to B, both included. --size is each picture's [default: 256x256]
-    #[arg(long, value_name = "A..B", value_parser = flags::seeds, conflicts_with_all = ["seed", "frames"], allow_hyphen_values = true)]
-    seeds: Option<RangeInclusive<u64>>,
+    /// Draw a captioned sheet of the seeds from A to B, both included, or of a list such as 3,7,9. --size is each picture's [default: 256x256]
+    #[arg(long, value_name = "A..B", value_parser = Seeds::parse, conflicts_with_all = ["seed", "frames"], allow_hyphen_values = true)]
+    seeds: Option<Seeds>,
 
     #[command(flatten)]
     gpu: GpuFlag,
@@ -119,16 +116,20 @@ impl Render {
         if self.byte_order.is_some() && format != Format::R16 {
             refuse!("`--byte-order` is for .r16 files");
         }
-        if let Some(seeds) = self.seeds.clone() {
+        if let Some(seeds) = &self.seeds {
             return self.write_sheet(seeds);
         }
         let recipe = self.world.recipe()?;
         let on_cpu = self.field(&recipe, format)?;
+        let is_solid = on_cpu.uses_z() && recipe.fields().any(|(name, _)| name == "distance");
+        if is_solid && self.field.is_none() && size.slices.is_none() {
+            console::note("this is a slice at one z; `fractile march` draws the solid");
+        }
         let field = self.gpu.field(on_cpu.clone())?;
         let film = self.film.film(size, self.world.time, |time| self.view.grid(&recipe, size, time))?;
         let moves = |grid: &Grid| grid.with_time(0.0) != film.grids[0].with_time(0.0);
         if film.grids.len() > 1 && !field.uses_time() && !film.grids.iter().any(moves) {
-            console::warn(&format!("`{}` does not depend on t, so all frames are the same", field.name()));
+            console::warn(&format!("`{field}` does not depend on t, so all frames are the same"));
         }
         crate::view::warn_if_magnified_too_far(&field, &film.grids);
         self.gpu.warn_if_unlike(&field, &on_cpu, &film.grids)?;
@@ -208,8 +209,7 @@ impl Render {
                 self.write_npy::<[f32; 4]>(field, film)
             }
             _ => refuse!(
-                "`{}` cannot have that dtype: numbers are float32 or float64, ids int64 or float64, and colours uint8, or float32 in an .npy",
-                field.name()
+                "`{field}` cannot have that dtype: numbers are float32 or float64, ids int64 or float64, and colours uint8, or float32 in an .npy"
             ),
         }
     }
@@ -235,10 +235,7 @@ impl Render {
 
     fn write_r16(&self, field: &Field, film: &Film) -> Result<()> {
         if field.kind() == FieldKind::Colour {
-            refuse!(
-                "an .r16 holds numbers, and `{}` is not one; choose one with `--field NAME`",
-                field.name()
-            );
+            refuse!("an .r16 holds numbers, and `{field}` is not one; choose one with `--field NAME`");
         }
         let windows: Vec<_> = film.grids.iter().map(|grid| (field, *grid)).collect();
         let heights = Heights::new(self.range, self.view.offset.is_some(), &windows)?;
@@ -255,23 +252,20 @@ impl Render {
         film.write_each(&self.output, |file, _| NpyWriter::new(file, &shape), &stream::painter::<T>(field))
     }
 
-    fn write_sheet(&self, seeds: RangeInclusive<u64>) -> Result<()> {
+    fn write_sheet(&self, seeds: &Seeds) -> Result<()> {
         if output::extension(&self.output) != "png" {
             refuse!("a sheet of seeds is a .png");
         }
-        if seeds.end() - seeds.start() >= MAX_SEEDS {
-            refuse!("a sheet holds at most {MAX_SEEDS} seeds");
-        }
         let (builder, size) = (self.world.builder()?, self.view.size.unwrap_or(Size::square(256)));
-        let first = builder.clone().seed(*seeds.start()).build()?;
+        let first = builder.clone().seed(seeds.each[0]).build()?;
         let grid = self.view.grid(&first, size, self.world.time)?;
         let field = |seed| self.gpu.field(self.field(&builder.clone().seed(seed).build()?, Format::Png)?);
-        let fields: Vec<Field> = seeds.clone().map(field).collect::<Result<_>>()?;
+        let fields: Vec<Field> = seeds.each.iter().copied().map(field).collect::<Result<_>>()?;
         let heights = self.heights(&fields.iter().map(|field| (field, grid)).collect::<Vec<_>>())?;
 
         let mut text = self.text(&first, &fields[0], &grid, heights.as_ref());
-        text.push(("fractile:seeds".to_owned(), format!("{}..{}", seeds.start(), seeds.end())));
-        let cells: Vec<_> = seeds.map(|seed| (format!("seed {seed}"), grid)).collect();
+        text.push(("fractile:seeds".to_owned(), seeds.text.clone()));
+        let cells: Vec<_> = seeds.each.iter().map(|seed| (format!("seed {seed}"), grid)).collect();
         sheet::write(&self.output, &cells, &text, &|index, grid, out| match &heights {
             Some(heights) => heights.paint_grey(&fields[index], grid, out),
             None => Ok(fields[index].grid(grid, out)?),

@@ -1,10 +1,13 @@
 //! `fractile shader`.
 
+use std::io::Write;
+use std::path::PathBuf;
+
 use fractile::Language;
 
-use crate::console;
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 use crate::world::WorldFlags;
+use crate::{console, output};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Shader {
@@ -14,6 +17,10 @@ pub(crate) struct Shader {
     /// Where it is to be pasted
     #[arg(long = "for", value_name = "TARGET", ignore_case = true)]
     target: Target,
+
+    /// The file to write [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
 
     /// The definition to write a function for, or any expression of the recipe's names [default: the last]
     #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
@@ -56,6 +63,11 @@ impl Shader {
         if let Some(field) = self.field {
             shader = shader.field(field);
         }
-        console::print(&shader.uniforms(!self.no_uniforms).source()?)
+        let source = shader.uniforms(!self.no_uniforms).source()?;
+        let Some(path) = &self.output else { return console::print(&source) };
+        let mut file = output::create(path)?;
+        file.write_all(source.as_bytes())
+            .and_then(|()| file.flush())
+            .map_err(|error| Failure::writing(path, &error))
     }
 }

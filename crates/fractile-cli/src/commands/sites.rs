@@ -2,6 +2,8 @@
 
 use std::ops::ControlFlow;
 
+use fractile::View;
+
 use crate::console::{Csv, number};
 use crate::failure::Result;
 use crate::flags;
@@ -12,9 +14,9 @@ pub(crate) struct Sites {
     #[command(flatten)]
     world: WorldFlags,
 
-    /// The box: its west, south, east and north edge. Sites on the last two are left out
+    /// The box: its west, south, east and north edge. Sites on the last two are left out [default: the recipe's view]
     #[arg(long, value_name = "X0,Y0,X1,Y1", value_parser = flags::numbers::<4>, allow_hyphen_values = true)]
-    bounds: [f64; 4],
+    bounds: Option<[f64; 4]>,
 
     /// The regions, by name or as an expression [default: the last that the recipe defines]
     #[arg(long, value_name = "NAME")]
@@ -27,15 +29,23 @@ pub(crate) struct Sites {
 
 impl Sites {
     pub(crate) fn run(self) -> Result<()> {
-        let mut field = world::regions(&self.world.recipe()?, self.field.as_deref())?;
+        let recipe = self.world.recipe()?;
+        let bounds = match self.bounds {
+            Some(bounds) => bounds,
+            None => {
+                let View { center: [x, y], span, .. } = recipe.view(self.world.time)?;
+                [x - span / 2.0, y - span / 2.0, x + span / 2.0, y + span / 2.0]
+            }
+        };
+        let mut field = world::regions(&recipe, self.field.as_deref())?;
         if let Some(level) = self.level {
             field = field.level(level)?;
         }
         // Stopping at the first site finds what is wrong with the request before anything is printed.
-        field.sites(self.bounds, self.world.time, |_, _| ControlFlow::Break(()))?;
+        field.sites(bounds, self.world.time, |_, _| ControlFlow::Break(()))?;
 
         let (mut csv, mut printed) = (Csv::new(["id", "x", "y", "parent"])?, Ok(()));
-        field.sites(self.bounds, self.world.time, |site, parent| {
+        field.sites(bounds, self.world.time, |site, parent| {
             let parent = parent.map(|id| id.to_string()).unwrap_or_default();
             printed = csv.row([site.id.to_string(), number(site.x), number(site.y), parent]);
             if printed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }

@@ -107,7 +107,7 @@ impl Tiles {
 
     /// That of a number. A colour has none.
     fn encoding(&self, field: &Field) -> Result<Option<HeightEncoding>> {
-        let name = field.name();
+        let name = field.to_string();
         let encoding = match (field.kind(), self.encoding) {
             (FieldKind::Number, None | Some(Encoding::TerrainRgb)) => HeightEncoding::TerrainRgb,
             (FieldKind::Number, Some(Encoding::Terrarium)) => HeightEncoding::Terrarium,

@@ -55,8 +55,8 @@ fn signed(cell: &str) -> (f64, &str) {
     let unsigned = unsigned
         .or_else(|| cell.strip_prefix('+').or_else(|| cell.strip_suffix(['N', 'E'])).map(|rest| (1.0, rest)));
     let (sign, rest) = unsigned.unwrap_or((1.0, cell));
-    // The last is what is left of a degree sign in a file that is not UTF-8.
-    (sign, rest.trim_end_matches([' ', '\u{b0}', char::REPLACEMENT_CHARACTER]))
+    // The last is a degree sign in the Mac's old encoding, read as Windows-1252.
+    (sign, rest.trim_end_matches([' ', '\u{b0}', '\u{a1}']))
 }
 
 /// The value of `digits` if `mark` is the decimal mark, and `grouper` or a space groups thousands.

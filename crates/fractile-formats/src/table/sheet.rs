@@ -16,7 +16,7 @@ pub(super) struct Sheet<'t> {
     pub(super) layout: Layout,
     pub(super) columns: Vec<Column>,
     /// Where each row begins in the text.
-    pub(super) starts: Vec<usize>,
+    starts: Vec<usize>,
     /// The decimal mark, if the file shows it.
     shown: Option<Decimal>,
     pub(super) warnings: Vec<String>,

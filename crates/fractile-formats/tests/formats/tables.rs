@@ -164,6 +164,12 @@ fn doubts_that_leave_the_positions_sound_are_warnings() {
 }
 
 #[test]
+fn excels_plain_csv_keeps_its_letters() {
+    let table = sites(b"name,x,y\r\nZ\xfcrich,1,2\r\nKing\x92s,3,4\r\nS\xc3\xa3o,5,6\r\n");
+    assert_eq!(table.columns[0].cells().collect::<Vec<_>>(), ["Z\u{fc}rich", "King\u{2019}s", "S\u{e3}o"]);
+}
+
+#[test]
 fn degrees_keep_their_hemisphere_in_any_encoding() {
     for bytes in ["Latitude (\u{b0}N),Longitude (\u{b0}W)\n40.5,74".as_bytes(), b"lat,lon\n40.5\xb0,74\xb0 W"]
     {

@@ -3,7 +3,6 @@
 use std::sync::{Arc, LazyLock};
 
 use super::ramp::Ramp;
-use super::regions::Member;
 use super::{Accepts, Call, Function, Parameter, Problem, Receiver, Regions, Value};
 use crate::graph::{Builder, Interval, Lookup, Outputs, Shared, Twin};
 
@@ -38,7 +37,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
     channel!(".g", 1, "A colour's green."),
     channel!(".b", 2, "A colour's blue."),
     channel!(".a", 3, "A colour's alpha."),
-    Function::new("palette", "A soft map colour for each region, chosen by its `.random`. No region is clear.", |call| {
+    Function::new("palette", "A soft map colour for each region, chosen by its `.random`. The regions of a list of up to 4,096 sites are \
+         coloured so that neighbours differ, whatever the seed. Where there is no region it is clear.", |call| {
         Ok(palette(call.graph, call.regions()))
     })
     .takes(&[Parameter::new("regions", Accepts::Regions, "")])
@@ -65,8 +65,8 @@ fn rgba(call: &Call<'_>, given: usize) -> Result<Value, Problem> {
 pub(crate) fn palette(graph: &Builder, regions: &Regions) -> Value {
     static PALETTE: LazyLock<Shared<dyn Lookup>> =
         LazyLock::new(|| Shared(Arc::new(Palette(Ramp::evenly(&HUES)))));
-    let random = regions.identity(graph, Member::Random);
-    [0, 1, 2, 3].map(|channel| random.look_up(&PALETTE, channel)).into()
+    let tint = regions.tint(graph);
+    [0, 1, 2, 3].map(|channel| tint.look_up(&PALETTE, channel)).into()
 }
 
 /// Once round the colour wheel in the tints of a printed atlas.

@@ -3,7 +3,6 @@
 use fractile_fields::Grid;
 
 use super::{Mesh, greedy, unit};
-use crate::suggest::brief;
 use crate::{Error, Field, FieldKind, limits};
 
 /// Positions are in world coordinates while f32 can place them to this share of a step.
@@ -102,7 +101,7 @@ impl<'f> HeightFieldBuilder<'f> {
         let [columns, rows, slices] = self.grid.size;
         self.heights.check_number()?;
         let problem = if let Some(field) = self.colours.filter(|field| field.kind() != FieldKind::Colour) {
-            format!("`{}` is not a colour", brief(field.name()))
+            format!("`{field}` is not a colour")
         } else if columns < 2 || rows < 2 || slices != 1 {
             "a height field's mesh needs at least 2x2 samples, in one slice".to_owned()
         } else if self.grid.len() > limits::MESH_SAMPLES {
@@ -209,7 +208,7 @@ impl Surface {
             None => Ok(surface),
             Some((column, row)) => Err(Error::Invalid(format!(
                 "`{}` is {} at ({}, {}), and a mesh needs a finite height everywhere",
-                brief(field.name()),
+                field,
                 surface.height(column, row),
                 grid.x(column),
                 grid.y(row)

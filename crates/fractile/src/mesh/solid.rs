@@ -6,7 +6,6 @@ use super::surface::{HALVINGS, Surface};
 use super::voxels::{BRICK, Layer, Voxels};
 use super::{Mesh, unit};
 use crate::solid::{Extent, check_kinds};
-use crate::suggest::brief;
 use crate::vector::Vector;
 use crate::{Error, Field, View, limits};
 
@@ -124,7 +123,7 @@ impl<'f> SolidBuilder<'f> {
         }
         let mut mesh = surface.mesh;
         if mesh.triangles.is_empty() {
-            let (name, level) = (brief(self.distance.name()), voxels.level);
+            let (name, level) = (self.distance, voxels.level);
             return Err(Error::Invalid(format!(
                 "there is nothing to mesh: `{name}` is {level} or less at no voxel of the bounds; \
                  a higher iso level fattens a thin solid"

@@ -27,6 +27,9 @@ type Vertex = [i32; 2];
 /// How many parts inside the view its edge is sampled, so that a border along the edge leaves no sliver.
 const INSET: f64 = 1.0 / 8.0;
 
+/// About the share of the time that goes on finding the borders.
+const TRACING_SHARE: f64 = 0.8;
+
 /// Stands for the land beyond the view, as [`NO_REGION`] does for land with no owner.
 const OUTSIDE: i64 = NO_REGION - 1;
 
@@ -68,17 +71,23 @@ pub struct RegionMap {
     /// Each region that has a sample in the view, by rising id.
     pub regions: Vec<Region>,
     table: Option<Arc<SiteTable>>,
+    level: u32,
 }
 
 impl RegionMap {
     /// The other columns of the site file, if the regions are those of its rows. A region's row is its id.
     pub fn columns(&self) -> &[Column] {
+        if self.level == 0 { self.root_columns() } else { &[] }
+    }
+
+    /// The other columns of the site file at any level. A region's row is its [`root`](Region::root), if it has one.
+    pub fn root_columns(&self) -> &[Column] {
         self.table.as_ref().map_or(&[], |table| &table.columns)
     }
 
     /// One of [`Self::columns`], by its name in any letter case.
     pub fn column(&self, name: &str) -> Option<&Column> {
-        self.table.as_ref()?.column(name)
+        self.table.as_ref().filter(|_| self.level == 0)?.column(name)
     }
 }
 
@@ -92,6 +101,8 @@ pub struct Region {
     pub site: Option<[f64; 2]>,
     /// Below level 0 of a partition, the id of the region that it lies in one level up.
     pub parent: Option<i64>,
+    /// Below level 0 of a partition, the id of the region that it lies in at level 0.
+    pub root: Option<i64>,
     /// Its colour in `palette`.
     pub colour: [u8; 4],
     /// The area of its polygons.
@@ -151,12 +162,23 @@ impl Field {
     /// If the field is not regions, `simplify` is negative, the grid is empty, a volume or too fine
     /// for f64, or it or its borders are past the [limits](crate::limits).
     pub fn polygons(&self, grid: &Grid, simplify: f64) -> Result<RegionMap, Error> {
+        self.polygons_with_progress(grid, simplify, &|_| {})
+    }
+
+    /// [`polygons`](Self::polygons), which tells `progress` the share that is done, for the command line.
+    #[doc(hidden)]
+    pub fn polygons_with_progress(
+        &self,
+        grid: &Grid,
+        simplify: f64,
+        progress: &dyn Fn(f64),
+    ) -> Result<RegionMap, Error> {
         let regions = self.regions()?;
         let [columns, rows, _] = grid.size;
         let bounds = [grid.x(0), grid.y(rows), grid.x(columns), grid.y(0)];
         check(grid, bounds, simplify)?;
 
-        let borders = trace::borders(self, grid)?;
+        let borders = trace::borders(self, grid, &|share| progress(TRACING_SHARE * share))?;
         let mut arcs = arcs::join(&borders);
         if simplify > 0.0 {
             simplify::thin(&mut arcs.arcs, simplify / grid.step * f64::from(PARTS));
@@ -185,6 +207,7 @@ impl Field {
                 id: shape.id,
                 site: facts.site.as_ref().map(|[x, y]| [x[index], y[index]]),
                 parent: facts.parent.as_ref().map(|parents| parents[index]),
+                root: facts.root.as_ref().map(|roots| roots[index]),
                 colour: facts.colour[index],
                 area: shape.twice_area as f64 / 2.0 * frame.part() * frame.part(),
                 label: frame.place(label),
@@ -193,13 +216,14 @@ impl Field {
                 polygons: shape.polygons.iter().map(|rings| frame.polygon(rings)).collect(),
             }
         };
-        let table = regions.table().filter(|_| regions.level() == 0).cloned();
+        let (table, level) = (regions.table().cloned(), regions.level());
         let regions = if self.is_parallel() {
             shapes.into_par_iter().enumerate().map(region).collect()
         } else {
             shapes.into_iter().enumerate().map(region).collect()
         };
-        Ok(RegionMap { name: self.name().to_owned(), bounds, step: grid.step, regions, table })
+        progress(1.0);
+        Ok(RegionMap { name: self.name().to_owned(), bounds, step: grid.step, regions, table, level })
     }
 }
 
@@ -262,6 +286,7 @@ fn sample<T: Sample>(field: &Field, grid: &Grid, positions: &[[f64; 2]]) -> Resu
 struct Facts {
     site: Option<[Vec<f64>; 2]>,
     parent: Option<Vec<i64>>,
+    root: Option<Vec<i64>>,
     colour: Vec<[u8; 4]>,
 }
 
@@ -277,9 +302,11 @@ impl Facts {
             number.and_then(|number| sample(&number, grid, &inside)).ok()
         };
         let above = field.regions()?.level().checked_sub(1);
+        let ids = |level| sample(&field.level(level)?, grid, &inside);
         Ok(Self {
             site: member(Member::SiteX).zip(member(Member::SiteY)).map(<[_; 2]>::from),
-            parent: above.map(|level| sample(&field.level(level)?, grid, &inside)).transpose()?,
+            parent: above.map(ids).transpose()?,
+            root: above.map(|_| ids(0)).transpose()?,
             colour: sample(&field.palette()?, grid, &inside)?,
         })
     }

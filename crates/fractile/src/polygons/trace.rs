@@ -50,7 +50,8 @@ pub(super) struct Borders {
     pub(super) samples: FxHashMap<i64, Vertex>,
 }
 
-pub(super) fn borders(field: &Field, grid: &Grid) -> Result<Borders, Error> {
+/// `progress` is told the share that is done: half for the samples, and half for narrowing down.
+pub(super) fn borders(field: &Field, grid: &Grid, progress: &dyn Fn(f64)) -> Result<Borders, Error> {
     let [columns, rows] = [grid.size[0] + 1, grid.size[1] + 1];
     let blank = || Row { ids: vec![OUTSIDE; columns + 2], crossings: vec![0; columns + 1] };
     let mut tracer = Tracer {
@@ -62,6 +63,7 @@ pub(super) fn borders(field: &Field, grid: &Grid) -> Result<Borders, Error> {
     };
     let (height, mut ids) = ((BAND_SAMPLES / columns).max(1), Vec::new());
     for top in (0..rows).step_by(height) {
+        progress(0.5 * top as f64 / rows as f64);
         let band = grid.window(0, top as i64, columns, height.min(rows - top));
         ids.resize(band.len(), 0);
         field.grid(&band, &mut ids)?;
@@ -77,7 +79,9 @@ pub(super) fn borders(field: &Field, grid: &Grid) -> Result<Borders, Error> {
     tracer.add_row(rows, &vec![OUTSIDE; columns]);
 
     let Tracer { mut borders, meetings, .. } = tracer;
-    for batch in borders.crossings.chunks_mut(BATCH) {
+    let count = borders.crossings.len() as f64;
+    for (index, batch) in borders.crossings.chunks_mut(BATCH).enumerate() {
+        progress(0.5 + 0.5 * (index * BATCH) as f64 / count);
         narrow_down(batch, field, grid)?;
     }
     borders.junctions = meetings.iter().map(|meeting| junction(meeting, &borders.crossings)).collect();

@@ -84,7 +84,13 @@ impl RecipeBuilder {
         let empty =
             || Span::default().fault("the recipe defines nothing").hint("try `height = perlin(size: 100)`");
         let output = output.ok_or_else(empty).map_err(locate)?;
-        let output_name = output.name.map_or_else(|| "value".into(), |name| name.text);
+        let (output_name, output_shown) = match output.name {
+            Some(name) => (name.text.clone(), name.text),
+            None => {
+                let words: Vec<&str> = text[output.span.start..output.span.end].split_whitespace().collect();
+                ("value".into(), words.join(" ").into())
+            }
+        };
         Ok(Recipe {
             text,
             checked: Arc::new(checker.finish()),
@@ -92,6 +98,7 @@ impl RecipeBuilder {
             view,
             output: output.value,
             output_name,
+            output_shown,
         })
     }
 }

@@ -48,6 +48,8 @@ pub struct Recipe {
     view: Option<Value>,
     output: Value,
     output_name: Box<str>,
+    /// What messages call the output: a bare expression is shown as it was written.
+    output_shown: Box<str>,
 }
 
 /// A number that a recipe lets its user set.
@@ -105,7 +107,7 @@ impl Recipe {
     /// # Errors
     /// If that is nothing that can be sampled, such as a site list.
     pub fn output(&self) -> Result<Field, Error> {
-        Field::new(&self.output_name, &self.output, self.checked.graph.clone())
+        Ok(Field::new(&self.output_shown, &self.output, self.checked.graph.clone())?.named(&self.output_name))
     }
 
     /// The definition of this name, or any expression of the recipe's names, such as `countries.id`.

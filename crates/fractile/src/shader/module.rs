@@ -10,7 +10,6 @@ use super::library::{Library, Template};
 use super::origin::Origin;
 use super::{text, twins};
 use crate::graph::{Id, Op, Twin};
-use crate::suggest::brief;
 use crate::{Error, Field};
 
 /// A generator or table, written once however often it is called.
@@ -52,7 +51,7 @@ impl Module {
             name = format!("{role}_{name}");
         }
         let function = Body::write(self, field, &name)
-            .map_err(|why| Error::Invalid(format!("`{}` has no shader: {why}", brief(field.name()))))?;
+            .map_err(|why| Error::Invalid(format!("`{field}` has no shader: {why}")))?;
         self.library.add(function);
         self.functions.push((field.clone(), name.clone()));
         Ok(name)

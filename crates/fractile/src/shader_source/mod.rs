@@ -196,7 +196,7 @@ impl ShaderBuilder<'_> {
         map.set("center", vector([view.center[0], view.center[1], 0.0])).set("span", float(view.span));
         match field.kind() {
             FieldKind::Id => {
-                let name = brief(field.name());
+                let name = field.to_string();
                 return Err(Error::Invalid(format!(
                     "`{name}` gives ids, which are no picture; draw the regions themselves"
                 )));

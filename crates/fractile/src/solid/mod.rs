@@ -6,7 +6,6 @@ mod probe;
 pub(crate) use extent::{Extent, is_clear};
 pub(crate) use probe::Probe;
 
-use crate::suggest::brief;
 use crate::{Error, Field, FieldKind};
 
 /// Checks that a solid's distance is a number, and that its `colours` are colours.
@@ -15,9 +14,9 @@ pub(crate) fn check_kinds<'f>(
     colours: impl IntoIterator<Item = &'f Field>,
 ) -> Result<(), Error> {
     let problem = if distance.kind() != FieldKind::Number {
-        format!("`{}` is not a number, so it cannot be a distance", brief(distance.name()))
+        format!("`{distance}` is not a number, so it cannot be a distance")
     } else if let Some(field) = colours.into_iter().find(|field| field.kind() != FieldKind::Colour) {
-        format!("`{}` is not a colour", brief(field.name()))
+        format!("`{field}` is not a colour")
     } else {
         return Ok(());
     };

@@ -36,6 +36,31 @@ fn classes_have_an_id_for_each_whole_value() {
 }
 
 #[test]
+fn listed_neighbours_have_colours_that_differ() {
+    for (count, seed) in [(3, 0), (20, 1), (20, 2), (200, 3)] {
+        let text = format!("voronoi(sites: scatter({count}, (0, -300, 300, 0), seed: {seed}))");
+        let regions = field(&text).polygons(&Grid::new(300, 300), 0.0).unwrap().regions;
+        let colour = |id| regions.iter().find(|region| region.id == id).unwrap().colour;
+        for (region, other) in
+            regions.iter().flat_map(|region| region.neighbours.iter().map(move |other| (region, other)))
+        {
+            let gap = (0..3).map(|channel| region.colour[channel].abs_diff(colour(other.id)[channel])).max();
+            assert!(gap >= Some(20), "{text}: {} and {}", region.id, other.id);
+        }
+    }
+}
+
+#[test]
+fn a_listed_region_keeps_its_colour_for_a_new_seed_or_a_new_row() {
+    let colours = |count: usize, seed: u64| {
+        let regions = field(&format!("partition(sites: scatter({count}, (0, -99, 99, 0)), seed: {seed})"));
+        let map = regions.polygons(&Grid::new(99, 99), 0.0).unwrap();
+        map.regions[..15].iter().map(|region| (region.id, region.colour)).collect::<Vec<_>>()
+    };
+    assert_eq!(colours(15, 0), colours(18, 1));
+}
+
+#[test]
 fn columns_are_read_by_row() {
     let text = |member: &str| format!("r = partition(sites: sites(\"capitals.csv\"))\n{member}");
     assert_eq!(at(&text("r.column(\"population\")"), 40.0, 260.0), 20.0);

@@ -23,8 +23,8 @@ type Levels = [u8; MAX_LAYERS];
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Paint layers")]
 pub(super) struct LayerFlags {
-    /// Also write this definition, from 0 to 1, as an 8-bit grey layer; may be repeated
-    #[arg(long = "mask", value_name = "FIELD", allow_hyphen_values = true)]
+    /// Also write this definition or expression, from 0 to 1, as an 8-bit grey layer; may be repeated
+    #[arg(long = "mask", value_name = "[NAME=]FIELD", allow_hyphen_values = true)]
     masks: Vec<String>,
 
     /// Scale the layers to sum to 255 at every sample. Where all are 0, the first gets it
@@ -34,9 +34,11 @@ pub(super) struct LayerFlags {
 
 pub(super) struct Layers {
     fields: Vec<Field>,
+    names: Vec<String>,
     normalize: bool,
     splat_maps: usize,
-    clipped: AtomicUsize,
+    /// How many samples of each were not from 0 to 1.
+    clipped: [AtomicUsize; MAX_LAYERS],
 }
 
 impl LayerFlags {
@@ -44,13 +46,28 @@ impl LayerFlags {
         if self.masks.len() > MAX_LAYERS {
             refuse!("that is past the limit of {MAX_LAYERS} masks");
         }
+        let (names, expressions): (Vec<String>, Vec<&str>) =
+            self.masks.iter().zip(1..).map(|(mask, place)| name_and_expression(mask, place)).unzip();
         let fields: Vec<Field> =
-            self.masks.iter().map(|name| Ok(recipe.field(name)?)).collect::<Result<_>>()?;
+            expressions.iter().map(|expression| Ok(recipe.field(expression)?)).collect::<Result<_>>()?;
         if let Some(odd) = fields.iter().find(|field| field.kind() != FieldKind::Number) {
-            refuse!("`{}` cannot be a mask, which is a number from 0 to 1", odd.name());
+            refuse!("`{odd}` cannot be a mask, which is a number from 0 to 1");
         }
         let splat_maps = if engine == Engine::Unity { fields.len().div_ceil(SPLAT_CHANNELS) } else { 0 };
-        Ok(Layers { fields, normalize: self.normalize_masks, splat_maps, clipped: AtomicUsize::new(0) })
+        Ok(Layers { fields, names, normalize: self.normalize_masks, splat_maps, clipped: Default::default() })
+    }
+}
+
+/// Takes `NAME=EXPRESSION` apart. A definition has its own name, and any other expression is named for its place.
+fn name_and_expression(mask: &str, place: usize) -> (String, &str) {
+    let is_name =
+        |text: &str| !text.is_empty() && text.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+    match mask.split_once('=') {
+        Some((name, expression)) if is_name(name.trim()) && !expression.starts_with('=') => {
+            (name.trim().to_owned(), expression)
+        }
+        _ if is_name(mask.trim()) => (mask.trim().to_owned(), mask),
+        _ => (format!("mask{place}"), mask),
     }
 }
 
@@ -59,13 +76,9 @@ impl Layers {
         self.fields.is_empty()
     }
 
-    /// What each file is named after: the layers, then the splat maps. An expression gives no name, but its place.
+    /// What each file is named after: the layers, then the splat maps.
     pub(super) fn labels(&self) -> impl Iterator<Item = String> {
-        let label = |(field, place): (&Field, usize)| match field.name().trim() {
-            name if name.chars().all(|letter| letter.is_alphanumeric() || letter == '_') => name.to_owned(),
-            _ => format!("mask{place}"),
-        };
-        self.fields.iter().zip(1..).map(label).chain((0..self.splat_maps).map(|map| format!("splat{map}")))
+        self.names.iter().cloned().chain((0..self.splat_maps).map(|map| format!("splat{map}")))
     }
 
     /// Writes a file for each of the [labels](Self::labels). They go side by side, so that each mask is computed once.
@@ -86,9 +99,14 @@ impl Layers {
     }
 
     pub(super) fn report(&self) {
-        let clipped = self.clipped.load(Ordering::Relaxed);
-        if clipped > 0 {
-            console::warn(&format!("{clipped} samples of the masks were not from 0 to 1, and were clipped"));
+        for (field, clipped) in self.fields.iter().zip(&self.clipped) {
+            let clipped = clipped.load(Ordering::Relaxed);
+            if clipped > 0 {
+                console::warn(&format!(
+                    "{clipped} samples of the mask `{field}` were not from 0 to 1, and were clipped; \
+                     `smoothstep(LO, HI, {field})` makes a mask of any number"
+                ));
+            }
         }
     }
 
@@ -100,8 +118,10 @@ impl Layers {
         let most = if self.normalize { f32::INFINITY } else { 1.0 };
         // Less than half a level is lost in rounding anyway.
         let kept = -0.5 / 255.0..=most + 0.5 / 255.0;
-        self.clipped
-            .fetch_add(planes.iter().filter(|&weight| !kept.contains(weight)).count(), Ordering::Relaxed);
+        for (plane, clipped) in planes.chunks(out.len()).zip(&self.clipped) {
+            clipped
+                .fetch_add(plane.iter().filter(|&weight| !kept.contains(weight)).count(), Ordering::Relaxed);
+        }
         let samples = out.len();
         out.par_iter_mut().enumerate().for_each(|(index, levels)| {
             let weights = planes[index..].iter().step_by(samples).copied();

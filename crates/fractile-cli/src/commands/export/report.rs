@@ -68,6 +68,9 @@ impl Report {
         let place = self.tiling.placement(tile, self.levels);
         if self.tiles.len() < PRINTED_TILES {
             self.text += &format!("  {}  {}\n", files[0], line(&place));
+            if self.tiles.is_empty() && files.len() > 1 {
+                self.text += &format!("    with {}\n", files[1..].join(", "));
+            }
         }
         self.tiles.push(json!({ "heights": files[0], "pictures": files[1..], place.key: value(&place) }));
     }

@@ -8,6 +8,9 @@ use crate::{console, flags, world};
 /// Steps of the progress bar.
 const STEPS: usize = 1000;
 
+/// The percentage of the triangles that `--keep largest` may drop without a word.
+const NOTED_LOSS: usize = 10;
+
 /// The flags of height fields. Each of ours names them, since clap waives a requirement that conflicts with a given flag.
 const FLAT: [&str; 3] = ["max_error", "base", "ViewFlags"];
 
@@ -68,7 +71,15 @@ impl SolidFlags {
         }
         let mut mesh = builder.build()?;
         if self.keep == Keep::Largest {
+            let all = mesh.triangles.len();
             mesh.keep_largest()?;
+            bar.finish_and_clear();
+            let percent = 100 * (all - mesh.triangles.len()) / all;
+            if percent >= NOTED_LOSS {
+                console::note(&format!(
+                    "{percent}% of the surface was other pieces or cavities, and is left out; a greater `--iso` joins pieces"
+                ));
+            }
         }
         Ok(mesh)
     }

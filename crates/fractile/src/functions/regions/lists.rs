@@ -1,10 +1,10 @@
 //! `sites` and `scatter`: lists of sites, and the columns that come with them.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use fractile_fields::SiteList;
 
-use super::{Member, Regions};
+use super::{Member, Regions, tints};
 use crate::functions::{Accepts, Call, Function, Parameter, Problem, Receiver, Value};
 use crate::graph::{Interval, Lookup, Outputs, Shared, Twin};
 use crate::suggest::{brief, did_you_mean_or_list};
@@ -58,9 +58,20 @@ pub(crate) struct Sites {
     pub(crate) table: Arc<SiteTable>,
     /// The box to look at.
     frame: [f64; 4],
+    tints: OnceLock<Shared<dyn Lookup>>,
 }
 
 impl Sites {
+    fn value(list: SiteList, table: Arc<SiteTable>, frame: [f64; 4]) -> Value {
+        Value::Sites(Shared(Arc::new(Self { list, table, frame, tints: OnceLock::new() })))
+    }
+
+    /// What chooses each row's colour in the palette, unless the list is too long for that.
+    pub(super) fn tints(&self) -> Option<&Shared<dyn Lookup>> {
+        let rows = || Rows::shared(vec![tints::choose(&self.list)], f64::NAN);
+        (self.list.len() <= tints::MOST_SITES).then(|| self.tints.get_or_init(rows))
+    }
+
     /// Offers the list's box as the recipe's view.
     pub(super) fn offer_view(&self, call: &Call<'_>) {
         let [x0, y0, x1, y1] = self.frame;
@@ -109,14 +120,14 @@ fn sites(call: &Call<'_>) -> Result<Value, Problem> {
     let margin = Some((x1 - x0).max(y1 - y0) / 8.0).filter(|&margin| margin > 0.0).unwrap_or(1.0);
     let frame = bounds.unwrap_or([x0 - margin, y0 - margin, x1 + margin, y1 + margin]);
     let table = Arc::new(SiteTable { columns, ..SiteTable::default() });
-    Ok(Value::Sites(Shared(Arc::new(Sites { list, table, frame }))))
+    Ok(Sites::value(list, table, frame))
 }
 
 fn scatter(call: &Call<'_>) -> Result<Value, Problem> {
     let (count, frame) = (call.whole("count") as usize, call.constants("bounds").unwrap_or_default());
     count_sites(call, count)?;
     let list = SiteList::scatter(count, frame, call.constant("speed"), call.seed())?;
-    Ok(Value::Sites(Shared(Arc::new(Sites { list, table: Arc::default(), frame }))))
+    Ok(Sites::value(list, Arc::default(), frame))
 }
 
 fn column(call: &Call<'_>) -> Result<Value, Problem> {

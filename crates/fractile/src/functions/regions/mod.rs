@@ -6,6 +6,7 @@ mod generator;
 pub(super) mod lists;
 pub(super) mod members;
 pub(super) mod partition;
+mod tints;
 pub(super) mod voronoi;
 
 use std::sync::Arc;
@@ -114,13 +115,33 @@ impl Regions {
         self.masked(member, self.unmasked(graph, member))
     }
 
+    /// The number in 0..1 that chooses a region's colour in the palette.
+    pub(crate) fn tint<'g>(&self, graph: &'g Builder) -> Term<'g> {
+        let tints = match &self.base {
+            Base::Cells(Cells { level: 0, sites: Some(sites), .. }) => sites.tints(),
+            _ => None,
+        };
+        match tints {
+            Some(tints) => self.identity(graph, Member::Id).look_up(tints, 0),
+            None => self.identity(graph, Member::Random),
+        }
+    }
+
     pub(crate) fn member<'g>(&self, graph: &'g Builder, member: Member) -> Result<Term<'g>, Problem> {
         match (&self.base, member) {
             (Base::Classes { .. }, Member::Id | Member::Random) => {}
+            (Base::Classes { .. }, Member::Edge) => {
+                let help = "`outline` draws their borders and `.blend` fades across them; for a smooth `f`, \
+                            `abs(implicit(f - n))` is about the distance to where class n begins";
+                let why =
+                    "classes have no `.edge`: a class is known only where it is sampled, not where it ends";
+                return Err(Problem::new(why).help(help.to_owned()));
+            }
             (Base::Classes { .. }, _) => {
                 let help =
-                    "classes have `.id`, `.random`, `.where` and `.blend`; `outline` draws their borders";
-                return Err(Problem::new("classes have no sites to measure from").help(help.to_owned()));
+                    "use the regions that the classes were computed from, or a `voronoi` or `partition`";
+                let why = "classes have no sites: a class is everywhere that a number has one whole value";
+                return Err(Problem::new(why).help(help.to_owned()));
             }
             (Base::Cells(cells), Member::F1 | Member::F2) if cells.generator.is_partition() => {
                 let help = "the distance to a partition's border is `.edge`".to_owned();
