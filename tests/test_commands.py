@@ -1,7 +1,6 @@
 """`query`, `sites`, the built-in reference, and how every command fails."""
 
 import os
-import re
 import signal
 import subprocess
 import time
@@ -75,24 +74,6 @@ def test_every_example_is_built_in_and_draws(fractile, examples):
         assert len(np.unique(np.array(picture))) > 4, name
 
 
-def test_the_reference_page_is_current(fractile, examples):
-    page = (examples.parent / "docs/functions.md").read_text(encoding="utf-8")
-    assert page == fractile("functions", "--markdown").stdout, "run `cargo xtask docs`"
-
-
-def test_the_manuals_recipes_are_valid(fractile, examples):
-    (fractile.folder / "capitals.csv").write_text("name,x,y,population\nA,0,0,5\nB,9,4,7\n")
-    pages = [examples.parent / "README.md", *(examples.parent / "docs").glob("*.md")]
-    recipes = [
-        text
-        for page in pages
-        for text in re.findall(r"```frac\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
-    ]
-    assert len(recipes) >= 5
-    for text in recipes:
-        fractile("query", "-e", text, "--at", "1,2", "--step", "1")
-
-
 def test_functions_and_completions_are_printed(fractile):
     assert "perlin(size, octaves: 1" in fractile("functions", "perlin").stdout
     assert fractile("functions", "blend").stdout == fractile("functions", ".blend").stdout
@@ -105,6 +86,11 @@ def test_functions_and_completions_are_printed(fractile):
     [
         ("render -e hieght", "unknown name"),
         ("render lost.frac", "cannot read lost.frac"),
+        ("render island", "`fractile examples island > island.frac`"),
+        ("render -e x --set a=1,b=2", "a `--set` of its own"),
+        ("render -e x --seeds 12", "as in 1..12"),
+        ("render -e classes(x).edge", "`abs(implicit(f - n))`"),
+        ("render -e classes(x).site_x", "classes have no sites"),
         ("render -e x --size 0x5", "from 1 to"),
         ("render -e x --size 1000000x1000000", "limit"),
         ("render -e x --size 9x9x9", "volume"),
@@ -134,6 +120,7 @@ def test_bad_input_exits_with_2_and_leaves_the_old_output(fractile, arguments, e
         ("render -e x -o lost/a.png", "no folder lost"),
         ("render -e t --frames 2 --fps 60 -o a.gif", "APNG"),
         ("query -e pixel --at 0,0", "--step"),
+        ("query -e h=x;(h+pixel)*2 --at 0,0", "`(h+pixel)*2` depends on `pixel`"),
         ("sites -e x --bounds 0,0,1,1", "no regions"),
         ("sites -e partition(1) --bounds 0,0,1e9,1e9", "bounds"),
         ("regions -e partition(9) --label name -o a.svg", "no column `name`"),
@@ -144,6 +131,23 @@ def test_a_refused_request_prints_and_writes_nothing(fractile, arguments, expect
     done = fractile(*arguments.split(), status=2)
     assert expected in done.stderr
     assert (done.stdout, list(fractile.folder.iterdir())) == ("", [])
+
+
+def test_a_picture_is_no_recipe(fractile):
+    fractile.write("render", "a.png", "-e", "perlin(9)", "--size", 8)
+    assert "a.png is not text" in fractile("render", "a.png", "-o", "b.png", status=2).stderr
+
+
+def test_a_recipe_from_the_playground_tells_of_its_tuning(fractile):
+    (fractile.folder / "a.frac").write_text("param a = 1\na\n\n# As it was tuned: --seed 3 --set a=2\n")
+    done = fractile("query", "a.frac", "--at", "0,0")
+    assert (done.stdout.split()[1], done.stderr.endswith("add --seed 3 --set a=2\n")) == ("0,0,1", True)
+    assert fractile("query", "a.frac", "--at", "0,0", "--set", "a=2").stderr == ""
+
+
+def test_sites_are_those_of_the_view_by_default(fractile):
+    recipe = ["sites", "-e", "view(center: (50, 0), span: 40); voronoi(10)"]
+    assert fractile.rows(*recipe) == fractile.rows(*recipe, "--bounds", "30,-20,70,20") != []
 
 
 def test_a_huge_recipe_is_refused(fractile):

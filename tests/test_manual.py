@@ -1,0 +1,54 @@
+"""The manual's links, pictures, recipes and generated page."""
+
+import re
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+PAGES = {page: page.read_text("utf-8") for page in [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]}
+PICTURES = {path for path in (ROOT / "docs" / "pictures").iterdir() if path.name != "commands.txt"}
+
+
+def prose(page):
+    return re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.DOTALL)
+
+
+def links():
+    """Each link inside the repository, as its page, its file and its heading."""
+    for page in PAGES:
+        for file, heading in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", prose(page)):
+            yield page, (page.parent / file).resolve() if file else page, heading
+
+
+def test_every_link_leads_somewhere():
+    for page, file, heading in links():
+        assert file.exists(), f"{page.name} links to {file}"
+        if heading:
+            titles = re.findall(r"^#+ (.*)", prose(file), re.MULTILINE)
+            anchors = [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles]
+            assert heading in anchors, f"{page.name} links to {file.name}#{heading}"
+
+
+def test_the_readme_leads_to_every_page():
+    linked = {file for page, file, _ in links() if page.name == "README.md"}
+    assert set(PAGES) - linked == {ROOT / "README.md"}
+
+
+def test_every_picture_is_shown_and_has_its_command_and_all_are_small():
+    commands = (ROOT / "docs/pictures/commands.txt").read_text().splitlines()
+    assert {ROOT / line.split()[-1] for line in commands if not line.startswith("#")} == PICTURES
+    assert PICTURES <= {file for _, file, _ in links()}
+    assert sum(path.stat().st_size for path in PICTURES) < 5_000_000
+
+
+def test_the_reference_page_is_current(fractile):
+    assert PAGES[ROOT / "docs/functions.md"] == fractile("functions", "--markdown").stdout, (
+        "run `cargo xtask docs`"
+    )
+
+
+def test_the_recipes_are_valid(fractile):
+    (fractile.folder / "capitals.csv").write_text("name,x,y,population\nA,0,0,5\nB,9,4,7\n")
+    recipes = [text for page in PAGES.values() for text in re.findall(r"```frac\n(.*?)```", page, re.DOTALL)]
+    assert len(recipes) >= 5
+    for text in recipes:
+        fractile("query", "-e", text, "--at", "1,2", "--step", "1")

@@ -1,0 +1,156 @@
+"""Follows each tutorial as a reader would, and checks what it makes. Rust programs run as doctests."""
+
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import OpenEXR
+import pyogrio.raw
+import shapely
+import trimesh
+from PIL import Image, ImageSequence
+
+TUTORIALS = Path(__file__).resolve().parent.parent / "docs" / "tutorials"
+
+
+def follow(fractile, name):
+    """Runs a page's commands, and holds them to the output that it shows. Gives the answers to its `ogrinfo`s."""
+    page = (TUTORIALS / name).read_text(encoding="utf-8")
+    for file, shown in re.findall(r"\]\(([\w.]+)\):\n\n```\w+\n(.*?)```", page, re.DOTALL):
+        text = (TUTORIALS / file).read_text(encoding="utf-8")
+        assert text == shown if file.endswith(".frac") else text.startswith(shown)
+        shutil.copy(TUTORIALS / file, fractile.folder)
+    path = f"{Path(fractile.program).parent}{os.pathsep}{os.environ['PATH']}"
+
+    def run(command):
+        options = {"cwd": fractile.folder, "env": {**os.environ, "PATH": path}, "encoding": "utf-8"}
+        return subprocess.check_output(command, shell=True, stderr=subprocess.STDOUT, **options)
+
+    answers = []
+    for kind, block in re.findall(r"```(sh|console)\n(.*?)```", page, re.DOTALL):
+        if kind == "console":
+            command, shown = block.removeprefix("$ ").split("\n", 1)
+            assert run(command) == shown
+            continue
+        for command in block.splitlines():
+            if command.startswith("ogrinfo"):
+                # pyogrio brings GDAL's library, but not its commands.
+                *_, file, _, sql = shlex.split(command)
+                answers.append(pyogrio.raw.read(fractile.folder / file, sql=sql, read_geometry=False)[3])
+            else:
+                assert not re.search("^(note|warning):", run(command), re.MULTILINE)
+    return answers
+
+
+def pixels(path):
+    return np.array(Image.open(path)).astype(float)
+
+
+def test_the_island(fractile):
+    follow(fractile, "island.md")
+    folder = fractile.folder
+    assert Image.open(folder / "shortlist.png").width > 3 * 512
+    with OpenEXR.File(str(folder / "godot/island.exr")) as file:
+        godot = file.channels()["RGB"].pixels[..., 0]
+    unity = np.fromfile(folder / "unity/island.raw", "<u2").reshape(1025, 1025)[::-1]
+    for engine, heights in [
+        ("unity", unity),
+        ("unreal", pixels(folder / "unreal/island.png")),
+        ("godot", godot),
+    ]:
+        report = json.loads((folder / engine / "island.json").read_text())
+        low, high = report["range"]
+        metres = heights if engine == "godot" else low + heights / 65535 * (high - low)
+        assert 450 < metres.max() < 560
+        assert max(metres[[0, -1]].max(), metres[:, [0, -1]].max()) < 0, "the sea is all round"
+        degrees = np.degrees(np.arctan(np.hypot(*np.gradient(metres, report["step"]))))
+        cliffs = pixels(folder / engine / "island_cliffs.png")
+        assert (cliffs[degrees < 29].max(), cliffs[degrees > 46].min()) == (0, 255)
+    assert np.all(pixels(folder / "painted/island_splat0.png").sum(axis=2) == 255)
+
+
+def test_the_chunks(fractile):
+    follow(fractile, "chunks.md")
+    colours = pixels(fractile.folder / "far.png").reshape(-1, 4)
+    red, green, blue, _ = colours.T
+    shares = [np.mean(biome) for biome in (green > 1.2 * red, red > 1.6 * blue, abs(red - blue) < 30)]
+    assert min(shares) > 0.1, "plains, dunes and mountains all show"
+
+
+def test_the_countries(fractile):
+    (names, _), (ids, areas) = follow(fractile, "countries.md")
+    folder = fractile.folder
+    assert list(names) == ["Highkeep", "King's Reach", "Port Sorrel"]
+
+    countries = json.loads((folder / "countries.geojson").read_text(encoding="utf-8"))["features"]
+    shapes = [shapely.geometry.shape(country["geometry"]) for country in countries]
+    assert (len(shapes), shapely.coverage_is_valid(shapes)) == (20, True)
+    facts = [country["properties"] for country in countries]
+    for shape, country in zip(shapes, facts, strict=True):
+        assert shape.contains(shapely.Point(country["site"]))
+        assert country["fill"] not in [facts[other]["fill"] for other in country["neighbours"]]
+    assert (7 in ids, len(ids) > 2) == (True, True)
+    assert abs(areas.sum() / facts[7]["area"] - 1) < 1e-3
+
+    labels = [text.text for text in ElementTree.parse(folder / "realm.svg").findall(".//{*}text")]
+    assert (labels, labels[2]) == ([country["Name"] for country in facts], "C\u00f4te Sauvage")
+
+    first, rolled = pixels(folder / "first.png"), pixels(folder / "map.png")
+    sea = [np.all(picture == picture[0, 0], axis=2) for picture in (first, rolled)]
+    assert np.mean(sea[0] != sea[1]) < 1e-3
+    assert np.mean(np.any(first != rolled, axis=2)) > 0.05
+    beside_the_capital = Image.open(folder / "province.png").getpixel((522, 512))
+    assert "#" + bytes(beside_the_capital[:3]).hex() == facts[7]["fill"]
+
+
+def test_the_cracks(fractile):
+    follow(fractile, "cracks.md")
+    folder = fractile.folder
+    four = pixels(folder / "four-tiles.png")
+    assert np.array_equal(four, np.tile(four[:512, :512], (2, 2, 1)))
+    assert 0.02 < np.mean(pixels(folder / "albedo.png")[..., 0] < 80) < 0.2, "some of it is cracks"
+
+    # Differences that wrap round agree with the normals at the rim too.
+    low, high = map(float, Image.open(folder / "height.png").text["fractile:range"].split(","))
+    height = pixels(folder / "height.png") / 65535 * (high - low)
+    east, north = (np.roll(height, by, axis) - np.roll(height, -by, axis) for by, axis in [(-1, 1), (1, 0)])
+    normals = np.stack([-east, -north, np.ones_like(east)], axis=2)
+    normals /= np.linalg.norm(normals, axis=2, keepdims=True)
+    assert np.abs(pixels(folder / "normal.png")[..., :3] - (normals + 1) * 127.5).max() < 1
+
+    assert len(list(ImageSequence.Iterator(Image.open(folder / "mud.gif")))) == 25
+    after_the_last = fractile.write(
+        "render", "a.png", "mud.frac", "--size", 256, "--field", "bumps", "--time", 1
+    )
+    first, last = pixels(folder / "normal_00.png"), pixels(folder / "normal_24.png")
+    assert np.array_equal(pixels(after_the_last), first)
+    assert not np.array_equal(last, first)
+
+    assert "void mainImage(" in (folder / "mud.glsl").read_text()
+    assert "shader_type canvas_item;" in (folder / "mud.gdshader").read_text()
+    material = """float4 main(float2 uv : TEXCOORD) : SV_Target {
+        float3 p = float3(uv * 512, 0);
+        return a_albedo_at(p, 0, 0.5) * b_bumps_at(p, 0, 0.5);
+    }"""
+    parts = [(folder / name).read_text() for name in ("albedo.hlsl", "bumps.hlsl")]
+    (folder / "material.hlsl").write_text("\n".join([*parts, material]))
+    compiler = ["glslangValidator", "-D", "-V", "-Od", "-S", "frag", "-e", "main", "material.hlsl"]
+    subprocess.run(compiler, cwd=folder, check=True)
+
+
+def test_the_julia_set(fractile):
+    follow(fractile, "julia.md")
+    picture = pixels(fractile.folder / "large.png")
+    is_set = np.any(picture != picture[0, 0], axis=2)
+    assert (picture.shape, 0.1 < is_set.mean() < 0.5, is_set[[0, -1]].any()) == ((1440, 2560, 4), True, False)
+
+    mesh = trimesh.load(fractile.folder / "print.stl")
+    assert (mesh.is_volume, mesh.body_count, round(mesh.extents.max(), 3)) == (True, 1, 80)
+    foot = mesh.area_faces[mesh.triangles[..., 2].max(axis=1) < 0.01].sum()
+    assert foot > 1000, "square millimetres that lie flat on the bed"
