@@ -52,3 +52,12 @@ def test_the_recipes_are_valid(fractile):
     assert len(recipes) >= 5
     for text in recipes:
         fractile("query", "-e", text, "--at", "1,2", "--step", "1")
+
+
+def test_the_readmes_commands_run_on_its_recipe(fractile):
+    readme = PAGES[ROOT / "README.md"]
+    (fractile.folder / "world.frac").write_text(re.search(r"```frac\n(.*?)```", readme, re.DOTALL)[1])
+    for line in re.findall(r"^fractile (.*?) +#", readme, re.MULTILINE):
+        fractile(*line.split())
+    made = {path.name for path in fractile.folder.iterdir()}
+    assert made == {"world.frac", "seeds.png", "height.png", "terrain", "countries.geojson"}

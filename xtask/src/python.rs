@@ -30,8 +30,8 @@ pub(crate) fn with_package(shell: &Shell, profile: &str) -> Result<PathBuf> {
 /// Format and lints of all Python, and types of the package's source.
 pub(crate) fn lint(shell: &Shell) -> Result<()> {
     let python = tools::python(shell)?;
-    cmd!(shell, "{python} -m ruff check tests {CRATE}").run()?;
-    cmd!(shell, "{python} -m ruff format --check tests {CRATE}").run()?;
+    cmd!(shell, "{python} -m ruff check tests benches {CRATE}").run()?;
+    cmd!(shell, "{python} -m ruff format --check tests benches {CRATE}").run()?;
     Ok(cmd!(shell, "{python} -m mypy").run()?)
 }
 
