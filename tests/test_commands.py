@@ -121,7 +121,7 @@ def test_bad_input_exits_with_2_and_leaves_the_old_output(fractile, arguments, e
         ("render -e t --frames 2 --fps 60 -o a.gif", "APNG"),
         ("query -e pixel --at 0,0", "--step"),
         ("query -e h=x;(h+pixel)*2 --at 0,0", "`(h+pixel)*2` depends on `pixel`"),
-        ("sites -e x --bounds 0,0,1,1", "no regions"),
+        ("sites -e x --bounds 0,0,1,1", "`x` is a number, and the recipe has no regions"),
         ("sites -e partition(1) --bounds 0,0,1e9,1e9", "bounds"),
         ("regions -e partition(9) --label name -o a.svg", "no column `name`"),
         ("regions -e partition(9) --size 9 --lonlat 0,0,9,99 -o a.geojson", "latitude"),

@@ -100,7 +100,7 @@ fn samples<T: Sample>(field: &Field, grid: &Grid) -> Result<Vec<T>, Error> {
 
 impl GreyRange {
     fn levels(self, field: &Field, values: &[f64]) -> Result<Levels, Error> {
-        let (name, known) = (field.name(), field.range().filter(|_| field.kind() == FieldKind::Number));
+        let (name, known) = (field.to_string(), field.range().filter(|_| field.kind() == FieldKind::Number));
         let (low, high) = match (self, known) {
             (Self::Given(low, high), _) | (Self::Known | Self::KnownOrOwn, Some((low, high))) => (low, high),
             (Self::Known, None) => {

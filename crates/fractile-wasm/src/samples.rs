@@ -84,7 +84,7 @@ impl Positions<'_> {
         };
         Ok(match options.get::<String>("dtype")?.as_deref().unwrap_or(dtypes[0]) {
             other if !dtypes.contains(&other) => {
-                let (name, [usual, also]) = (field.name(), dtypes);
+                let (name, [usual, also]) = (field.to_string(), dtypes);
                 return Err(Thrown::new(format!("`{name}` gives {usual} or {also}, not {other}")));
             }
             "uint8" => rgba(&self.samples(field)?).into(),
