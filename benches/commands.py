@@ -16,7 +16,7 @@ RUNS = 3
 # A command, and what stands for N at the usual size and at about ten times the work.
 SIDES = (1024, 3238)
 CASES: list[tuple[str, tuple[int, int]]] = [
-    ("render atlas.frac --size N -o a.png", (1024, 3238)),
+    ("render atlas.frac --size N -o a.png", SIDES),
     ("render -e 'brownian(N, depth: auto)' --size N --step 1 --compress -o a.tif", (2048, 6476)),
     ("render -e 'partition(512, depth: 9)' --size N --step 1 -o a.png", (8192, 25905)),
     ("render -e 'partition(sites: sites(\"N.csv\"))' --size 2048 -o a.npy", (100_000, 1_000_000)),
@@ -55,7 +55,8 @@ def cost(program: Path, command: str, folder: Path) -> str:
         return float(user) + float(system), int(kibibytes)
 
     seconds, kibibytes = min(run() for _ in range(RUNS))
-    return f"{seconds:.2g} s, {kibibytes * 1024 / 1e6:.0f} MB"
+    shown = f"{seconds:.2g}" if seconds else "Under 0.01"
+    return f"{shown} s, {kibibytes * 1024 / 1e6:.0f} MB"
 
 
 def main() -> None:

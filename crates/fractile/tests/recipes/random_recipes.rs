@@ -186,7 +186,7 @@ fn a_damaged_example_is_a_diagnostic_or_keeps_the_one_rule() {
                 accepted += 1;
             }
             Err(fractile::Error::Recipe(diagnostic)) => {
-                assert!(text.get(diagnostic.span()).is_some(), "{text}")
+                assert!(text.get(diagnostic.span()).is_some(), "{text}");
             }
             Err(other) => assert!(other.to_string().contains("cannot be sampled"), "{text}: {other}"),
         }
