@@ -53,7 +53,7 @@ fn test(shell: &Shell) -> Result<()> {
     cmd!(shell, "cargo clippy --locked -p fractile-formats --no-default-features -- -D warnings").run()?;
     cmd!(shell, "cargo clippy --locked -p fractile -- -D warnings").run()?;
     cmd!(shell, "cargo clippy --locked --manifest-path benches/peers/Cargo.toml --target-dir target --all-targets -- -D warnings").run()?;
-    cmd!(shell, "cargo clippy --locked --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings")
+    cmd!(shell, "cargo clippy --locked --manifest-path fuzz/Cargo.toml --target-dir target --no-default-features -- -D warnings")
         .run()?;
     cmd!(shell, "cargo doc --locked --no-deps").env("RUSTDOCFLAGS", "-D warnings").run()?;
     packages::check(shell)?;

@@ -25,7 +25,7 @@ pub(super) struct Record {
     /// It starts with a `#` that is not in quotes.
     pub(super) is_marked: bool,
     /// A space follows that `#`.
-    is_remark: bool,
+    pub(super) is_remark: bool,
 }
 
 impl Record {

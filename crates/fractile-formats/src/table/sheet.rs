@@ -43,18 +43,16 @@ impl<'t> Sheet<'t> {
             (Records::new(self.text, self.layout.body, self.layout.separator), Record::default());
         // A line with no position, or a sum, is a note if it ends the table, and a mistake if not.
         let mut notes: Vec<(usize, &str)> = Vec::new();
-        let mut numbered = Vec::new();
+        // The rows that start as `#12` does, whether any starts with a colour, and the first like them that is a comment.
+        let (mut numbered, mut has_colours, mut left_out) = (Vec::new(), false, None);
         while records.read(&mut record) {
             let placed = self.layout.coordinates.map(|index| numbers::is_number(record.cell(index)));
             let is_heading =
                 || self.layout.is_header(&record) || self.starts.is_empty() && self.layout.is_units(&record);
             if let Some(problem) = self.runaway_quote(&record) {
                 return Err(self.error(record.start, problem));
-            } else if record.is_comment()
-                || record.is_marked && placed != [true; 2]
-                || placed == [false; 2] && is_heading()
-            {
-                continue;
+            } else if self.is_comment(&record, placed) || placed == [false; 2] && is_heading() {
+                left_out = left_out.or((placed == [true; 2] && !record.is_remark).then_some(record.start));
             } else if let Some(problem) = self.misfit(&record) {
                 return Err(self.error(record.start, &problem));
             } else if placed == [false; 2] && record.filled() == 1 {
@@ -71,6 +69,7 @@ impl<'t> Sheet<'t> {
                     .enumerate()
                     .for_each(|(index, column)| column.push(record.cell(index)));
                 self.starts.push(record.start);
+                has_colours |= record.is_marked && record.starts_with_colour();
                 numbered.extend((record.is_marked && !record.starts_with_colour()).then_some(record.start));
             }
         }
@@ -90,7 +89,18 @@ impl<'t> Sheet<'t> {
             let doubt = "this was read as a row; to make it a comment, put a space after the `#`";
             self.warnings.push(self.error(numbered[0], doubt).0);
         }
+        if let Some(start) = left_out.filter(|_| has_colours) {
+            let doubt = "this starts with no colour, and was taken for a comment; if it is one, put a space after the `#`";
+            self.warnings.push(self.error(start, doubt).0);
+        }
         Ok(())
+    }
+
+    /// A line that starts with a colour or as `#12` does is a row if it has a position, or half of one. But where
+    /// the `#` is before a coordinate, it is a row that was commented out.
+    fn is_comment(&self, record: &Record, placed: [bool; 2]) -> bool {
+        record.is_comment()
+            || record.is_marked && (placed == [false; 2] || self.layout.coordinates.contains(&0))
     }
 
     fn runaway_quote(&self, record: &Record) -> Option<&'static str> {

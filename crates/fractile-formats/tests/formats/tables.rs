@@ -182,3 +182,12 @@ fn degrees_keep_their_hemisphere_in_any_encoding() {
 fn a_name_may_run_over_two_lines() {
     assert_eq!(sites("n,x,y\n\"Ash\nford\",1,2").column("n").unwrap().text(0), "Ash\nford");
 }
+
+#[test]
+fn a_row_that_starts_with_a_colour_is_never_dropped_in_silence() {
+    assert!(refusal("flag,x,y\n#f00,n/a,2\n#0f0,3,4\n").contains("line 2: `x` is \"n/a\""));
+    let read =
+        read_sites(b"flag,x,y\n#f00,1,2\n#00ff0,3,4\n# Old,5,6\n", &CoordinateColumns::default()).unwrap();
+    assert!(matches!(&read.warnings[..], [only] if only.starts_with("line 3")), "{:?}", read.warnings);
+    assert_eq!(sites("x,y\n#100,2\n3,4\n").x, [3.0]);
+}

@@ -154,7 +154,7 @@ fn random_token_soup_is_a_recipe_or_a_diagnostic() {
 }
 
 #[test]
-fn a_damaged_example_is_a_diagnostic_or_keeps_the_one_rule() {
+fn a_damaged_example_is_a_diagnostic_or_keeps_the_one_rule_and_has_a_valid_shader() {
     let texts: Vec<&str> =
         EXAMPLES.iter().map(|example| example.1).chain(crate::conformance::cases()).collect();
     let words = |text: &'static str| {
@@ -183,6 +183,10 @@ fn a_damaged_example_is_a_diagnostic_or_keeps_the_one_rule() {
                     &bits(&field, Ask::Batch(&positions(&grid))),
                     &text,
                 );
+                #[cfg(feature = "translate")]
+                if let Err(error) = recipe(&text).shader().language(fractile::Language::Glsl).source() {
+                    assert!(error.to_string().contains("has no shader"), "{text}: {error}");
+                }
                 accepted += 1;
             }
             Err(fractile::Error::Recipe(diagnostic)) => {
