@@ -20,6 +20,10 @@ pub(super) fn read(File { bytes, len }: File) -> Result<Raster> {
     }
 
     let mut reader = decoder.read_info().map_err(refusal)?;
+    // The decoder would panic.
+    if reader.info().palette.as_ref().is_some_and(|palette| !palette.len().is_multiple_of(3)) {
+        return Err(RasterError("the PNG is damaged: its palette ends partway through a colour".to_owned()));
+    }
     let mut pixels =
         vec![0; reader.output_buffer_size().ok_or_else(|| refusal(DecodingError::LimitsExceeded))?];
     let frame = reader.next_frame(&mut pixels).map_err(refusal)?;

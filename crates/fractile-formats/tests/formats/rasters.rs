@@ -114,3 +114,17 @@ fn no_damaged_byte_makes_a_reader_panic() {
         assert!(refused > 100, "{name}");
     }
 }
+
+#[test]
+fn a_png_whose_palette_is_no_whole_colours_is_refused() {
+    let with_palette = |palette: &[u8]| {
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, 1, 1);
+        encoder.set_color(png::ColorType::Indexed);
+        encoder.set_palette(palette);
+        encoder.write_header().unwrap().write_image_data(&[0]).unwrap();
+        read("a.png", bytes)
+    };
+    assert_eq!(with_palette(&[9; 3]).unwrap().get(0, 0), 9.0);
+    assert!(with_palette(&[9; 4]).unwrap_err().to_string().contains("palette"));
+}
