@@ -1,5 +1,6 @@
 //! The workspace's chores, run as `cargo xtask CHORE`.
 
+mod bench;
 mod packages;
 mod pins;
 mod python;
@@ -38,7 +39,7 @@ fn main() -> Result<()> {
         Some(("site", [])) => web::site(&shell),
         Some(("wasm", [])) => web::wasm(&shell),
         Some(("docs", [])) => docs(&shell),
-        Some(("bench", rest)) => bench(&shell, rest),
+        Some(("bench", rest)) => bench::run(&shell, rest),
         _ => bail!("{USAGE}"),
     }
 }
@@ -72,29 +73,10 @@ fn readers(shell: &Shell, words: &[String]) -> Result<()> {
 }
 
 fn docs(shell: &Shell) -> Result<()> {
-    cmd!(shell, "cargo build --locked --release").run()?;
-    let fractile = tools::target_folder(shell).join("release").join("fractile");
+    let fractile = tools::release(shell)?;
     shell.write_file("docs/functions.md", cmd!(shell, "{fractile} functions --markdown").read()? + "\n")?;
     for line in shell.read_file("docs/pictures/commands.txt")?.lines().filter(|line| !line.starts_with('#')) {
         cmd!(shell, "{fractile}").args(line.split_whitespace()).run()?;
-    }
-    Ok(())
-}
-
-fn bench(shell: &Shell, words: &[String]) -> Result<()> {
-    cmd!(shell, "cargo bench --locked --benches -- {words...}").run()?;
-    // FastNoise2 is C++, and is markedly faster when clang builds it.
-    let peers = cmd!(
-        shell,
-        "cargo bench --locked --manifest-path benches/peers/Cargo.toml --features fastnoise2 -- {words...}"
-    );
-    peers.env("CC", "clang").env("CXX", "clang++").run()?;
-    let wanted = |name: &str| words.is_empty() || words.iter().any(|word| word == name);
-    if wanted("python") {
-        python::bench(shell)?;
-    }
-    if wanted("playground") {
-        web::bench(shell)?;
     }
     Ok(())
 }

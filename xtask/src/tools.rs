@@ -59,6 +59,12 @@ pub(crate) fn fractile(shell: &Shell) -> Result<PathBuf> {
     Ok(target_folder(shell).join("debug").join("fractile"))
 }
 
+/// The command line, built as users have it.
+pub(crate) fn release(shell: &Shell) -> Result<PathBuf> {
+    cmd!(shell, "cargo build --locked --release").run()?;
+    Ok(target_folder(shell).join("release").join("fractile"))
+}
+
 pub(crate) fn rust_components(shell: &Shell) -> Result<()> {
     for (command, component) in [("fmt", "rustfmt"), ("clippy", "clippy")] {
         if cmd!(shell, "cargo {command} --version").quiet().ignore_stderr().read().is_err() {

@@ -100,22 +100,28 @@ pub struct Axes<'a> {
 }
 
 impl Axes<'_> {
-    /// Large enough to spread a block's set-up thin, small enough for the axes to sit on the stack.
-    const SIDE: usize = 512;
-
     /// Cuts `grid` into blocks, and visits each with the index of its first sample.
-    pub fn for_each_block(grid: &Grid, mut visit: impl FnMut(Axes<'_>, usize)) {
-        if grid.is_empty() {
-            return;
+    #[inline]
+    pub fn for_each_block(grid: &Grid, visit: impl FnMut(Axes<'_>, usize)) {
+        /// Large enough to spread a block's set-up thin, small enough for the axes to sit on the stack.
+        const SIDE: usize = 512;
+        /// Clearing that much stack would take longer than sampling a game's chunk.
+        const CHUNK: usize = 64;
+        match grid.size {
+            [0, _, _] | [_, 0, _] | [_, _, 0] => {}
+            [..=CHUNK, ..=CHUNK, _] => Self::visit_blocks::<CHUNK>(grid, visit),
+            _ => Self::visit_blocks::<SIDE>(grid, visit),
         }
+    }
+
+    fn visit_blocks<const SIDE: usize>(grid: &Grid, mut visit: impl FnMut(Axes<'_>, usize)) {
         let [columns, rows, slices] = grid.size;
-        let (mut x, mut y) = ([0.0; Self::SIDE], [0.0; Self::SIDE]);
-        for top in (0..rows).step_by(Self::SIDE) {
-            let y = &mut y[..Self::SIDE.min(rows - top)];
-            y.iter_mut().enumerate().for_each(|(row, y)| *y = grid.y(top + row));
-            for left in (0..columns).step_by(Self::SIDE) {
-                let x = &mut x[..Self::SIDE.min(columns - left)];
-                x.iter_mut().enumerate().for_each(|(column, x)| *x = grid.x(left + column));
+        let (mut x, mut y) = ([0.0; SIDE], [0.0; SIDE]);
+        for top in (0..rows).step_by(SIDE) {
+            let y = &mut y[..SIDE.min(rows - top)];
+            for left in (0..columns).step_by(SIDE) {
+                let x = &mut x[..SIDE.min(columns - left)];
+                grid.fill_axes([left, top], x, y);
                 for slice in 0..slices {
                     let axes = Axes { x, y, z: grid.z(slice), t: grid.time, pixel: grid.step };
                     visit(axes, (slice * rows + top) * columns + left);

@@ -143,7 +143,16 @@ impl Grid {
         Point::from([self.x(column), self.y(row), self.z(slice)]).time(self.time).pixel(self.step)
     }
 
-    #[inline]
+    /// Writes the x of the columns from `left` on, and the y of the rows from `top` on.
+    pub(crate) fn fill_axes(&self, [left, top]: [usize; 2], x: &mut [f64], y: &mut [f64]) {
+        let grid = *self;
+        dispatch!(_simd => {
+            (left..).zip(x).for_each(#[inline(always)] |(column, x)| *x = grid.x(column));
+            (top..).zip(y).for_each(#[inline(always)] |(row, y)| *y = grid.y(row));
+        });
+    }
+
+    #[inline(always)]
     fn distance(&self, axis: usize, index: usize) -> f64 {
         self.offset[axis].wrapping_add(index as i64) as f64 * self.step
     }

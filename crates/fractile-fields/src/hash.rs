@@ -4,8 +4,8 @@
 //! hashed on its own, so that a grid does that work once for a whole row or column. The axis
 //! hashes are joined by xor and [`finish`]ed. Only 32-bit operations are used, as in a shader.
 
-use fearless_simd::Fallback;
 use fearless_simd::prelude::*;
+use fearless_simd::{Fallback, i32x4, u32x4};
 
 use crate::lattice::Cells;
 use crate::simd::{F64s, U32s, load_wide, scalar, store};
@@ -90,10 +90,15 @@ impl Key {
     #[inline(always)]
     pub(crate) fn axis<S: Simd>(&self, axis: usize, cells: Cells<S>) -> U32s<S> {
         let [first, second] = self.axes[axis];
-        let low = (cells.low ^ (cells.low >> 16) ^ first) * GOLDEN;
-        let high = (cells.high ^ (cells.high >> 16) ^ second) * MIX_A;
-        let hash = (low ^ (low >> 15) ^ high) * MIX_B;
-        hash ^ (hash >> 16)
+        axis_hash(U32s::<S>::splat(cells.low.token(), first), cells.low, high_hash::<S>(second, cells.high))
+    }
+
+    /// What [`Self::axis`] needs for cells within 2^31 of the origin.
+    pub(crate) fn near_axis(&self, axis: usize) -> NearAxis {
+        let [first, second] = self.axes[axis];
+        let [positive, negative] =
+            [0, u32::MAX].map(|high| high_hash::<Fallback>(second, SimdBase::splat(scalar(), high))[0]);
+        NearAxis { first, positive, flip: positive ^ negative }
     }
 
     /// [`Self::axis`] of cells [wrapped](Cells::wrapped) into a period, if there is one.
@@ -115,14 +120,61 @@ impl Key {
     }
 }
 
+/// One axis of a [`Key`], for cells whose high word is only their sign, and so is hashed already.
+/// Its words may differ from lane to lane.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct NearAxis<Word = u32> {
+    pub(crate) first: Word,
+    pub(crate) positive: Word,
+    /// Turns the hashed high word of a positive cell into that of a negative one.
+    pub(crate) flip: Word,
+}
+
+impl NearAxis {
+    /// The same as [`Key::axis`].
+    #[inline(always)]
+    pub(crate) fn hash<S: Simd>(self, cells: S::i32s) -> U32s<S> {
+        let high = ((cells >> 31).cast_unsigned() & self.flip) ^ self.positive;
+        axis_hash(U32s::<S>::splat(cells.token(), self.first), cells.cast_unsigned(), high)
+    }
+}
+
+impl NearAxis<[u32; 4]> {
+    /// Hashes four cells, each along the axis of its lane.
+    #[inline(always)]
+    pub(crate) fn hash<S: Simd>(&self, simd: S, cells: i32x4<S>) -> u32x4<S> {
+        let high = ((cells >> 31).bitcast::<u32x4<S>>() & u32x4::simd_from(simd, self.flip))
+            ^ u32x4::simd_from(simd, self.positive);
+        axis_hash(u32x4::simd_from(simd, self.first), cells.bitcast(), high)
+    }
+}
+
+#[inline(always)]
+fn high_hash<S: Simd>(key: u32, high: U32s<S>) -> U32s<S> {
+    (high ^ (high >> 16) ^ key) * MIX_A
+}
+
+#[inline(always)]
+fn axis_hash<S: Simd, V: SimdInt<S, Element = u32>>(key: V, low: V, hashed_high: V) -> V {
+    let low = (low ^ (low >> 16) ^ key) * GOLDEN;
+    let hash = (low ^ (low >> 15) ^ hashed_high) * MIX_B;
+    hash ^ (hash >> 16)
+}
+
 /// Turns the xor of a cell's axis hashes into 32 random bits.
 ///
 /// For more bits from the same cell, finish the joined hash again after an xor with a [`Key::word`].
 #[inline(always)]
 pub(crate) fn finish<S: Simd>(joined: U32s<S>) -> U32s<S> {
-    let hash = joined * MIX_A;
-    let hash = (hash ^ (hash >> 15)) * MIX_B;
+    let hash = mix(joined);
     hash ^ (hash >> 16)
+}
+
+/// [`finish`] but for its last step, which xors the high half into the low half.
+#[inline(always)]
+pub(crate) fn mix<S: Simd, V: SimdInt<S, Element = u32>>(joined: V) -> V {
+    let hash = joined * MIX_A;
+    (hash ^ (hash >> 15)) * MIX_B
 }
 
 /// [`finish`] for one cell.

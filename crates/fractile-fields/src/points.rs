@@ -27,6 +27,7 @@ pub struct Point {
 
 impl Point {
     /// The point at height 0 and time 0.
+    #[inline]
     pub fn new(x: f64, y: f64) -> Self {
         Self { x, y, ..Self::default() }
     }
@@ -45,12 +46,14 @@ impl Point {
 }
 
 impl From<[f64; 2]> for Point {
+    #[inline]
     fn from([x, y]: [f64; 2]) -> Self {
         Self::new(x, y)
     }
 }
 
 impl From<[f64; 3]> for Point {
+    #[inline]
     fn from([x, y, z]: [f64; 3]) -> Self {
         Self { z, ..Self::new(x, y) }
     }

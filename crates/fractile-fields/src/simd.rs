@@ -92,7 +92,10 @@ static BACKENDS: LazyLock<Vec<(&'static str, Backend)>> = LazyLock::new(|| {
 
 #[inline]
 pub(crate) fn backend() -> Backend {
-    BACKENDS[SimdLevel::active().rank].1
+    /// From the fastest down, so that a call for one point does not pay for more.
+    static BY_STEPS: LazyLock<[Backend; 4]> =
+        LazyLock::new(|| std::array::from_fn(|steps| BACKENDS[(BACKENDS.len() - 1).saturating_sub(steps)].1));
+    BY_STEPS[STEPS_BELOW_FASTEST.load(Ordering::Relaxed) % 4]
 }
 
 /// The instruction set of plain scalar code.
@@ -157,4 +160,35 @@ pub(crate) fn store<S: Simd, V: SimdBase<S>>(lanes: V, out: &mut [V::Element]) {
 pub(crate) fn load_wide<S: Simd>(simd: S, values: &[f64]) -> [F64s<S>; 2] {
     let second = F64s::<S>::LEN.min(values.len().saturating_sub(1));
     [load(simd, values), load(simd, &values[second..])]
+}
+
+/// Asks for the memory at an address, which need not be valid, ahead of its use. It changes no result.
+#[inline(always)]
+pub(crate) fn prefetch<S: Simd, T>(simd: S, address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(level) = simd.level().as_sse4_2() {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn ask(_simd: Sse4_2, address: *const i8) {
+                _mm_prefetch::<_MM_HINT_T1>(address);
+            }
+        );
+        ask(level, address.cast());
+    }
+    let _ = (simd, address);
+}
+
+/// [`prefetch`]es the `count` items that begin `start` items into `items`, or past their end.
+#[inline(always)]
+pub(crate) fn prefetch_items<S: Simd, T>(simd: S, items: &[T], start: usize, count: usize) {
+    for index in (0..count).step_by(64 / size_of::<T>()) {
+        prefetch(simd, items.as_ptr().wrapping_add(start + index));
+    }
+}
+
+/// Asks for memory that is about to be written.
+pub fn warm<T>(items: &[T]) {
+    dispatch!(simd => prefetch_items(simd, items, 0, items.len()));
 }

@@ -9,7 +9,7 @@ use fractile_fields::{Grid, Point, Points, SetMember, Site};
 
 use crate::eval::{Interrupt, Program, Sampler};
 use crate::functions::{self, Member, Regions, Value};
-use crate::graph::{Builder, Graph, Id, Input, Interval, Node, Op, Shared, Source};
+use crate::graph::{Builder, Graph, Id, Input, Interval, Kernels, Node, Op};
 use crate::offload::{self, TileSampler};
 use crate::suggest::brief;
 use crate::{Error, FieldKind, Sample, limits};
@@ -28,6 +28,7 @@ pub struct Field {
     value: Value,
     graph: Arc<Graph>,
     outputs: Arc<[Id]>,
+    uses_pixel: bool,
     sampler: Sampler,
     /// Takes over grids.
     device: Option<Arc<dyn TileSampler>>,
@@ -58,7 +59,7 @@ impl Field {
             Value::Set(set) => vec![set.member(&builder, SetMember::Distance).id],
             _ => value.number(&builder).iter().map(|number| number.id).collect(),
         };
-        let lone = lone_source(&builder, &outputs);
+        let lone = lone_kernels(&builder, &outputs).unwrap_or_default();
         let graph = builder.finish();
         if graph.is_exhausted() {
             return Err(Error::Invalid(format!(
@@ -73,6 +74,7 @@ impl Field {
             shown: brief(name).into(),
             kind,
             value: value.clone(),
+            uses_pixel: outputs.iter().any(|&output| graph.reads(output, Input::Pixel)),
             graph: graph.into(),
             outputs: outputs.into(),
             sampler,
@@ -132,7 +134,7 @@ impl Field {
     /// Whether it depends on `pixel`, the step between samples. If not, it does not depend on the
     /// grid at all; if so, points need [`Point::pixel`].
     pub fn uses_pixel(&self) -> bool {
-        self.reads(Input::Pixel)
+        self.uses_pixel
     }
 
     /// Whether it depends on `t`.
@@ -319,9 +321,19 @@ impl Field {
     ///
     /// # Errors
     /// As [`batch`](Self::batch).
+    #[inline]
     pub fn point<T: Sample>(&self, point: impl Into<Point>) -> Result<T, Error> {
+        match self.sampler.kernel::<T>() {
+            // Games ask like this all the time, and here nothing can be wrong.
+            Some(kernel) if !self.uses_pixel && self.interrupt.is_never() => Ok(kernel.one(point.into())),
+            _ => self.batch_of_one(point.into()),
+        }
+    }
+
+    #[inline(never)]
+    fn batch_of_one<T: Sample>(&self, point: Point) -> Result<T, Error> {
         let mut out = [T::default()];
-        self.batch(Points::from(&point.into()), &mut out)?;
+        self.batch(Points::from(&point), &mut out)?;
         Ok(out[0])
     }
 
@@ -371,14 +383,15 @@ pub(crate) fn check_supersampling(count: u32) -> Result<(), Error> {
     Err(Error::Invalid(format!("supersampling is from 1 to {}, not {count}", limits::SUPERSAMPLING)))
 }
 
-/// The generator whose first result, at the plain position, is all that `outputs` is.
-fn lone_source(builder: &Builder, outputs: &[Id]) -> Option<Shared<dyn Source>> {
+/// The kernels of the generator whose result, at the plain position, is all that `outputs` is.
+fn lone_kernels(builder: &Builder, outputs: &[Id]) -> Option<Kernels> {
     let &[output] = outputs else { return None };
-    let call = {
+    let (slot, call) = {
         let graph = builder.graph();
         let node = graph.node(output);
-        (node.op == Op::Output(0)).then(|| graph.node(node.inputs[0]).clone())?
+        let Op::Output(slot) = node.op else { return None };
+        (slot, graph.node(node.inputs[0]).clone())
     };
     let Op::Sample(source) = call.op else { return None };
-    (*call.inputs == builder.position(&*source)).then_some(source)
+    (*call.inputs == builder.position(&*source)).then(|| source.kernels(slot))
 }

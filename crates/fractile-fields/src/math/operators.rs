@@ -203,6 +203,20 @@ impl Binary {
     }
 }
 
+/// Rounds `values` into `out`. Processors disagree on a NaN's sign and payload, so all become one.
+pub fn narrow(values: &[f64], out: &mut [f32]) {
+    dispatch!(_simd => for (out, &value) in out.iter_mut().zip(values) {
+        *out = if value.is_nan() { f32::NAN } else { value as f32 };
+    });
+}
+
+/// Copies `values` into `out`.
+pub fn widen(values: &[f32], out: &mut [f64]) {
+    dispatch!(_simd => for (out, &value) in out.iter_mut().zip(values) {
+        *out = value.into();
+    });
+}
+
 /// Fills `out` from `then` where `condition` is not zero (NaN included), and elsewhere from `otherwise`.
 pub fn choose(condition: &[f64], then: Values<'_>, otherwise: Values<'_>, out: &mut [f64]) {
     dispatch!(simd => choose_lanes(simd, condition, then, otherwise, out));

@@ -4,8 +4,9 @@ use fearless_simd::prelude::*;
 
 use super::Style;
 use super::place::{Place, shift};
+use super::point::{Square, SquareKey};
 use super::tile::Tile;
-use crate::hash::{Key, Kind};
+use crate::hash::{Key, Kind, NearAxis};
 use crate::lattice::{Cells, Wrap};
 use crate::simd::{F32s, U32s};
 
@@ -13,6 +14,8 @@ use crate::simd::{F32s, U32s};
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Octave {
     pub(super) key: Key,
+    pub(super) near_axes: [NearAxis; 3],
+    pub(super) square_key: SquareKey,
     /// The width of a cell.
     pub(super) size: f64,
     /// How many of these cells fit across one of the first octave's.
@@ -34,16 +37,21 @@ impl Octave {
         key: Key,
         size: f64,
         refinement: f64,
+        skew: f64,
         wraps: [Option<Wrap>; 3],
         [share, amplitude]: [f32; 2],
     ) -> Self {
         let frequency = |wrap: Wrap| wrap.cells as f64 * refinement / wrap.length;
+        let near_axes = [0, 1, 2].map(|axis| key.near_axis(axis));
+        let shifts = [0, 1, 2].map(|axis| shift(key.word(axis)));
         Self {
             key,
+            near_axes,
+            square_key: SquareKey::new(near_axes, shifts, refinement / size, skew),
             size: size / refinement,
             refinement: refinement as f32,
             frequencies: wraps.map(|wrap| wrap.map_or(refinement / size, frequency)),
-            shifts: [0, 1, 2].map(|axis| shift(key.word(axis))),
+            shifts,
             periods: wraps.map(|wrap| wrap.map(|wrap| wrap.cells * refinement as i64)),
             share,
             amplitude,
@@ -88,6 +96,9 @@ pub(super) trait Basis {
 
     /// The noise times `amplitude`.
     fn value<S: Simd>(simd: S, places: &[Place<S>; 3], amplitude: f32) -> F32s<S>;
+
+    /// The bits of [`Self::value`] for one point, in 2D.
+    fn in_square<S: Simd>(simd: S, square: Square<S>, amplitude: f32) -> f32;
 
     /// The gradient of the noise, per cell.
     fn gradient<S: Simd>(simd: S, places: &[Place<S>; 3]) -> [F32s<S>; 3];

@@ -1,38 +1,16 @@
-//! Noise at one point, or at scattered points.
+//! Noise at scattered points.
 
-use fearless_simd::Fallback;
 use fearless_simd::prelude::*;
 
 use super::basis::{Basis, Octave};
-use super::place::{Place, Places, RUN, locate};
+use super::lookup::permute;
+use super::place::{NearCutter, Place, Places, RUN, locate, near_cell};
 use super::scratch::{Scratch, prepared};
 use super::{Noise, canonical};
+use crate::Points;
+use crate::lattice::Cells;
 use crate::points::Values;
-use crate::simd::{F32s, F64s, load, scalar, store};
-use crate::{Point, Points};
-
-pub(super) fn one<B: Basis>(noise: &Noise, point: Point) -> Option<f32> {
-    let mut position = [point.x, point.y, point.z];
-    for (coordinate, wrap) in position.iter_mut().zip(&noise.wraps).take(B::DIMS) {
-        if let Some(wrap) = wrap {
-            *coordinate = wrap.reduce(scalar(), F64s::<Fallback>::splat(scalar(), *coordinate))[0];
-        }
-    }
-    let mut sum = -0.0;
-    for octave in noise.octaves_for(point.pixel) {
-        let (x, y) = (place::<B>(octave, 0, position)?, place::<B>(octave, 1, position)?);
-        let z = if B::DIMS == 3 { place::<B>(octave, 2, position)? } else { x };
-        sum += octave.styled::<Fallback>(noise.style, B::value(scalar(), &[x, y, z], octave.amplitude))[0];
-    }
-    Some(sum)
-}
-
-#[inline(always)]
-fn place<B: Basis>(octave: &Octave, axis: usize, position: [f64; 3]) -> Option<Place<Fallback>> {
-    let weights = octave.weights::<B>(axis);
-    let terms = [position[0] * weights[0], position[1] * weights[1], position[2] * weights[2]];
-    Place::of_point(octave, axis, if B::SKEW == 0.0 { &terms[axis..=axis] } else { &terms[..B::DIMS] })
-}
+use crate::simd::{F32s, F64s, MAX_LANES, U32s};
 
 /// Up to [`RUN`] points, ready to be placed.
 pub(super) struct Run<'a> {
@@ -46,6 +24,30 @@ impl<'a> Run<'a> {
         Self {
             coordinates: [prepare(0, Values::Each(points.x), x), prepare(1, Values::Each(points.y), y), z],
         }
+    }
+
+    fn first(&self) -> [f64; 3] {
+        self.coordinates.map(|axis| axis.first().copied().unwrap_or(0.0))
+    }
+
+    fn ends_are_within(&self, dims: usize, distance: f64) -> bool {
+        self.coordinates[..dims].iter().all(|axis| (axis[0] - axis[axis.len() - 1]).abs() < distance)
+    }
+
+    /// The least and the greatest of each coordinate, if they are all finite.
+    #[inline(always)]
+    fn corners<S: Simd>(&self, simd: S, dims: usize) -> Option<[[f64; 3]; 2]> {
+        let (mut corners, mut nan_if_infinite) = ([[0.0; 3]; 2], F64s::<S>::splat(simd, 0.0).to_bits());
+        for (axis, coordinates) in self.coordinates[..dims].iter().enumerate() {
+            let [mut least, mut most] = [F64s::<S>::splat(simd, coordinates[0]); 2];
+            for vector in coordinates.chunks_exact(F64s::<S>::LEN) {
+                let vector = F64s::<S>::from_slice(simd, vector);
+                (least, most) = (least.min(vector), most.max(vector));
+                nan_if_infinite |= (vector * 0.0).to_bits();
+            }
+            (corners[0][axis], corners[1][axis]) = (least.reduce_min(), most.reduce_max());
+        }
+        nan_if_infinite.bitcast::<F64s<S>>().simd_eq(0.0).all_true().then_some(corners)
     }
 
     /// Finds the places along each axis, and says whether they are all near.
@@ -76,33 +78,169 @@ pub(super) fn vectors<S: Simd>(simd: S, [x, y, z, ..]: &[Places; 6], start: usiz
 }
 
 pub(super) fn scattered<B: Basis>(noise: &Noise, points: Points<'_>, out: &mut [f32], scratch: &mut Scratch) {
+    let octaves = noise.octaves_for(points.pixel);
     for (index, out) in out.chunks_mut(RUN).enumerate() {
-        let run = Run::new(noise, points.slice(index * RUN..index * RUN + out.len()), &mut scratch.rooms);
-        let all_near =
-            dispatch!(simd => sum_octaves::<_, B>(simd, noise, &run, points.pixel, &mut scratch.places, out));
-        if !all_near {
-            canonical(out);
+        let (start, count) = (index * RUN, out.len());
+        let run = Run::new(noise, points.slice(start..start + count), &mut scratch.rooms);
+        let sums = Sums { noise, octaves, run: &run };
+        let padded = count.next_multiple_of(MAX_LANES);
+        let whole = if count == padded { &mut *out } else { &mut scratch.sums[..padded] };
+        if !dispatch!(simd => sums.write::<_, B>(simd, &mut scratch.places, whole)) {
+            canonical(whole);
+        }
+        if count != padded {
+            out.copy_from_slice(&scratch.sums[..count]);
+        }
+    }
+}
+
+/// The octaves that are to be added up for a run.
+#[derive(Clone, Copy)]
+struct Sums<'a> {
+    noise: &'a Noise,
+    octaves: &'a [Octave],
+    run: &'a Run<'a>,
+}
+
+impl Sums<'_> {
+    /// Fills `out`, which is whole vectors, and says whether the points were all near.
+    #[inline(always)]
+    fn write<S: Simd, B: Basis>(self, simd: S, places: &mut [Places; 6], out: &mut [f32]) -> bool {
+        // A warped grid's run lies in a small box. Its ends hint at that, and finding the box pays if
+        // several octaves use it.
+        let reach = self.octaves[0].size * F32s::<S>::LEN as f64;
+        let is_compact =
+            self.noise.is_endless && self.octaves.len() > 1 && self.run.ends_are_within(B::DIMS, reach);
+        let (corners, mut all_near) = (if is_compact { self.run.corners(simd, B::DIMS) } else { None }, true);
+        for (layer, octave) in self.octaves.iter().enumerate() {
+            if let Some(corners) = corners
+                && let Some(tables) = tabulate::<S, B>(simd, octave, corners)
+            {
+                self.add_near::<S, B>(
+                    simd,
+                    layer,
+                    out,
+                    #[inline(always)]
+                    |axis, cells| {
+                        let Table { first, sides: [low, high] } = tables[axis];
+                        let lanes = (cells - first).cast_unsigned();
+                        [permute(simd, low, lanes), permute(simd, high, lanes)]
+                    },
+                );
+                continue;
+            }
+            // The first octave must fetch the points, and in one pass that overlaps its arithmetic.
+            let keys = octave.near_axes;
+            let is_done = layer == 0
+                && self.noise.is_endless
+                && near_cell::<B>(octave, 0, self.run.first()).is_some()
+                && self.add_near::<S, B>(
+                    simd,
+                    layer,
+                    out,
+                    #[inline(always)]
+                    |axis, cells| [keys[axis].hash::<S>(cells), keys[axis].hash::<S>(cells + 1)],
+                );
+            if !is_done {
+                all_near &= self.run.locate::<S, B>(simd, octave, places);
+                self.add::<S, B>(
+                    simd,
+                    layer,
+                    out,
+                    #[inline(always)]
+                    |start| vectors(simd, places, start),
+                );
+            }
+        }
+        all_near
+    }
+
+    /// [`Self::add`] in one pass, given the hashes of the sides of cells along an axis. It is right only
+    /// if the points were all near, and says whether they were.
+    #[inline(always)]
+    fn add_near<S: Simd, B: Basis>(
+        self,
+        simd: S,
+        layer: usize,
+        out: &mut [f32],
+        hashes: impl Fn(usize, S::i32s) -> [U32s<S>; 2],
+    ) -> bool {
+        let (octave, coordinates, mut cutter) =
+            (self.octaves[layer], self.run.coordinates, NearCutter::new(simd));
+        self.add::<S, B>(
+            simd,
+            layer,
+            out,
+            #[inline(always)]
+            |start| {
+                each_axis::<S, B>(
+                    #[inline(always)]
+                    |axis| {
+                        let (shift, weights) = (octave.shifts[axis], octave.weights::<B>(axis));
+                        let term = |along: usize| (coordinates[along], weights[along]);
+                        let (cells, fraction) = match (B::SKEW == 0.0, B::DIMS) {
+                            (true, _) => cutter.cut(shift, [term(axis)], start),
+                            (false, 2) => cutter.cut(shift, [term(0), term(1)], start),
+                            (false, _) => cutter.cut(shift, [term(0), term(1), term(2)], start),
+                        };
+                        Place { fraction, hashes: hashes(axis, cells) }
+                    },
+                )
+            },
+        );
+        cutter.held()
+    }
+
+    /// Adds an octave to `out`, given the places of the vector that begins at any sample.
+    #[inline(always)]
+    fn add<S: Simd, B: Basis>(
+        self,
+        simd: S,
+        layer: usize,
+        out: &mut [f32],
+        mut places: impl FnMut(usize) -> [Place<S>; 3],
+    ) {
+        let (lanes, octave, style) = (F32s::<S>::LEN, self.octaves[layer], self.noise.style);
+        let (last, mut ahead) = (out.len() - lanes, places(0));
+        for (start, out) in (lanes..).step_by(lanes).zip(out.chunks_exact_mut(lanes)) {
+            // Placing runs a vector ahead. That halves the chain of results that the processor waits on.
+            let here = std::mem::replace(&mut ahead, places(start.min(last)));
+            let value = octave.styled::<S>(style, B::value(simd, &here, octave.amplitude));
+            if layer == 0 { value } else { value + F32s::<S>::from_slice(simd, out) }.store_slice(out);
         }
     }
 }
 
 #[inline(always)]
-fn sum_octaves<S: Simd, B: Basis>(
+fn each_axis<S: Simd, B: Basis>(mut place: impl FnMut(usize) -> Place<S>) -> [Place<S>; 3] {
+    let (x, y) = (place(0), place(1));
+    [x, y, if B::DIMS == 3 { place(2) } else { x }]
+}
+
+/// The hashes of the low and the high sides of the cells along an axis, from `first` on.
+#[derive(Clone, Copy)]
+struct Table<S: Simd> {
+    first: i32,
+    sides: [U32s<S>; 2],
+}
+
+/// None unless the box is near, and a vector has a lane for each cell along it.
+#[inline(always)]
+fn tabulate<S: Simd, B: Basis>(
     simd: S,
-    noise: &Noise,
-    run: &Run<'_>,
-    pixel: f64,
-    places: &mut [Places; 6],
-    out: &mut [f32],
-) -> bool {
-    let (lanes, style, mut all_near) = (F32s::<S>::LEN, noise.style, true);
-    for (layer, octave) in noise.octaves_for(pixel).iter().enumerate() {
-        all_near &= run.locate::<S, B>(simd, octave, places);
-        for (vector, out) in (0..RUN / lanes).zip(out.chunks_mut(lanes)) {
-            let value = B::value(simd, &vectors(simd, places, vector * lanes), octave.amplitude);
-            let value = octave.styled::<S>(style, value);
-            store(if layer == 0 { value } else { value + load::<S, F32s<S>>(simd, out) }, out);
+    octave: &Octave,
+    [least, most]: [[f64; 3]; 2],
+) -> Option<[Table<S>; 3]> {
+    let mut tables = [Table { first: 0, sides: [U32s::<S>::splat(simd, 0); 2] }; 3];
+    for (axis, table) in tables.iter_mut().enumerate().take(B::DIMS) {
+        // No weight is negative, and rounding keeps order.
+        let (first, last) = (near_cell::<B>(octave, axis, least)?, near_cell::<B>(octave, axis, most)?);
+        if last - first >= U32s::<S>::LEN as i32 {
+            return None;
         }
+        let (key, cells) =
+            (octave.near_axes[axis], Cells::<S>::counting(simd, first.into()).low.cast_signed());
+        *table = Table { first, sides: [key.hash::<S>(cells), key.hash::<S>(cells + 1)] };
     }
-    all_near
+    Some(tables)
 }

@@ -3,7 +3,7 @@
 use super::basis::{Basis, Octave};
 use super::cubic::{Perlin, Value};
 use super::simplex::Simplex;
-use super::{Family, Noise, Style};
+use super::{Family, Noise, Style, point};
 use crate::hash::{Key, Kind};
 use crate::lattice::check_size;
 use crate::math::Binary;
@@ -110,7 +110,7 @@ impl NoiseBuilder {
         let mut wraps = self.period.wraps(self.size)?;
         wraps[dims as usize..].fill(None);
 
-        let (kind, peak) = with_basis!(self, B => (B::KIND, B::PEAK));
+        let (kind, peak, skew) = with_basis!(self, B => (B::KIND, B::PEAK, B::SKEW));
         let count = self.count()?;
         let gain = Binary::Pow.apply(lacunarity, -self.hurst);
         let total: f64 = powers(gain).take(count).sum();
@@ -121,11 +121,21 @@ impl NoiseBuilder {
                 let share = if share < 1e-20 { 0.0 } else { share };
                 let stretch = if style == Style::Plain { 1.0 } else { 2.0 };
                 let heights = [share, share * stretch / peak].map(|height| height as f32);
-                Octave::new(self.key(kind, layer), self.size, refinement, wraps, heights)
+                Octave::new(self.key(kind, layer), self.size, refinement, skew, wraps, heights)
             },
         );
-        let stops_at_pixel = self.octaves == Detail::Auto;
-        Ok(Noise { family, dims, style, octaves: octaves.collect(), stops_at_pixel, wraps })
+        let (stops_at_pixel, is_endless) = (self.octaves == Detail::Auto, wraps == [None; 3]);
+        let answer = with_basis!(self, B => point::answer::<B>(is_endless, count, style));
+        Ok(Noise {
+            family,
+            dims,
+            style,
+            octaves: octaves.collect(),
+            stops_at_pixel,
+            wraps,
+            is_endless,
+            answer,
+        })
     }
 
     /// A 3D noise is not an extrusion of the 2D one, so they share nothing.

@@ -1,8 +1,9 @@
 //! Small tables held in registers, and the random slopes that are drawn from them.
 
 use fearless_simd::prelude::*;
+use fearless_simd::{f32x4, u32x4};
 
-use crate::hash::finish;
+use crate::hash::mix;
 use crate::simd::{F32s, U32s};
 
 /// The cosines of 11.25°, 33.75°, 56.25° and 78.75°.
@@ -28,7 +29,8 @@ const EDGES: [[f32; 16]; 3] = [
 /// The slope at the corner whose axis hashes are `joined`.
 #[inline(always)]
 pub(super) fn random_slope<S: Simd>(simd: S, dims: usize, joined: U32s<S>) -> [F32s<S>; 3] {
-    let hash = finish::<S>(joined);
+    // Only the high half is used, which finishing would not change.
+    let hash = mix(joined);
     if dims == 2 {
         let index = hash >> 28;
         [
@@ -42,8 +44,16 @@ pub(super) fn random_slope<S: Simd>(simd: S, dims: usize, joined: U32s<S>) -> [F
     }
 }
 
+/// [`random_slope`] for four corners in the plane.
 #[inline(always)]
-fn lookup<S: Simd>(simd: S, table: &[f32; 16], index: U32s<S>) -> F32s<S> {
+pub(super) fn four_slopes<S: Simd>(simd: S, joined: u32x4<S>) -> [f32x4<S>; 2] {
+    let index = U32s::<S>::block_splat(mix(joined) >> 28);
+    let (x, y) = (lookup(simd, &DIRECTIONS[0], index), lookup(simd, &DIRECTIONS[1], index));
+    [f32x4::from_slice(simd, &x.as_slice()[..4]), f32x4::from_slice(simd, &y.as_slice()[..4])]
+}
+
+#[inline(always)]
+pub(super) fn lookup<S: Simd>(simd: S, table: &[f32; 16], index: U32s<S>) -> F32s<S> {
     let lanes = F32s::<S>::LEN;
     if lanes < 8 {
         return F32s::<S>::from_fn(
@@ -58,6 +68,34 @@ fn lookup<S: Simd>(simd: S, table: &[f32; 16], index: U32s<S>) -> F32s<S> {
     }
     let second = permute(simd, F32s::<S>::from_slice(simd, &table[lanes..]).to_bits(), index);
     index.cast_signed().simd_lt(8).select(first, second).bitcast()
+}
+
+/// [`lookup`] in a table twice as long, which AVX-512 does as quickly.
+#[inline(always)]
+pub(super) fn long_lookup<S: Simd>(simd: S, table: &[f32; 32], index: U32s<S>) -> F32s<S> {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(level) = simd.level().as_avx512().filter(|_| U32s::<S>::LEN == 16) {
+        use std::arch::x86_64::{__m512, __m512i, _mm512_permutex2var_ps};
+
+        use fearless_simd::{f32x16, kernel, u32x16};
+
+        kernel!(
+            #[inline(always)]
+            fn pick(_simd: Avx512, first: __m512, second: __m512, index: __m512i) -> __m512 {
+                _mm512_permutex2var_ps(first, index, second)
+            }
+        );
+        let (first, second) =
+            (f32x16::from_slice(level, &table[..16]), f32x16::from_slice(level, &table[16..]));
+        let picked =
+            pick(level, first.into(), second.into(), u32x16::from_slice(level, index.as_slice()).into());
+        return F32s::<S>::from_slice(simd, f32x16::simd_from(level, picked).as_slice());
+    }
+    F32s::<S>::from_fn(
+        simd,
+        #[inline(always)]
+        |lane| table[index[lane] as usize % 32],
+    )
 }
 
 /// The lane of `table` that each lane of `index` names, modulo the number of lanes.

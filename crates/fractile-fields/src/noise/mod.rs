@@ -23,7 +23,9 @@ mod builder;
 mod cubic;
 mod gradient;
 mod lookup;
+mod patch;
 mod place;
+mod point;
 mod scratch;
 mod simplex;
 mod skewed;
@@ -73,6 +75,8 @@ pub struct Noise {
     octaves: Box<[Octave]>,
     stops_at_pixel: bool,
     wraps: [Option<Wrap>; 3],
+    is_endless: bool,
+    answer: point::Answer,
 }
 
 /// How each octave `n` of a [`Noise`] is shaped before it is added.
@@ -162,8 +166,9 @@ impl Noise {
 impl Kernel for Noise {
     type Sample = f32;
 
+    #[inline]
     fn one(&self, point: Point) -> f32 {
-        with_basis!(self, B => batch::one::<B>(self, point)).unwrap_or(f32::NAN)
+        (self.answer)(self, &point)
     }
 
     fn scattered(&self, points: Points<'_>, out: &mut [f32]) {

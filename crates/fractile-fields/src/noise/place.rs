@@ -10,7 +10,7 @@
 use fearless_simd::Fallback;
 use fearless_simd::prelude::*;
 
-use super::basis::Octave;
+use super::basis::{Basis, Octave};
 use super::lookup::permute;
 use crate::lattice::{CELL_LIMIT, Cells};
 use crate::simd::{F32s, F64s, U32s, scalar};
@@ -18,12 +18,12 @@ use crate::simd::{F32s, F64s, U32s, scalar};
 /// The most samples that are placed at once.
 pub(super) const RUN: usize = 512;
 
-const FRACTION_BITS: u32 = 23;
-const FRACTION: u32 = (1 << FRACTION_BITS) - 1;
-const FIXED_POINT: f64 = 1.5 * (1 << (52 - FRACTION_BITS)) as f64;
+pub(super) const FRACTION_BITS: u32 = 23;
+pub(super) const FRACTION: u32 = (1 << FRACTION_BITS) - 1;
+pub(super) const FIXED_POINT: f64 = 1.5 * (1 << (52 - FRACTION_BITS)) as f64;
 
 /// Terms below this keep the exponent of [`FIXED_POINT`].
-const NEAR: f64 = (1 << 27) as f64;
+pub(super) const NEAR: f64 = (1 << 27) as f64;
 
 /// A shift of up to a cell, in fixed point.
 pub(super) fn shift(random: u32) -> u32 {
@@ -63,6 +63,17 @@ impl Place<Fallback> {
         let fraction = fraction::<Fallback>(U32s::<Fallback>::splat(scalar(), fixed as u32));
         Some(Self { fraction, hashes: [hash(0), hash(1)] })
     }
+}
+
+/// The cell of a position along an endless `axis`, if its terms are all near.
+#[inline(always)]
+pub(super) fn near_cell<B: Basis>(octave: &Octave, axis: usize, position: [f64; 3]) -> Option<i32> {
+    let (weights, mut fixed) = (octave.weights::<B>(axis), i64::from(octave.shifts[axis]));
+    for along in if B::SKEW == 0.0 { axis..axis + 1 } else { 0..B::DIMS } {
+        let term = Some(position[along] * weights[along]).filter(|term| term.abs() < NEAR)?;
+        fixed += (term + FIXED_POINT).to_bits() as i64 - FIXED_POINT.to_bits() as i64;
+    }
+    Some((fixed >> FRACTION_BITS) as i32)
 }
 
 /// The places of a run of samples along one axis.
@@ -133,9 +144,94 @@ pub(super) fn locate<S: Simd, const N: usize>(
     terms: [Term<'_>; N],
     out: &mut Places,
 ) -> bool {
+    if octave.periods[axis].is_none() && starts_near(terms[0]) && locate_near(simd, octave, axis, terms, out)
+    {
+        return true;
+    }
     let extent = cut(simd, octave.shifts[axis], terms, out);
     hash(simd, octave, axis, extent, terms[0].0.len(), out);
     extent.is_near
+}
+
+/// [`locate`] in one pass, along an endless axis. If it says no, `out` holds nothing of use.
+#[inline(never)]
+fn locate_near<S: Simd, const N: usize>(
+    simd: S,
+    octave: &Octave,
+    axis: usize,
+    terms: [Term<'_>; N],
+    out: &mut Places,
+) -> bool {
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            let (mut cutter, shift, key) =
+                (NearCutter::new(simd), octave.shifts[axis], octave.near_axes[axis]);
+            for start in starts::<S>(terms[0]) {
+                let (cells, fraction) = cutter.cut(shift, terms, start);
+                out.set(
+                    start,
+                    Cells::<S> { low: key.hash::<S>(cells), high: key.hash::<S>(cells + 1) },
+                    fraction,
+                );
+            }
+            cutter.held()
+        },
+    )
+}
+
+/// If not, the rest of the term is probably far too, and not worth trying as near.
+#[inline(always)]
+fn starts_near((coordinates, weight): Term<'_>) -> bool {
+    coordinates[0].abs() * weight < NEAR
+}
+
+/// Where each vector of a term begins.
+#[inline(always)]
+fn starts<S: Simd>((coordinates, _): Term<'_>) -> impl Iterator<Item = usize> + use<S> {
+    (0..coordinates.len().min(RUN) / F32s::<S>::LEN).map(|vector| vector * F32s::<S>::LEN)
+}
+
+/// Cuts sums of terms as if they were all near, and finds out afterwards whether they were.
+pub(super) struct NearCutter<S: Simd> {
+    changed_bits: S::u64s,
+}
+
+impl<S: Simd> NearCutter<S> {
+    #[inline(always)]
+    pub(super) fn new(simd: S) -> Self {
+        Self { changed_bits: S::u64s::splat(simd, 0) }
+    }
+
+    /// The cells and fractions of the vector that begins at `start`.
+    #[inline(always)]
+    pub(super) fn cut<const N: usize>(
+        &mut self,
+        shift: u32,
+        terms: [Term<'_>; N],
+        start: usize,
+    ) -> (S::i32s, F32s<S>) {
+        let (simd, half_lanes) = (self.changed_bits.token(), F64s::<S>::LEN);
+        let start_of_sum = u64::from(shift).wrapping_sub(FIXED_POINT.to_bits().wrapping_mul(N as u64));
+        let mut sums = [S::u64s::splat(simd, start_of_sum); 2];
+        for (coordinates, weight) in terms {
+            let coordinates = &coordinates[start..][..2 * half_lanes];
+            for half in 0..2 {
+                let coordinate = F64s::<S>::from_slice(simd, &coordinates[half * half_lanes..][..half_lanes]);
+                let fixed = (coordinate * weight + FIXED_POINT).to_bits();
+                self.changed_bits |= fixed ^ FIXED_POINT.to_bits();
+                sums[half] += fixed;
+            }
+        }
+        let cells = low_words::<S>(sums[0] >> FRACTION_BITS, sums[1] >> FRACTION_BITS);
+        (cells.cast_signed(), fraction::<S>(low_words::<S>(sums[0], sums[1])))
+    }
+
+    /// Whether all that it has cut was near.
+    #[inline(always)]
+    pub(super) fn held(&self) -> bool {
+        (self.changed_bits >> 52).simd_eq(0).all_true()
+    }
 }
 
 /// Splits a sum of terms into cells and fractions.
@@ -162,33 +258,19 @@ fn cut_near<S: Simd, const N: usize>(
     terms: [Term<'_>; N],
     out: &mut Places,
 ) -> Option<Extent> {
-    let (count, half_lanes) = (terms[0].0.len().min(RUN), F64s::<S>::LEN);
-    if terms[0].0[0].abs() * terms[0].1 > NEAR {
-        return None;
-    }
-    let start_of_sum =
-        S::u64s::splat(simd, u64::from(shift).wrapping_sub(FIXED_POINT.to_bits().wrapping_mul(N as u64)));
-    let mut changed_bits = S::u64s::splat(simd, 0);
+    let mut cutter = starts_near(terms[0]).then_some(NearCutter::new(simd))?;
     let (mut first, mut last) = (S::i32s::splat(simd, i32::MAX), S::i32s::splat(simd, i32::MIN));
-    for vector in 0..count / (2 * half_lanes) {
-        let (start, mut sums) = (vector * 2 * half_lanes, [start_of_sum; 2]);
-        for (coordinates, weight) in terms {
-            let coordinates = &coordinates[..count][start..][..2 * half_lanes];
-            for half in 0..2 {
-                let coordinate = F64s::<S>::from_slice(simd, &coordinates[half * half_lanes..][..half_lanes]);
-                let fixed = (coordinate * weight + FIXED_POINT).to_bits();
-                changed_bits |= fixed ^ FIXED_POINT.to_bits();
-                sums[half] += fixed;
-            }
-        }
-        let cell = low_words::<S>(sums[0] >> FRACTION_BITS, sums[1] >> FRACTION_BITS).cast_signed();
-        (first, last) = (first.min(cell), last.max(cell));
-        let cells = Cells::<S> { low: cell.cast_unsigned(), high: (cell >> 31).cast_unsigned() };
-        out.set(start, cells, fraction::<S>(low_words::<S>(sums[0], sums[1])));
+    for start in starts::<S>(terms[0]) {
+        let (cells, fraction) = cutter.cut(shift, terms, start);
+        (first, last) = (first.min(cells), last.max(cells));
+        out.set(
+            start,
+            Cells::<S> { low: cells.cast_unsigned(), high: (cells >> 31).cast_unsigned() },
+            fraction,
+        );
     }
     let (first, last) = (i64::from(first.reduce_min()), i64::from(last.reduce_max()));
-    let is_near = (changed_bits >> 52).simd_eq(0).all_true();
-    is_near.then_some(Extent { first, span: last.abs_diff(first), is_near })
+    cutter.held().then_some(Extent { first, span: last.abs_diff(first), is_near: true })
 }
 
 #[inline(never)]
@@ -264,7 +346,7 @@ fn hash<S: Simd>(simd: S, octave: &Octave, axis: usize, extent: Extent, count: u
 }
 
 #[inline(always)]
-fn fraction<S: Simd>(fixed: U32s<S>) -> F32s<S> {
+pub(super) fn fraction<S: Simd>(fixed: U32s<S>) -> F32s<S> {
     ((fixed & FRACTION) | 1.0_f32.to_bits()).bitcast::<F32s<S>>() - 1.0
 }
 

@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use fearless_simd::prelude::*;
 
 use super::place::{Places, RUN};
+use super::skewed::Table;
 use super::tile::MAX_SIDE;
 use crate::lattice::Wrap;
 use crate::points::Values;
@@ -16,6 +17,7 @@ pub(super) struct Scratch {
     pub(super) sums: [f32; MAX_SIDE * MAX_SIDE],
     pub(super) rooms: [[f64; RUN]; 3],
     pub(super) places: [Places; 6],
+    pub(super) tables: [Table; 3],
 }
 
 impl Scratch {
@@ -27,7 +29,12 @@ impl Scratch {
 
     #[cold]
     fn new() -> Box<Self> {
-        Box::new(Self { sums: [0.0; _], rooms: [[0.0; _]; _], places: [Places::EMPTY; _] })
+        Box::new(Self {
+            sums: [0.0; _],
+            rooms: [[0.0; _]; _],
+            places: [Places::EMPTY; _],
+            tables: [Table::EMPTY; _],
+        })
     }
 }
 

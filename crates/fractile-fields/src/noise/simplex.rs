@@ -1,17 +1,41 @@
 //! Simplex noise: a skewed lattice cuts space into triangles or tetrahedra, and each corner of the
 //! one that holds a point adds a bump that has died away at the opposite side.
 
+use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
 
 use super::basis::{Basis, Octave};
-use super::lookup::random_slope;
+use super::lookup::{four_slopes, random_slope};
 use super::place::Place;
+use super::point::{Square, shuffle};
 use super::skewed;
 use super::tile::Tile;
 use crate::hash::Kind;
-use crate::simd::F32s;
+use crate::simd::{F32s, U32s};
 
 pub(super) struct Simplex<const DIMS: usize>;
+
+/// How the slope of a corner follows from what its [`Place`]s hold as hashes.
+pub(super) trait Slopes<S: Simd> {
+    fn join(first: U32s<S>, second: U32s<S>) -> U32s<S>;
+
+    fn slope(&self, joined: U32s<S>) -> [F32s<S>; 3];
+}
+
+/// Each sample hashes its own corners.
+pub(super) struct Hashed<const DIMS: usize>;
+
+impl<S: Simd, const DIMS: usize> Slopes<S> for Hashed<DIMS> {
+    #[inline(always)]
+    fn join(first: U32s<S>, second: U32s<S>) -> U32s<S> {
+        first ^ second
+    }
+
+    #[inline(always)]
+    fn slope(&self, joined: U32s<S>) -> [F32s<S>; 3] {
+        random_slope(joined.token(), DIMS, joined)
+    }
+}
 
 /// One corner, as seen from the samples.
 struct Corner<S: Simd> {
@@ -38,7 +62,7 @@ impl<const DIMS: usize> Simplex<DIMS> {
     /// The way from a cell's low corner to its high one takes one step along each axis, the
     /// greatest fraction first; in a tie, x before y before z. This is the corner after `steps`.
     #[inline(always)]
-    fn corner<S: Simd>(simd: S, places: &[Place<S>; 3], steps: usize) -> Corner<S> {
+    fn corner<S: Simd, T: Slopes<S>>(simd: S, slopes: &T, places: &[Place<S>; 3], steps: usize) -> Corner<S> {
         let [x, y, z] = [places[0].fraction, places[1].fraction, places[2].fraction];
         let (xy, xz, yz) = (x.simd_ge(y), x.simd_ge(z), y.simd_ge(z));
         let stepped = match (DIMS, steps) {
@@ -63,13 +87,30 @@ impl<const DIMS: usize> Simplex<DIMS> {
                 ),
             };
             offset[axis] = (fraction - unskew) - corner;
-            joined ^= hash;
+            joined = T::join(joined, hash);
         }
-        let slope = random_slope(simd, DIMS, joined);
+        let slope = slopes.slope(joined);
         let nearness = F32s::<S>::splat(simd, 0.5) - Self::dot::<S>(offset, offset);
         // `max` is the same everywhere here: a difference is never -0, and with a NaN the height is NaN too.
         let nearness = nearness.max(zero);
         Corner { offset, slope, nearness, height: Self::dot::<S>(slope, offset) }
+    }
+
+    /// [`Basis::value`], with slopes that may have been drawn beforehand.
+    #[inline(always)]
+    pub(super) fn sum<S: Simd>(
+        simd: S,
+        slopes: &impl Slopes<S>,
+        places: &[Place<S>; 3],
+        amplitude: f32,
+    ) -> F32s<S> {
+        let mut sum =
+            Self::corner(simd, slopes, places, 0).value() + Self::corner(simd, slopes, places, 1).value();
+        sum += Self::corner(simd, slopes, places, 2).value();
+        if const { DIMS == 3 } {
+            sum += Self::corner(simd, slopes, places, 3).value();
+        }
+        sum * amplitude
     }
 
     #[inline(always)]
@@ -88,19 +129,31 @@ impl<const DIMS: usize> Basis for Simplex<DIMS> {
 
     #[inline(always)]
     fn value<S: Simd>(simd: S, places: &[Place<S>; 3], amplitude: f32) -> F32s<S> {
-        let mut sum = Self::corner(simd, places, 0).value() + Self::corner(simd, places, 1).value();
-        sum += Self::corner(simd, places, 2).value();
-        if const { DIMS == 3 } {
-            sum += Self::corner(simd, places, 3).value();
-        }
-        sum * amplitude
+        Self::sum(simd, &Hashed::<DIMS>, places, amplitude)
+    }
+
+    /// The first three lanes are the corners of [`Self::corner`].
+    #[inline(always)]
+    fn in_square<S: Simd>(simd: S, Square { fractions, hashes }: Square<S>, amplitude: f32) -> f32 {
+        let (x, y, back) = (shuffle(fractions, [0; 4]), shuffle(fractions, [2; 4]), Self::UNSKEW);
+        let (xy, unskew) = (x.simd_ge(y), (x + y) * back);
+        let stepped = f32x4::simd_from(simd, [0.0, 1.0 - back, 1.0 - back * 2.0, 0.0]);
+        let stayed = f32x4::simd_from(simd, [0.0, -back, 1.0 - back * 2.0, 0.0]);
+        let (x, y) = ((x - unskew) - xy.select(stepped, stayed), (y - unskew) - xy.select(stayed, stepped));
+        let east_first = shuffle(hashes, [0, 1, 1, 0]) ^ shuffle(hashes, [2, 2, 3, 2]);
+        let north_first = shuffle(hashes, [0, 0, 1, 0]) ^ shuffle(hashes, [2, 3, 3, 2]);
+        let slope = four_slopes(simd, xy.select(east_first, north_first));
+        let nearness = (f32x4::splat(simd, 0.5) - (x * x + y * y)).max(0.0);
+        let values = (nearness * nearness) * (nearness * nearness) * (slope[0] * x + slope[1] * y);
+        (values[0] + values[1] + values[2]) * amplitude
     }
 
     #[inline(always)]
     fn gradient<S: Simd>(simd: S, places: &[Place<S>; 3]) -> [F32s<S>; 3] {
         let mut gradient = [F32s::<S>::splat(simd, 0.0); 3];
         for steps in 0..DIMS + 1 {
-            let Corner { offset, slope, nearness, height } = Self::corner(simd, places, steps);
+            let Corner { offset, slope, nearness, height } =
+                Self::corner(simd, &Hashed::<DIMS>, places, steps);
             for axis in 0..DIMS {
                 gradient[axis] +=
                     nearness * nearness * nearness * (nearness * slope[axis] - height * 8.0 * offset[axis]);
@@ -111,6 +164,6 @@ impl<const DIMS: usize> Basis for Simplex<DIMS> {
 
     #[inline(always)]
     fn add_to_tile<S: Simd>(simd: S, tile: &mut Tile<'_>, octave: &Octave) -> bool {
-        skewed::add_to_tile::<S, Self>(simd, tile, octave)
+        skewed::add_to_tile::<S, DIMS>(simd, tile, octave)
     }
 }

@@ -1,139 +1,224 @@
-//! A skewed lattice on a grid. Its coordinates are split, and hashed where that pays, once for each
-//! column and row rather than for each sample.
+//! Simplex noise on a grid. Its skewed coordinates are split once for each column and row, and a strip
+//! of columns shares as much as its width in cells allows: slopes, axis hashes, or nothing.
 
 use fearless_simd::prelude::*;
 
 use super::basis::{Basis, Octave};
 use super::lookup::permute;
-use super::place::{Extent, Place, Places, cut};
-use super::tile::{Tile, pour};
+use super::patch::Patch;
+use super::place::{Extent, FRACTION, FRACTION_BITS, Place, Places, cut, fraction};
+use super::simplex::Simplex;
+use super::tile::{MAX_ROWS, Sink, Tile};
 use crate::lattice::Cells;
 use crate::simd::{F32s, MAX_LANES, U32s};
 
-/// [`Basis::add_to_tile`] for a basis with a skew.
-#[inline(always)]
-pub(super) fn add_to_tile<S: Simd, B: Basis>(simd: S, tile: &mut Tile<'_>, octave: &Octave) -> bool {
-    let [a, b, c, d, e, f] = &mut *tile.places;
-    let mut axes = [TileAxis::new(a, b), TileAxis::new(c, d), TileAxis::new(e, f)];
-    let mut all_near = true;
-    for (index, axis) in axes[..B::DIMS].iter_mut().enumerate() {
-        let [x, y, z] = octave.weights::<B>(index);
-        let columns = cut(simd, octave.shifts[index], [(tile.x, x)], axis.columns);
-        let rows = match B::DIMS {
-            2 => cut(simd, 0, [(tile.y, y)], axis.rows),
-            _ => cut(simd, 0, [(tile.y, y), (tile.z, z)], axis.rows),
-        };
-        axis.tabulate(simd, octave, index, columns, rows);
-        all_near &= columns.is_near && rows.is_near;
-    }
+/// The most cells along one axis of a tile whose hashes are tabulated.
+const TABLE: usize = 256;
 
-    let (stride, style) = (tile.sink.stride, tile.sink.style);
-    for (left, _) in tile.sink.strips::<S>(1) {
-        let strips =
-            [axes[0].strip(simd, left), axes[1].strip(simd, left), axes[B::DIMS - 1].strip(simd, left)];
-        macro_rules! pour_rows {
-            ($place:ident) => {
-                for row in 0..tile.rows {
-                    let (x, y) =
-                        (strips[0].$place(simd, octave, 0, row), strips[1].$place(simd, octave, 1, row));
-                    let z = if B::DIMS == 3 { strips[2].$place(simd, octave, 2, row) } else { x };
-                    let value = B::value(simd, &[x, y, z], octave.amplitude);
-                    pour(simd, octave, style, value, &mut tile.sink.samples[row * stride + left..]);
-                }
-            };
+/// One skewed axis of a tile that is few enough cells across, counted from the least of them.
+#[repr(C, align(64))]
+pub(super) struct Table {
+    hashes: [u32; TABLE + 2 * MAX_LANES],
+    /// Each row's part of the coordinate, in fixed point.
+    rows: [u32; MAX_ROWS],
+}
+
+/// One vector of the columns of a [`Table`].
+#[derive(Clone, Copy)]
+struct Strip<'a, S: Simd> {
+    table: &'a Table,
+    /// Each column's part of the coordinate, in fixed point, past `least`.
+    columns: U32s<S>,
+    least: u32,
+    /// The greatest of `columns`.
+    width: u32,
+}
+
+/// [`Basis::add_to_tile`] for simplex noise.
+#[inline(always)]
+pub(super) fn add_to_tile<S: Simd, const DIMS: usize>(simd: S, tile: &mut Tile<'_>, octave: &Octave) -> bool {
+    let (mut all_near, mut all_tabulated, mut firsts) = (true, true, [0; 3]);
+    for (axis, [columns, rows]) in tile.places.as_chunks_mut().0[..DIMS].iter_mut().enumerate() {
+        let [x, y, z] = octave.weights::<Simplex<DIMS>>(axis);
+        let across = cut(simd, octave.shifts[axis], [(tile.x, x)], columns);
+        let down = match DIMS {
+            2 => cut(simd, 0, [(tile.y, y)], rows),
+            _ => cut(simd, 0, [(tile.y, y), (tile.z, z)], rows),
+        };
+        all_near &= across.is_near && down.is_near;
+        all_tabulated &= across.span.saturating_add(down.span) < TABLE as u64;
+        if all_tabulated {
+            tile.tables[axis].fill(simd, (octave, axis), [across, down], rows, tile.rows);
         }
-        if strips.iter().all(|strip| strip.table_start.is_some()) {
-            pour_rows!(look_up);
+        firsts[axis] = across.first;
+    }
+    // Fixed point has no way to say that a sample has no cell.
+    let coordinates = tile.places[..2 * DIMS].iter().zip([tile.x.len(), tile.rows].into_iter().cycle());
+    all_tabulated &= all_near
+        || coordinates
+            .flat_map(|(part, len)| &part.fractions[..len])
+            .fold(true, |all, fraction| all & !fraction.is_nan());
+
+    let mut patch = Patch::<DIMS>::EMPTY;
+    for (left, _) in tile.sink.strips::<S>(1) {
+        let mut strips = [Strip::new(&tile.tables[0], tile.places[0].vector(simd, left), firsts[0]); 3];
+        let mut cells = strips[0].width >> FRACTION_BITS;
+        for axis in 1..DIMS {
+            strips[axis] =
+                Strip::new(&tile.tables[axis], tile.places[2 * axis].vector(simd, left), firsts[axis]);
+            cells = cells.max(strips[axis].width >> FRACTION_BITS);
+        }
+        let mut column = Column { octave, sink: &mut tile.sink, left, rows: tile.rows };
+        if const { Patch::<DIMS>::pays::<S>() } && all_tabulated && cells + 1 < Patch::<DIMS>::CELLS {
+            column.share_slopes(simd, &strips, &mut patch);
+        } else if all_tabulated && cells + 1 < U32s::<S>::LEN as u32 {
+            column.share_hashes::<S, DIMS>(simd, &strips);
         } else {
-            pour_rows!(hash);
+            column.share_nothing::<S, DIMS>(simd, tile.places);
         }
     }
     all_near
 }
 
-/// The most cells along one axis of a tile whose hashes are tabulated.
-const TABLE: usize = 192;
+impl Table {
+    pub(super) const EMPTY: Self = Self { hashes: [0; _], rows: [0; _] };
 
-/// One skewed axis of a tile: a sample's coordinate is its column's part plus its row's.
-struct TileAxis<'a> {
-    columns: &'a mut Places,
-    rows: &'a mut Places,
-    /// The low word of the first cell in `table`, if the cells are few enough to be there.
-    first: Option<u32>,
-    table: [u32; TABLE + 2 * MAX_LANES],
-}
-
-/// One vector of the columns of a [`TileAxis`].
-struct Strip<'a, S: Simd> {
-    axis: &'a TileAxis<'a>,
-    columns: Place<S>,
-    /// How many cells each column is past the least.
-    lanes: U32s<S>,
-    /// Added to a row's cell, the index in the table of the least column's. None if one vector of
-    /// the table does not reach all the columns.
-    table_start: Option<u32>,
-}
-
-impl<'a> TileAxis<'a> {
     #[inline(always)]
-    fn new(columns: &'a mut Places, rows: &'a mut Places) -> Self {
-        Self { columns, rows, first: None, table: [0; _] }
+    fn fill<S: Simd>(
+        &mut self,
+        simd: S,
+        (octave, axis): (&Octave, usize),
+        [across, down]: [Extent; 2],
+        rows: &Places,
+        count: usize,
+    ) {
+        let (lanes, first) = (U32s::<S>::LEN, across.first.wrapping_add(down.first));
+        // The far side of the last cell is one further, and a carry from the fractions another.
+        for start in (0..(across.span + down.span) as usize + 3).step_by(lanes) {
+            let hashes = octave.key.axis(axis, Cells::counting(simd, first.wrapping_add(start as i64)));
+            hashes.store_slice(&mut self.hashes[start..][..lanes]);
+        }
+        for start in (0..count).step_by(lanes) {
+            fixed(rows.vector(simd, start), down.first).store_slice(&mut self.rows[start..][..lanes]);
+        }
+    }
+}
+
+/// Places that have been cut, in fixed point past the start of cell `first`.
+#[inline(always)]
+fn fixed<S: Simd>(place: Place<S>, first: i64) -> U32s<S> {
+    ((place.cells().low - first as u32) << FRACTION_BITS) | ((place.fraction + 1.0).to_bits() & FRACTION)
+}
+
+impl<'a, S: Simd> Strip<'a, S> {
+    #[inline(always)]
+    fn new(table: &'a Table, columns: Place<S>, first: i64) -> Self {
+        let columns = fixed(columns, first);
+        let least = columns.reduce_min();
+        Self { table, columns: columns - least, least, width: columns.reduce_max() - least }
+    }
+
+    /// The least coordinate in a row.
+    #[inline(always)]
+    fn start(&self, row: usize) -> u32 {
+        self.least + self.table.rows[row]
     }
 
     #[inline(always)]
-    fn tabulate<S: Simd>(&mut self, simd: S, octave: &Octave, axis: usize, columns: Extent, rows: Extent) {
-        let (first, span) = (columns.first.wrapping_add(rows.first), columns.span.saturating_add(rows.span));
-        if span < TABLE as u64 {
-            self.first = Some(first as u32);
-            // The far side of the last cell is one further, and a carry from the fractions another.
-            for start in (0..span as usize + 3).step_by(U32s::<S>::LEN) {
-                let hashes = octave.key.axis(axis, Cells::counting(simd, first.wrapping_add(start as i64)));
-                hashes.store_slice(&mut self.table[start..][..U32s::<S>::LEN]);
+    fn hashed(&self, simd: S, row: usize) -> Place<S> {
+        let (start, lanes) = (self.start(row), U32s::<S>::LEN);
+        let (fixed, table) = (
+            self.columns + (start & FRACTION),
+            &self.table.hashes[(start >> FRACTION_BITS) as usize..][..lanes + 1],
+        );
+        let (low, high) =
+            (U32s::<S>::from_slice(simd, &table[..lanes]), U32s::<S>::from_slice(simd, &table[1..]));
+        let cells = fixed >> FRACTION_BITS;
+        Place {
+            fraction: fraction::<S>(fixed),
+            hashes: [permute(simd, low, cells), permute(simd, high, cells)],
+        }
+    }
+}
+
+/// Where one strip of one octave goes.
+struct Column<'a, 'b> {
+    octave: &'a Octave,
+    sink: &'a mut Sink<'b>,
+    left: usize,
+    rows: usize,
+}
+
+impl Column<'_, '_> {
+    #[inline(always)]
+    fn share_slopes<S: Simd, const DIMS: usize>(
+        &mut self,
+        simd: S,
+        strips: &[Strip<'_, S>; 3],
+        patch: &mut Patch<DIMS>,
+    ) {
+        let (mut sink, octave, left) = (self.sink.local(), *self.octave, self.left);
+        let (cells, mut row) = (Patch::<DIMS>::CELLS, 0);
+        while row < self.rows {
+            // Rows usually run south, down both axes, so the strip starts in the patch's last cells.
+            let (mut corner, mut hashes, mut columns) = ([0; 3], [&[][..]; 3], [strips[0].columns; 3]);
+            for (axis, strip) in strips.iter().enumerate().take(DIMS) {
+                let cell = ((strip.start(row) + strip.width) >> FRACTION_BITS).saturating_sub(cells - 1);
+                (corner[axis], hashes[axis]) = (cell << FRACTION_BITS, &strip.table.hashes[cell as usize..]);
+                columns[axis] = strip.columns + strip.least.wrapping_sub(corner[axis]);
+            }
+            patch.draw(simd, hashes);
+            let is_inside = |axis: usize, row| {
+                strips[axis].start(row).wrapping_sub(corner[axis])
+                    < (cells << FRACTION_BITS) - strips[axis].width
+            };
+            while row < self.rows && (0..DIMS).all(|axis| is_inside(axis, row)) {
+                let mut places =
+                    [Place::<S> { fraction: F32s::<S>::splat(simd, 0.0), hashes: [columns[0]; 2] }; 3];
+                for axis in 0..DIMS {
+                    let (fixed, stride) =
+                        (columns[axis] + strips[axis].table.rows[row], Patch::<DIMS>::STRIDES[axis]);
+                    let low = (fixed >> FRACTION_BITS) * stride;
+                    places[axis] = Place { fraction: fraction::<S>(fixed), hashes: [low, low + stride] };
+                }
+                let value = Simplex::<DIMS>::sum(simd, patch, &places, octave.amplitude);
+                sink.put(simd, &octave, [left, row], value);
+                row += 1;
             }
         }
     }
 
     #[inline(always)]
-    fn strip<S: Simd>(&self, simd: S, left: usize) -> Strip<'_, S> {
-        let columns = self.columns.vector(simd, left);
-        let (cells, first) = (columns.cells().low, columns.cells().low[0]);
-        let least = first.wrapping_add_signed((cells - first).cast_signed().reduce_min());
-        let lanes = cells - least;
-        let fits = lanes.simd_lt(U32s::<S>::LEN as u32 - 1).all_true();
-        Strip {
-            axis: self,
-            columns,
-            lanes,
-            table_start: self.first.filter(|_| fits).map(|first| least.wrapping_sub(first)),
+    fn share_hashes<S: Simd, const DIMS: usize>(&mut self, simd: S, strips: &[Strip<'_, S>; 3]) {
+        let (mut sink, octave, left) = (self.sink.local(), *self.octave, self.left);
+        for row in 0..self.rows {
+            let places = [
+                strips[0].hashed(simd, row),
+                strips[1].hashed(simd, row),
+                strips[DIMS - 1].hashed(simd, row),
+            ];
+            let value = Simplex::<DIMS>::value(simd, &places, octave.amplitude);
+            sink.put(simd, &octave, [left, row], value);
         }
     }
-}
-
-impl<S: Simd> Strip<'_, S> {
-    /// The fractions of a row, and where they carry into the next cell. Their sum is exact.
-    #[inline(always)]
-    fn fractions(&self, row: usize) -> (F32s<S>, S::mask32s) {
-        let sum = self.columns.fraction + self.axis.rows.fractions[row];
-        let carry = sum.simd_ge(1.0);
-        (carry.select(sum - 1.0, sum), carry)
-    }
 
     #[inline(always)]
-    fn look_up(&self, simd: S, _: &Octave, _: usize, row: usize) -> Place<S> {
-        let ((fraction, carry), count) = (self.fractions(row), U32s::<S>::LEN);
-        let start = self.table_start.unwrap_or(0).wrapping_add(self.axis.rows.words[0][row]);
-        let table = &self.axis.table[start as usize..][..count + 1];
-        let (low, high) =
-            (U32s::<S>::from_slice(simd, &table[..count]), U32s::<S>::from_slice(simd, &table[1..]));
-        let lanes = carry.select(self.lanes + 1, self.lanes);
-        Place { fraction, hashes: [permute(simd, low, lanes), permute(simd, high, lanes)] }
-    }
-
-    #[inline(always)]
-    fn hash(&self, simd: S, octave: &Octave, axis: usize, row: usize) -> Place<S> {
-        let (fraction, carry) = self.fractions(row);
-        let cells = self.columns.cells().plus(self.axis.rows.splat(simd, row).cells());
-        let cells = Cells::select(carry, cells.offset(1), cells);
-        Place { fraction, hashes: [octave.key.axis(axis, cells), octave.key.axis(axis, cells.offset(1))] }
+    fn share_nothing<S: Simd, const DIMS: usize>(&mut self, simd: S, parts: &[Places; 6]) {
+        let octave = self.octave;
+        for row in 0..self.rows {
+            let mut places = [parts[0].vector(simd, self.left); 3];
+            for axis in 0..DIMS {
+                let (column, row) =
+                    (parts[2 * axis].vector(simd, self.left), parts[2 * axis + 1].splat(simd, row));
+                // The sum of two fractions is exact.
+                let (sum, cells) = (column.fraction + row.fraction, column.cells().plus(row.cells()));
+                let carry = sum.simd_ge(1.0);
+                let cells = Cells::select(carry, cells.offset(1), cells);
+                let hashes = [octave.key.axis(axis, cells), octave.key.axis(axis, cells.offset(1))];
+                places[axis] = Place { fraction: carry.select(sum - 1.0, sum), hashes };
+            }
+            let value = Simplex::<DIMS>::value(simd, &places, octave.amplitude);
+            self.sink.put(simd, octave, [self.left, row], value);
+        }
     }
 }

@@ -7,6 +7,7 @@ use fearless_simd::prelude::*;
 use super::basis::{Basis, Octave};
 use super::place::{Places, RUN};
 use super::scratch::{Scratch, prepared};
+use super::skewed::Table;
 use super::{Noise, Style, canonical};
 use crate::generator::Axes;
 use crate::points::Values;
@@ -19,6 +20,9 @@ const SIDE: usize = 64;
 /// second tile.
 pub(super) const MAX_SIDE: usize = SIDE + MAX_LANES;
 
+/// A lone octave's tiles may be this tall.
+pub(super) const MAX_ROWS: usize = 2 * SIDE + MAX_LANES;
+
 /// The samples being worked on. The coordinates are [`prepared`].
 pub(super) struct Tile<'a> {
     pub(super) x: &'a [f64],
@@ -27,6 +31,7 @@ pub(super) struct Tile<'a> {
     pub(super) z: &'a [f64],
     pub(super) rows: usize,
     pub(super) places: &'a mut [Places; 6],
+    pub(super) tables: &'a mut [Table; 3],
     pub(super) sink: Sink<'a>,
 }
 
@@ -34,12 +39,41 @@ pub(super) struct Tile<'a> {
 pub(super) struct Sink<'a> {
     pub(super) samples: &'a mut [f32],
     pub(super) stride: usize,
-    columns: usize,
-    /// How the octave is added to what is there. With none, it is stored as it is.
-    pub(super) style: Option<Style>,
+    pub(super) columns: usize,
+    /// The sum so far for [`Pour::Finish`], in rows of `columns`. Room to work in for a lone octave.
+    pub(super) spare: &'a mut [f32],
+    pub(super) pour: Pour,
+}
+
+/// What is done with an octave.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Pour {
+    Store,
+    Add(Style),
+    /// The last of a plain sum goes to the output, whose slow stores then overlap its arithmetic.
+    Finish,
 }
 
 impl Sink<'_> {
+    /// Whether it is the output itself, in rows too long to be stored a strip at a time.
+    #[inline(always)]
+    pub(super) fn is_wide(&self) -> bool {
+        self.columns > MAX_SIDE
+    }
+
+    /// [`pour`]s the vector at `left` in a row.
+    #[inline(always)]
+    pub(super) fn put<S: Simd>(&mut self, simd: S, octave: &Octave, [left, row]: [usize; 2], value: F32s<S>) {
+        let spare = if self.pour == Pour::Finish { &self.spare[row * self.columns + left..] } else { &[] };
+        pour(simd, octave, self.pour, value, &mut self.samples[row * self.stride + left..], spare);
+    }
+
+    /// A copy that the compiler can keep in registers.
+    #[inline(always)]
+    pub(super) fn local(&mut self) -> Sink<'_> {
+        Sink { samples: self.samples, spare: self.spare, ..*self }
+    }
+
     /// The first column of each strip, and its width: `vectors`, or 1 where that many do not fit.
     /// A last vector that would stick out overlaps the one before instead.
     #[inline(always)]
@@ -52,14 +86,23 @@ impl Sink<'_> {
     }
 }
 
-/// Stores or adds one vector of `octave`'s basis, as [`Sink::style`] says.
+/// Puts one vector of `octave`'s basis into `samples` and, for [`Pour::Finish`], takes the sum so far from `spare`.
 #[inline(always)]
-pub(super) fn pour<S: Simd>(simd: S, octave: &Octave, style: Option<Style>, value: F32s<S>, to: &mut [f32]) {
-    let to = &mut to[..F32s::<S>::LEN];
-    match style {
-        None => value.store_slice(to),
-        Some(style) => (octave.styled::<S>(style, value) + F32s::<S>::from_slice(simd, to)).store_slice(to),
+pub(super) fn pour<S: Simd>(
+    simd: S,
+    octave: &Octave,
+    how: Pour,
+    value: F32s<S>,
+    samples: &mut [f32],
+    spare: &[f32],
+) {
+    let to = &mut samples[..F32s::<S>::LEN];
+    match how {
+        Pour::Store => value,
+        Pour::Add(style) => octave.styled::<S>(style, value) + F32s::<S>::from_slice(simd, to),
+        Pour::Finish => value + F32s::<S>::from_slice(simd, &spare[..F32s::<S>::LEN]),
     }
+    .store_slice(to);
 }
 
 pub(super) fn block<B: Basis>(
@@ -84,7 +127,7 @@ fn block_with(
     axes: Axes<'_>,
     out: &mut [f32],
     stride: usize,
-    Scratch { sums, rooms: [x_room, y_room, z_room], places }: &mut Scratch,
+    Scratch { sums, rooms: [x_room, y_room, z_room], places, tables }: &mut Scratch,
     add_to_tile: fn(&mut Tile<'_>, &Octave) -> bool,
 ) {
     let (octaves, is_plain) = (noise.octaves_for(axes.pixel), noise.style == Style::Plain);
@@ -101,29 +144,35 @@ fn block_with(
         for columns in stretches(axes.x.len(), width) {
             let x = prepared(Values::Each(&axes.x[columns.clone()]), columns.len(), noise.wraps[0], x_room);
             let out = &mut out[rows.start * stride + columns.start..];
-            let sink = if is_lone {
-                Sink { samples: &mut *out, stride, columns: columns.len(), style: None }
-            } else {
-                Sink {
-                    samples: &mut sums[..x.len() * rows.len()],
-                    stride: x.len(),
-                    columns: x.len(),
-                    style: None,
+            let mut add = |octaves: &[Octave], sink: Sink<'_>| {
+                let (mut tile, mut all_near) =
+                    (Tile { x, y, z, rows: rows.len(), places, tables, sink }, true);
+                for octave in octaves {
+                    all_near &= add_to_tile(&mut tile, octave);
+                    tile.sink.pour = Pour::Add(noise.style);
                 }
+                all_near
             };
-            let mut tile = Tile { x, y, z, rows: rows.len(), places, sink };
-            if !is_plain {
-                tile.sink.samples.fill(-0.0);
-                tile.sink.style = Some(noise.style);
-            }
+            // The last octave can go straight to the output if its vectors fit there.
+            let is_direct = is_lone || (is_plain && x.len() == columns.len());
+            let (summed, last) = octaves.split_at(octaves.len() - usize::from(is_direct));
             let mut all_near = true;
-            for octave in octaves {
-                all_near &= add_to_tile(&mut tile, octave);
-                tile.sink.style = Some(noise.style);
+            if !summed.is_empty() {
+                let (samples, pour) = (
+                    &mut sums[..x.len() * rows.len()],
+                    if is_plain { Pour::Store } else { Pour::Add(noise.style) },
+                );
+                if !is_plain {
+                    samples.fill(-0.0);
+                }
+                all_near =
+                    add(summed, Sink { samples, stride: x.len(), columns: x.len(), spare: &mut [], pour });
             }
-            for row in 0..if is_lone && all_near { 0 } else { rows.len() } {
+            let pour = if is_lone { Pour::Store } else { Pour::Finish };
+            all_near &= add(last, Sink { samples: out, stride, columns: columns.len(), spare: sums, pour });
+            for row in 0..if is_direct && all_near { 0 } else { rows.len() } {
                 let out = &mut out[row * stride..][..columns.len()];
-                if !is_lone {
+                if !is_direct {
                     out.copy_from_slice(&sums[row * x.len()..][..columns.len()]);
                 }
                 if !all_near {

@@ -1,11 +1,14 @@
 //! Turns the labels that a search gives its samples into the members that were asked for.
 
+use fearless_simd::prelude::*;
+
 use super::kernel::{RegionPlanes, Samples};
 use super::naming::Naming;
 use super::ruler::NO_CELL;
 use super::site::{Cell, NO_REGION, NOWHERE, Site, listed};
 use super::tile::{Frame, Tile};
 use crate::points::Values;
+use crate::simd::U32s;
 
 /// Names a region while a tile is worked on: an index into [`Legend::cells`], or [`LISTED`] and a row.
 pub(crate) type Label = u32;
@@ -24,6 +27,8 @@ pub(crate) struct Canvas<'a> {
     pub(crate) sites: Option<&'a mut [Option<Site>]>,
     pub(crate) cells: Option<&'a mut [Cell]>,
     pub(crate) planes: RegionPlanes<'a>,
+    /// Rounded to nearest. Only the lattice's Voronoi diagram writes it, and then nothing else.
+    pub(crate) f1_singles: Option<&'a mut [f32]>,
     pub(crate) stride: usize,
 }
 
@@ -103,6 +108,7 @@ impl<'a> Canvas<'a> {
         self.ids.iter_mut().for_each(|plane| frame.fill(plane, NO_REGION));
         self.sites.iter_mut().for_each(|plane| frame.fill(plane, None));
         self.cells.iter_mut().for_each(|plane| frame.fill(plane, NOWHERE));
+        self.f1_singles.iter_mut().for_each(|plane| frame.fill(plane, f32::NAN));
         let RegionPlanes { id, random, site_x, site_y, site_z, f1, f2, edge } = &mut self.planes;
         id.iter_mut().for_each(|plane| frame.fill(plane, NO_REGION as f64));
         for plane in [random, site_x, site_y, site_z, f1, f2, edge].into_iter().flatten() {
@@ -118,7 +124,13 @@ struct Brush<'a> {
 }
 
 impl Brush<'_> {
-    fn paint<T: Copy>(&self, plane: &mut [T], values: &mut Vec<T>, none: T, member: impl Fn(Cell, f64) -> T) {
+    fn paint<T: Paint>(
+        &self,
+        plane: &mut [T],
+        values: &mut Vec<T>,
+        none: T,
+        member: impl Fn(Cell, f64) -> T,
+    ) {
         let Legend { cells, times, naming } = self.legend;
         let value = |label: Label| match cell_of(label, cells) {
             [NO_CELL, ..] => none,
@@ -126,7 +138,7 @@ impl Brush<'_> {
         };
         let columns = self.frame.columns;
         match self.labels {
-            Labels::All(label) => self.frame.fill(plane, value(label)),
+            Labels::All(label) => T::fill(self.frame, value(label), plane),
             Labels::Own => {
                 // Neighbouring samples are often in one region, unless their times differ.
                 let (mut last, still) = ((NOWHERE, none), matches!(times, Values::Same(_)));
@@ -158,26 +170,85 @@ impl Brush<'_> {
             Labels::Each(labels) => {
                 values.clear();
                 values.extend((0..cells.len() as Label).map(value));
-                dispatch!(_simd => spread(self.frame, labels, values, plane));
+                T::spread(self.frame, labels, values, plane);
             }
         }
     }
 }
 
-/// Writes the value of each label, a run at a time where one label fills it.
+/// What a plane holds for a region.
+trait Paint: Copy {
+    /// Wide stores keep more of a large output's memory on its way.
+    fn fill(frame: Frame, value: Self, plane: &mut [Self]) {
+        dispatch!(_simd => frame.fill(plane, value));
+    }
+
+    /// Writes the value of each label.
+    fn spread(frame: Frame, labels: &[Label], values: &[Self], plane: &mut [Self]) {
+        frame
+            .rows_of(plane)
+            .zip(labels.chunks(frame.columns))
+            .for_each(|(row, labels)| one_by_one(labels, values, row));
+    }
+}
+
+impl Paint for Option<Site> {}
+
+impl Paint for Cell {}
+
+impl Paint for i64 {
+    fn spread(frame: Frame, labels: &[Label], values: &[Self], plane: &mut [Self]) {
+        #[inline(always)]
+        fn on<S: Simd>(simd: S, frame: Frame, labels: &[Label], values: &[i64], plane: &mut [i64]) {
+            spread_lanes::<S, S::i64s>(simd, frame, labels, values, plane);
+        }
+        dispatch!(simd => on(simd, frame, labels, values, plane));
+    }
+}
+
+impl Paint for f64 {
+    fn spread(frame: Frame, labels: &[Label], values: &[Self], plane: &mut [Self]) {
+        #[inline(always)]
+        fn on<S: Simd>(simd: S, frame: Frame, labels: &[Label], values: &[f64], plane: &mut [f64]) {
+            spread_lanes::<S, S::f64s>(simd, frame, labels, values, plane);
+        }
+        dispatch!(simd => on(simd, frame, labels, values, plane));
+    }
+}
+
 #[inline(always)]
-fn spread<T: Copy>(frame: Frame, labels: &[Label], values: &[T], plane: &mut [T]) {
-    const RUN: usize = 8;
+fn one_by_one<T: Copy>(labels: &[Label], values: &[T], out: &mut [T]) {
+    out.iter_mut().zip(labels).for_each(|(out, &label)| *out = values[label as usize]);
+}
+
+/// A vector seldom crosses two borders, so it is usually a blend of the values at its ends.
+#[inline(always)]
+fn spread_lanes<S: Simd, V: SimdBase<S>>(
+    simd: S,
+    frame: Frame,
+    labels: &[Label],
+    values: &[V::Element],
+    plane: &mut [V::Element],
+) where
+    S::mask64s: Select<V>,
+{
+    let (lanes, whole) = (V::LEN, frame.columns / (2 * V::LEN) * (2 * V::LEN));
     for (row, labels) in frame.rows_of(plane).zip(labels.chunks(frame.columns)) {
-        let ((runs, rest), (run_labels, rest_labels)) =
-            (row.as_chunks_mut::<RUN>(), labels.as_chunks::<RUN>());
-        for (run, labels) in runs.iter_mut().zip(run_labels) {
-            if labels.iter().fold(0, |bits, label| bits | (label ^ labels[0])) == 0 {
-                *run = [values[labels[0] as usize]; RUN];
-            } else {
-                run.iter_mut().zip(labels).for_each(|(out, &label)| *out = values[label as usize]);
+        for (out, labels) in row.chunks_exact_mut(2 * lanes).zip(labels.chunks_exact(2 * lanes)) {
+            let wide = U32s::<S>::from_slice(simd, labels).widen();
+            for (half, wide) in [wide.0, wide.1].into_iter().enumerate() {
+                let (labels, out) = (&labels[half * lanes..][..lanes], &mut out[half * lanes..][..lanes]);
+                let (first, last) = (labels[0], labels[lanes - 1]);
+                let is_first = wide.simd_eq(u64::from(first));
+                if (is_first | wide.simd_eq(u64::from(last))).all_true() {
+                    is_first
+                        .select(V::splat(simd, values[first as usize]), V::splat(simd, values[last as usize]))
+                        .store_slice(out);
+                } else {
+                    one_by_one(labels, values, out);
+                }
             }
         }
-        rest.iter_mut().zip(rest_labels).for_each(|(out, &label)| *out = values[label as usize]);
+        one_by_one(&labels[whole..], values, &mut row[whole..]);
     }
 }

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::ruler::{ONE, Ruler};
 use super::site::Cell;
-use crate::hash::{Key, Kind, finish, finish_one, unit};
+use crate::hash::{Key, Kind, NearAxis, finish, finish_one, mix, unit};
 use crate::lattice::{CELL_LIMIT, Cells};
 use crate::math::sin_cos;
 use crate::plan::{Form, LayerPlan, Plan, lengths};
@@ -40,6 +40,7 @@ pub(crate) struct Layer {
     pub(crate) rulers: [Ruler; 3],
     pub(crate) placement: Placement,
     key: Key,
+    pub(crate) near_axes: [NearAxis; 3],
     height_word: u32,
     orbit_word: u32,
     random_word: u32,
@@ -50,8 +51,9 @@ impl Layer {
     pub(crate) fn new(seed: Seed, kind: Kind, number: u32, rulers: [Ruler; 3], placement: Placement) -> Self {
         let key = Key::new(seed, kind, number);
         let rulers = rulers.map(|ruler| ruler.finer(number));
+        let near_axes = [0, 1, 2].map(|axis| key.near_axis(axis));
         let [height_word, orbit_word, random_word] = [0, 1, 2].map(|index| key.word(index));
-        Self { number, rulers, placement, key, height_word, orbit_word, random_word }
+        Self { number, rulers, placement, key, near_axes, height_word, orbit_word, random_word }
     }
 
     /// The plan of a generator that has these layers.
@@ -80,9 +82,8 @@ impl Layer {
         joined: U32s<S>,
         turn: Turn<S>,
     ) -> [U32s<S>; 3] {
-        let [x, y] = fractions::<S>(finish::<S>(joined));
-        let z =
-            if placement.dims == 3 { fractions::<S>(finish::<S>(joined ^ self.height_word))[0] } else { x };
+        let [x, y] = fractions::<S>(joined);
+        let z = if placement.dims == 3 { fractions::<S>(joined ^ self.height_word)[0] } else { x };
         let Placement { jitter, drift, .. } = placement;
         if jitter == 1.0 && drift == 0.0 {
             return [x, y, z];
@@ -91,7 +92,7 @@ impl Layer {
         let (mut x, mut y) = (centered::<S>(x) * spread, centered::<S>(y) * spread);
         if drift != 0.0 {
             let hash = finish::<S>(joined ^ self.orbit_word);
-            let [east, north] = fractions::<S>(hash);
+            let [east, north] = fractions::<S>(joined ^ self.orbit_word);
             let (east, north) = (centered::<S>(east), centered::<S>(north));
             let scale = F32s::<S>::splat(joined.token(), drift * HALF) / (east * east + north * north).sqrt();
             let (cos, sin) = (turn[0], (hash & 1).simd_eq(0).select(turn[1], -turn[1]));
@@ -198,10 +199,12 @@ pub(crate) fn check_bounds(bounds: [f64; 4]) -> Result<[f64; 4], Error> {
     Err(Error::argument("bounds", problem))
 }
 
-/// The two halves of a hash, each as the middle of one of 65,536 steps across a cell.
+/// The low and the high half of a finished hash, each as the middle of one of 65,536 steps across a cell.
 #[inline(always)]
-fn fractions<S: Simd>(hash: U32s<S>) -> [U32s<S>; 2] {
-    [((hash << 8) & 0x00ff_ff00) | 128, ((hash >> 8) & 0x00ff_ff00) | 128]
+fn fractions<S: Simd>(joined: U32s<S>) -> [U32s<S>; 2] {
+    let hash = mix(joined);
+    let high = ((hash >> 8) & 0x00ff_ff00) | 128;
+    [((hash << 8) & 0x00ff_ff00) ^ high, high]
 }
 
 #[inline(always)]

@@ -11,7 +11,7 @@ mod window;
 
 use std::sync::Arc;
 
-use self::owners::{SCRATCH, TILE};
+use self::owners::SCRATCH;
 use self::stack::Stack;
 use self::window::Area;
 use super::blend::Blend;
@@ -314,9 +314,7 @@ impl Partition {
 
     fn draw_stack(&self, stack: Stack<'_>, tile: Tile<'_>, canvas: &mut Canvas<'_>) {
         if canvas.wants_owners() {
-            SCRATCH.with_borrow_mut(|scratch| {
-                tile.pieces(TILE).for_each(|tile| stack.paint(&tile, canvas, scratch));
-            });
+            SCRATCH.with_borrow_mut(|scratch| stack.paint(tile, canvas, scratch));
         }
         if let Some(plane) = &mut canvas.planes.edge {
             edge::measure(&self.layers, stack, self.reach, tile, plane);

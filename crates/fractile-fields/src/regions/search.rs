@@ -199,6 +199,12 @@ impl Search {
 
 #[inline(always)]
 fn three_hashes<S: Simd>(layer: &Layer, axis: usize, cells: Cells<S>) -> [U32s<S>; 3] {
+    let low = cells.low.cast_signed();
+    let is_near = ((cells.high ^ (low >> 31).cast_unsigned()) | ((cells.low + (1 << 30)) >> 31)).simd_eq(0);
+    if layer.rulers[axis].wrap.is_none() && is_near.all_true() {
+        let key = layer.near_axes[axis];
+        return [key.hash::<S>(low - 1), key.hash::<S>(low), key.hash::<S>(low + 1)];
+    }
     let mut three = [cells.offset(-1), cells, cells.offset(1)];
     if let Some(wrap) = layer.rulers[axis].wrap {
         three = [three[0].wrapped(wrap.cells), three[1].wrapped(wrap.cells), three[2].wrapped(wrap.cells)];

@@ -153,7 +153,12 @@ impl Frame {
         rows.take(self.rows).map(move |row| &mut row[..self.columns])
     }
 
+    #[inline(always)]
     pub(crate) fn fill<T: Copy>(self, plane: &mut [T], value: T) {
-        self.rows_of(plane).for_each(|row| row.fill(value));
+        for row in self.rows_of(plane) {
+            for out in row {
+                *out = value;
+            }
+        }
     }
 }

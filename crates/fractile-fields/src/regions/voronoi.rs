@@ -1,11 +1,14 @@
 //! Voronoi cells and Worley distances, on the endless lattice or over a list of sites.
 
 mod bisector;
+mod contenders;
 mod grid;
 mod listed;
+mod patches;
 mod points;
 
 use std::cell::RefCell;
+use std::sync::Arc;
 
 use super::blend::Blend;
 use super::canvas::{Canvas, Label, Palette};
@@ -18,10 +21,11 @@ use super::ruler::Ruler;
 use super::site::{Cell, Site};
 use super::tile::Tile;
 use super::views::{Distance, Member, Owners, Regions, SiteVisitor, region_generator};
+use crate::generator::{Axes, Kernel};
 use crate::hash::Kind;
 use crate::lattice::check_size;
 use crate::plan::{Form, Plan};
-use crate::{Error, Period, Point, Seed};
+use crate::{Error, Period, Point, Points, Seed};
 
 /// Cells with straight borders: each point belongs to its nearest site.
 ///
@@ -167,6 +171,12 @@ impl Voronoi {
         Distance::new(self, Member::F1)
     }
 
+    /// [`Self::f1`] rounded to f32, which takes less time on the lattice. A list has none.
+    #[doc(hidden)]
+    pub fn f1_singles(&self) -> Option<Arc<dyn Kernel<Sample = f32>>> {
+        self.list.is_none().then(|| Arc::new(F1Singles(self.clone())) as _)
+    }
+
     /// The distance to the second nearest site. Infinite if a list has only one.
     pub fn f2(&self) -> Distance {
         Distance::new(self, Member::F2)
@@ -216,6 +226,20 @@ impl Regions for Voronoi {
 }
 
 region_generator!(Voronoi);
+
+struct F1Singles(Voronoi);
+
+impl Kernel for F1Singles {
+    type Sample = f32;
+
+    fn scattered(&self, points: Points<'_>, out: &mut [f32]) {
+        self.0.draw(Samples::Points(points), Canvas { f1_singles: Some(out), ..Canvas::default() });
+    }
+
+    fn block(&self, axes: Axes<'_>, out: &mut [f32], stride: usize) {
+        self.0.draw(Samples::Axes(axes), Canvas { f1_singles: Some(out), stride, ..Canvas::default() });
+    }
+}
 
 /// One request: the sites, and what must be found out about each sample.
 #[derive(Clone, Copy, Debug)]

@@ -6,7 +6,7 @@ use fractile_fields::engine::{Axes, Kernel};
 use fractile_fields::{Detail, Generator, Grid, NO_REGION, Partition};
 
 use crate::reference::Reference;
-use crate::support::{at_every_level, cloud, distance, in_batch, on_grid, points_of, straddle};
+use crate::support::{at_every_level, cloud, distance, in_batch, list, on_grid, points_of, straddle, towns};
 
 const SIZE: f64 = 64.0;
 
@@ -178,4 +178,20 @@ fn bad_settings_are_refused() {
     assert!(Partition::builder(30.0).period(100.0).build().is_err());
     assert_eq!(partition(3).level(4).unwrap_err().to_string(), "`level` must be from 0 to 3, not 4");
     assert!(partition(3).adaptive([0.0; 2], 41).is_err() && partition(3).sites(41, [0.0; 4]).is_err());
+}
+
+/// A batch is never quartered, so it is an independent way to the same ids.
+#[test]
+fn a_large_grid_of_few_regions_equals_a_batch() {
+    let listed = Partition::of_sites(list(&towns())).size(SIZE).depth(7).build().unwrap();
+    for regions in [partition(8), partition(4), partition(12).level(1).unwrap(), listed] {
+        for grid in
+            [Grid::new(611, 530).with_step(0.23), Grid::new(900, 7), Grid::new(1, 4100).with_step(0.05)]
+        {
+            let grid = grid.with_origin([-70.0, 60.0]);
+            let expected = in_batch(&regions, &points_of(&grid));
+            assert!(expected.iter().collect::<HashSet<_>>().len() > 1);
+            at_every_level(|| assert!(on_grid(&regions, &grid) == expected, "{grid:?}"));
+        }
+    }
 }

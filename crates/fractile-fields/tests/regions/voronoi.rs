@@ -2,10 +2,12 @@
 
 use std::collections::HashSet;
 
-use fractile_fields::engine::{RegionKernel, RegionPlanes, Samples, Values};
+use fractile_fields::engine::{Axes, RegionKernel, RegionPlanes, Samples, Values};
 use fractile_fields::{Generator, Grid, Metric, NO_REGION, Partition, Point, Points, Site, Voronoi};
 
-use crate::support::{METRICS, brute_force, by_every_path, cloud, distance, length, on_grid};
+use crate::support::{
+    METRICS, at_every_level, brute_force, by_every_path, cloud, distance, length, on_grid, points_of,
+};
 
 /// The site of a unit cell: a point in it is nearest to that site, or to one that lies elsewhere.
 fn site_of_cell(cells: &Voronoi, cell: [f64; 3], t: f64) -> Site {
@@ -195,4 +197,29 @@ fn a_thousand_seeds_give_a_thousand_pictures() {
             .len(),
         1000
     );
+}
+
+#[test]
+fn f1_as_singles_is_f1_rounded() {
+    // A cell of 32 has a unit that f32 holds, and one of 0.1 does not.
+    for (size, dims, metric) in
+        [(32.0, 2, METRICS[0]), (0.1, 2, METRICS[0]), (25.0, 3, METRICS[0]), (32.0, 2, METRICS[1])]
+    {
+        let cells = Voronoi::builder(size).dims(dims).metric(metric).build().unwrap();
+        let singles = cells.f1_singles().unwrap();
+        for samples_in_a_cell in [40.0, 9.0, 0.7] {
+            let grid = Grid::new(147, 75).with_offset(-60, -20).with_step(size / samples_in_a_cell);
+            let expected: Vec<f32> =
+                by_every_path(&cells.f1(), &grid).into_iter().map(|f1| f1 as f32).collect();
+            by_every_path(&cells, &grid);
+            let (x, y): (Vec<f64>, Vec<f64>) = points_of(&grid).iter().map(|&[x, y]| (x, y)).unzip();
+            at_every_level(|| {
+                let (mut block, mut batch) = (vec![0.0; grid.len()], vec![0.0; grid.len()]);
+                Axes::for_each_block(&grid, |axes, _| singles.block(axes, &mut block, grid.size[0]));
+                singles.scattered(Points::new(&x, &y), &mut batch);
+                assert!(block == expected && batch == expected, "{cells:?} on {grid:?}");
+            });
+        }
+        assert_eq!(singles.one([f64::NAN, 0.0].into()).to_bits(), f32::NAN.to_bits());
+    }
 }

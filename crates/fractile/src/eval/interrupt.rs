@@ -20,6 +20,11 @@ impl Interrupt {
         Self(Some(Arc::new(Latch { stopped: AtomicBool::new(false), should_stop })))
     }
 
+    #[inline]
+    pub(crate) fn is_never(&self) -> bool {
+        self.0.is_none()
+    }
+
     /// Whether the next block is to be skipped. Once one is, all are.
     pub(crate) fn skips(&self) -> bool {
         self.0.as_ref().is_some_and(|latch| {

@@ -1,9 +1,9 @@
 //! The types that a field's samples can be written as.
 
-use fractile_fields::engine::Kernel;
+use fractile_fields::engine::{Kernel, narrow};
 
 use crate::FieldKind;
-use crate::graph::Source;
+use crate::graph::Kernels;
 
 /// What a [`Field`](crate::Field) can write into a caller's buffer.
 ///
@@ -30,7 +30,7 @@ pub(crate) trait Stored: Copy + Default + Send + Sync + 'static {
     fn store(channels: &[&[f64]; 4], start: usize, out: &mut [Self]);
 
     /// The kernel that writes this type straight from a lone generator, if there is one.
-    fn kernel(_source: &dyn Source) -> Option<&dyn Kernel<Sample = Self>> {
+    fn kernel(_kernels: &Kernels) -> Option<&dyn Kernel<Sample = Self>> {
         None
     }
 }
@@ -69,6 +69,11 @@ impl Stored for f64 {
     fn store(channels: &[&[f64]; 4], start: usize, out: &mut [Self]) {
         store_one(channels, start, out, double);
     }
+
+    #[inline]
+    fn kernel(kernels: &Kernels) -> Option<&dyn Kernel<Sample = Self>> {
+        kernels.doubles.as_deref()
+    }
 }
 
 impl Stored for f32 {
@@ -79,11 +84,12 @@ impl Stored for f32 {
     }
 
     fn store(channels: &[&[f64]; 4], start: usize, out: &mut [Self]) {
-        store_one(channels, start, out, single);
+        narrow(&channels[0][start..], out);
     }
 
-    fn kernel(source: &dyn Source) -> Option<&dyn Kernel<Sample = Self>> {
-        source.number_kernel()
+    #[inline]
+    fn kernel(kernels: &Kernels) -> Option<&dyn Kernel<Sample = Self>> {
+        kernels.singles.as_deref()
     }
 }
 
@@ -98,8 +104,9 @@ impl Stored for i64 {
         store_one(channels, start, out, |id| id as Self);
     }
 
-    fn kernel(source: &dyn Source) -> Option<&dyn Kernel<Sample = Self>> {
-        source.id_kernel()
+    #[inline]
+    fn kernel(kernels: &Kernels) -> Option<&dyn Kernel<Sample = Self>> {
+        kernels.ids.as_deref()
     }
 }
 

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use fractile_fields::engine::{Axes, Kernel, Values};
+use fractile_fields::engine::{Axes, Kernel, Values, warm};
 use fractile_fields::{Grid, Points};
 use rayon::prelude::*;
 
 use super::sample::Stored;
 use super::{Block, Interrupt, Machine, Program, Shape};
-use crate::graph::{Input, Shared, Source};
+use crate::graph::{Input, Kernels};
 
 /// A block's side. Its planes of 32 KB stay in the second-level cache, and generators have room to
 /// share work.
@@ -30,8 +30,8 @@ const MIN_PARALLEL: usize = 1 << 14;
 #[derive(Clone, Debug)]
 pub(crate) struct Sampler {
     pub(crate) program: Arc<Program>,
-    /// The generator whose first result is the whole program, if there is one.
-    pub(crate) lone: Option<Shared<dyn Source>>,
+    /// Those of the generator that is the whole program, if there is one.
+    pub(crate) lone: Kernels,
     pub(crate) parallel: bool,
     /// A grid's sample is the mean of this many, squared, spread over its pixel.
     pub(crate) supersampling: u32,
@@ -137,7 +137,9 @@ impl Sampler {
                     _ => mean.over_pixels(self, machine, &block),
                 };
                 for (row, out) in rows[..height].iter_mut().enumerate() {
-                    T::store(&planes.channels, planes.row_start(row), &mut out[left..][..block.size[0]]);
+                    let (out, rest) = out[left..].split_at_mut(block.size[0]);
+                    T::store(&planes.channels, planes.row_start(row), out);
+                    warm(&rest[..side.min(rest.len())]);
                 }
             }
         });
@@ -178,8 +180,9 @@ impl Sampler {
         Planes { channels: machine.run(&self.program), stride: x.len(), apron }
     }
 
-    fn kernel<T: Stored>(&self) -> Option<&dyn Kernel<Sample = T>> {
-        T::kernel(self.lone.as_deref()?)
+    #[inline]
+    pub(crate) fn kernel<T: Stored>(&self) -> Option<&dyn Kernel<Sample = T>> {
+        T::kernel(&self.lone)
     }
 
     fn shares(&self, samples: usize) -> bool {

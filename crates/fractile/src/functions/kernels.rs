@@ -1,25 +1,79 @@
 //! Running typed generators on the evaluator's planes.
 
 use std::cell::RefCell;
+use std::sync::Arc;
 
-use fractile_fields::Points;
-use fractile_fields::engine::{Kernel, Samples, Values};
+use fractile_fields::engine::{Axes, Kernel, Samples, Values, widen};
+use fractile_fields::{Point, Points};
+
+use crate::graph::Kernels;
+
+/// The singles in a cache line. They start on one, so that no vector straddles two.
+const LINE: usize = 16;
 
 thread_local! {
     static SINGLES: RefCell<Vec<f32>> = const { RefCell::new(Vec::new()) };
     static COORDINATES: RefCell<[Vec<f64>; 2]> = const { RefCell::new([Vec::new(), Vec::new()]) };
 }
 
+/// The kernels of a generator of f32, if this is its first result.
+pub(super) fn number_kernels(
+    generator: &(impl Kernel<Sample = f32> + Clone + 'static),
+    slot: usize,
+) -> Kernels {
+    if slot != 0 {
+        return Kernels::default();
+    }
+    Kernels {
+        singles: Some(Arc::new(generator.clone())),
+        doubles: Some(Arc::new(Widened(generator.clone()))),
+        ids: None,
+    }
+}
+
+/// A generator of f32, as one of f64.
+struct Widened<K>(K);
+
+impl<K: Kernel<Sample = f32>> Kernel for Widened<K> {
+    type Sample = f64;
+
+    fn one(&self, point: Point) -> f64 {
+        self.0.one(point).into()
+    }
+
+    fn scattered(&self, points: Points<'_>, out: &mut [f64]) {
+        fill_numbers(&self.0, Samples::Points(points), out);
+    }
+
+    fn block(&self, axes: Axes<'_>, out: &mut [f64], stride: usize) {
+        /// Their singles stay in the second-level cache.
+        const ROWS: usize = 64;
+        let columns = axes.x.len();
+        for (y, out) in axes.y.chunks(ROWS).zip(out.chunks_mut(ROWS * stride)) {
+            with_singles(y.len() * columns, |singles| {
+                self.0.block(Axes { y, ..axes }, singles, columns);
+                singles.chunks(columns).zip(out.chunks_mut(stride)).for_each(|(row, out)| widen(row, out));
+            });
+        }
+    }
+}
+
+fn with_singles(len: usize, work: impl FnOnce(&mut [f32])) {
+    SINGLES.with_borrow_mut(|singles| {
+        singles.resize(singles.len().max(len + LINE), 0.0);
+        let start = singles.as_ptr().align_offset(64).min(LINE);
+        work(&mut singles[start..][..len]);
+    });
+}
+
 /// Fills a plane from a generator of f32.
 pub(super) fn fill_numbers(kernel: &dyn Kernel<Sample = f32>, at: Samples<'_>, out: &mut [f64]) {
-    SINGLES.with_borrow_mut(|singles| {
-        singles.resize(singles.len().max(out.len()), 0.0);
-        let singles = &mut singles[..out.len()];
+    with_singles(out.len(), |singles| {
         match at {
             Samples::Points(points) => kernel.scattered(points, singles),
             Samples::Axes(axes) => kernel.block(axes, singles, axes.x.len()),
         }
-        out.iter_mut().zip(singles).for_each(|(out, single)| *out = f64::from(*single));
+        widen(singles, out);
     });
 }
 

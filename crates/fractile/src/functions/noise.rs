@@ -1,11 +1,11 @@
 //! `perlin`, `simplex` and `value`.
 
-use fractile_fields::engine::{Kernel, Samples, Values};
+use fractile_fields::engine::{Samples, Values};
 use fractile_fields::{Detail, Noise, NoiseBuilder, Style};
 
-use super::kernels::{as_points, fill_numbers};
+use super::kernels::{as_points, fill_numbers, number_kernels};
 use super::{Accepts, Call, Function, Parameter, Problem, Value};
-use crate::graph::{Input, Interval, Outputs, Source, Twin};
+use crate::graph::{Input, Interval, Kernels, Outputs, Source, Twin};
 
 const PARAMETERS: &[Parameter] = &[
     Parameter::new("size", Accepts::Positive, "The width of the coarsest cell: about one hill or one valley."),
@@ -100,8 +100,8 @@ impl Source for NoiseSource {
         (slot == 0).then_some([1, 2, 3])
     }
 
-    fn number_kernel(&self) -> Option<&dyn Kernel<Sample = f32>> {
-        Some(&self.noise)
+    fn kernels(&self, slot: usize) -> Kernels {
+        number_kernels(&self.noise, slot)
     }
 
     fn twin(&self) -> Twin {

@@ -1,11 +1,11 @@
 //! `brownian`, `diamond_square` and `midpoint`.
 
-use fractile_fields::engine::{Kernel, Samples, Values};
+use fractile_fields::engine::{Samples, Values};
 use fractile_fields::{Detail, Edges, Terrain, TerrainBuilder};
 
-use super::kernels::fill_numbers;
+use super::kernels::{fill_numbers, number_kernels};
 use super::{Accepts, Call, Function, Parameter, Problem, Value};
-use crate::graph::{Input, Interval, Outputs, Source, Twin};
+use crate::graph::{Input, Interval, Kernels, Outputs, Source, Twin};
 
 const SIZE: Parameter =
     Parameter::new("size", Accepts::Positive, "The spacing of the coarsest heights, which are independent.");
@@ -140,8 +140,8 @@ impl Source for TerrainSource {
         input == Input::Pixel && self.auto
     }
 
-    fn number_kernel(&self) -> Option<&dyn Kernel<Sample = f32>> {
-        Some(&self.terrain)
+    fn kernels(&self, slot: usize) -> Kernels {
+        number_kernels(&self.terrain, slot)
     }
 
     fn twin(&self) -> Twin {

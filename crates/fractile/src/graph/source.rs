@@ -1,6 +1,6 @@
 //! The two ways in which a function brings its own code into a graph.
 
-use std::fmt::Debug;
+use std::fmt::{self, Debug};
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::sync::Arc;
@@ -41,6 +41,20 @@ pub(crate) enum Twin {
     Column(Vec<[f64; 4]>),
 }
 
+/// Typed generators that give one result of a [`Source`], for each type of sample that has one.
+#[derive(Clone, Default)]
+pub(crate) struct Kernels {
+    pub(crate) singles: Option<Arc<dyn Kernel<Sample = f32>>>,
+    pub(crate) doubles: Option<Arc<dyn Kernel<Sample = f64>>>,
+    pub(crate) ids: Option<Arc<dyn Kernel<Sample = i64>>>,
+}
+
+impl Debug for Kernels {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Kernels").finish_non_exhaustive()
+    }
+}
+
 /// A generator: results that depend on a position.
 pub(crate) trait Source: Debug + Send + Sync {
     /// Computes the wanted results. An extra is one number for all samples, or a plane like the results.
@@ -68,14 +82,9 @@ pub(crate) trait Source: Debug + Send + Sync {
         slot
     }
 
-    /// A kernel that writes result 0 straight into a caller's buffer of numbers.
-    fn number_kernel(&self) -> Option<&dyn Kernel<Sample = f32>> {
-        None
-    }
-
-    /// A kernel that writes result 0 straight into a caller's buffer of ids.
-    fn id_kernel(&self) -> Option<&dyn Kernel<Sample = i64>> {
-        None
+    /// The kernels that write this result straight into a caller's buffer.
+    fn kernels(&self, _slot: usize) -> Kernels {
+        Kernels::default()
     }
 
     /// Whether its arithmetic tells apart two positions that are `step` apart, `radius` from its origin.

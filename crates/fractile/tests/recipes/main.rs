@@ -18,5 +18,6 @@ mod rasters;
 mod regions;
 mod sets;
 mod shaders;
+mod shortcuts;
 mod solids;
 mod support;

@@ -110,6 +110,22 @@ fn every_path_gives_the_same_bits() {
     }
 }
 
+/// What a grid or a run of points shares depends on how many cells it spans, and on which way it runs.
+#[test]
+fn shared_work_changes_no_bit_at_any_scale() {
+    let wave = |count: usize, scale: f64| -> Vec<f64> {
+        (0..count).map(|index| libm::sin(index as f64 * 0.05) * scale - 0.3).collect()
+    };
+    for (builder, octaves) in every_basis(1.0).flat_map(|builder| [(builder, 1), (builder, 3)]) {
+        let (noise, what) = (builder.octaves(octaves).build().unwrap(), format!("{builder:?}, {octaves}"));
+        for scale in [0.1, 0.9, 1.7, 5.0, 19.0, 150.0] {
+            let (x, y) = (wave(96, scale), wave(131, -2.0 * scale));
+            assert_all_paths_agree(&noise, Axes { x: &x, y: &y, z: 0.7, t: 0.0, pixel: 1.0 }, &what);
+        }
+        assert_grid_agrees(&noise, &Grid::new(547, 19).with_step(0.03).with_offset(-200, -9), &what);
+    }
+}
+
 /// Near and far cells are found by different code, and one far point takes its neighbours along.
 #[test]
 fn rounding_ties_fall_alike_near_and_far() {

@@ -19,7 +19,14 @@ use crate::regions::site::Cell;
 use crate::simd::MAX_LANES;
 
 /// The side of a tile: its windows fit the first two levels of cache, and its apron is thin.
-pub(super) const TILE: usize = 128;
+const TILE: usize = 128;
+
+/// A large grid is taken in blocks of this side. Where a block has so few regions that listing them
+/// costs nothing, it is quartered down to leaves, with windows of a bounded size on the way.
+const BLOCK: usize = 512;
+const FEW_REGIONS: usize = 14 * 14;
+const LEAF: usize = 64;
+const SHARED_CELLS: usize = 24 * 24;
 
 /// Listed sites are compared in f64, which is too coarse for a window's reasoning past this cell.
 const SHARP_CELLS: i64 = 1 << 44;
@@ -29,6 +36,8 @@ pub(super) struct Scratch {
     pub(super) workshop: Workshop,
     pub(super) window: Window,
     spare: Window,
+    /// Kept for their memory.
+    spares: Vec<Window>,
     readings: [Readings; 2],
     /// What the labels stand for.
     pub(super) cells: Vec<Cell>,
@@ -42,9 +51,51 @@ thread_local! {
     pub(super) static SCRATCH: RefCell<Scratch> = RefCell::default();
 }
 
+/// A window with more cells than this would take longer than its tile's samples do to climb.
+fn most_cells(tile: &Tile<'_>) -> usize {
+    tile.len() * 3 / 2
+}
+
 impl Stack<'_> {
-    pub(super) fn paint(self, tile: &Tile<'_>, canvas: &mut Canvas<'_>, scratch: &mut Scratch) {
-        let labels = match self.descend_over(tile, scratch) {
+    pub(super) fn paint(self, whole: Tile<'_>, canvas: &mut Canvas<'_>, scratch: &mut Scratch) {
+        let is_grid = matches!(whole.at, Samples::Axes(_)) && whole.len() > LEAF * LEAF;
+        for block in whole.pieces(if is_grid { BLOCK } else { TILE }) {
+            if is_grid
+                && let Some(layer) = self.descend_over(&block, SHARED_CELLS, scratch)
+                && scratch.cells.len() <= FEW_REGIONS
+            {
+                self.divide(&block, layer, canvas, scratch);
+                continue;
+            }
+            for tile in block.pieces(TILE) {
+                let layer = self.descend_over(&tile, most_cells(&tile), scratch);
+                self.finish(&tile, layer, canvas, scratch);
+            }
+        }
+    }
+
+    /// Paints a part of a grid, given a window in `layer`. Its quarters go on from that window, and only
+    /// those that a border crosses get far.
+    fn divide(self, tile: &Tile<'_>, layer: usize, canvas: &mut Canvas<'_>, scratch: &mut Scratch) {
+        if tile.len() <= LEAF * LEAF || scratch.window.sole_label().is_some() {
+            return self.finish(tile, Some(layer), canvas, scratch);
+        }
+        let mut shared = scratch.spares.pop().unwrap_or_default();
+        std::mem::swap(&mut shared, &mut scratch.window);
+        for quarter in tile.halves().iter().flat_map(Tile::halves) {
+            scratch.window.copy(&shared);
+            let most = if quarter.len() <= LEAF * LEAF { most_cells(&quarter) } else { SHARED_CELLS };
+            let layer = self
+                .bounds(&quarter, scratch)
+                .map_or(layer, |[low, high]| self.refine(layer, low, high, most, scratch));
+            self.divide(&quarter, layer, canvas, scratch);
+        }
+        scratch.spares.push(shared);
+    }
+
+    /// Paints a tile whose samples were the last to be read, given a window in `layer` if there is one.
+    fn finish(self, tile: &Tile<'_>, layer: Option<usize>, canvas: &mut Canvas<'_>, scratch: &mut Scratch) {
+        let labels = match layer {
             Some(layer) => match scratch.window.sole_label() {
                 Some(label) => Labels::All(label),
                 None => {
@@ -69,18 +120,20 @@ impl Stack<'_> {
     }
 
     /// [`Self::descend`] over the tile's bounding box, if every sample has a cell.
-    fn descend_over(self, tile: &Tile<'_>, scratch: &mut Scratch) -> Option<usize> {
-        let most = tile.len() * 3 / 2;
+    fn descend_over(self, tile: &Tile<'_>, most: usize, scratch: &mut Scratch) -> Option<usize> {
         Area::around([0; 2], [0; 2], most)?;
+        let [low, high] = self.bounds(tile, scratch)?;
+        self.descend(low, high, most, scratch)
+    }
+
+    /// Reads the samples, and gives the least and the greatest of their finest cells if all have one.
+    fn bounds(self, tile: &Tile<'_>, scratch: &mut Scratch) -> Option<[[i64; 2]; 2]> {
         let [x, y] = [0, 1].map(|axis| {
             let readings = &mut scratch.readings[axis];
             self.layers[self.depth].rulers[axis].read_all(tile.axes()[axis], readings);
             dispatch!(_simd => extent(&readings.cells))
         });
-        if x[0] == NO_CELL || y[0] == NO_CELL {
-            return None;
-        }
-        self.descend([x[0], y[0]], [x[1], y[1]], most, scratch)
+        (x[0] != NO_CELL && y[0] != NO_CELL).then_some([[x[0], y[0]], [x[1], y[1]]])
     }
 
     /// Refines `scratch.window` around the finest cells from `low` to `high`, until it has one label,
@@ -92,23 +145,37 @@ impl Stack<'_> {
         most: usize,
         scratch: &mut Scratch,
     ) -> Option<usize> {
-        let area = |layer: usize| {
-            let [low, high] = [low, high].map(|corner| corner.map(|cell| cell >> (self.depth - layer)));
-            let blurred = self.tree.is_some() && low.iter().chain(&high).any(|cell| cell.abs() > SHARP_CELLS);
-            Area::around(low, high, most).filter(|_| !blurred)
-        };
-        let Scratch { workshop, window, spare, cells, .. } = scratch;
-        let mut layer = self.first_layer();
-        workshop.start(self, area(layer)?, window);
+        let Scratch { workshop, window, cells, .. } = scratch;
+        workshop.start(self, self.area(self.first_layer(), low, high, most)?, window);
         cells.clear();
         cells.extend(window.area.cells());
+        Some(self.refine(self.first_layer(), low, high, most, scratch))
+    }
+
+    /// [`Self::descend`], from a window in `layer` that is there already.
+    fn refine(
+        self,
+        mut layer: usize,
+        low: [i64; 2],
+        high: [i64; 2],
+        most: usize,
+        scratch: &mut Scratch,
+    ) -> usize {
+        let Scratch { workshop, window, spare, .. } = scratch;
         while layer < self.depth && window.sole_label().is_none() {
-            let Some(area) = area(layer + 1) else { break };
+            let Some(area) = self.area(layer + 1, low, high, most) else { break };
             workshop.refine(self, layer + 1, window, area, spare);
             std::mem::swap(window, spare);
             layer += 1;
         }
-        Some(layer)
+        layer
+    }
+
+    /// The window of `layer` around the finest cells from `low` to `high`, if it can be used.
+    fn area(self, layer: usize, low: [i64; 2], high: [i64; 2], most: usize) -> Option<Area> {
+        let [low, high] = [low, high].map(|corner| corner.map(|cell| cell >> (self.depth - layer)));
+        let blurred = self.tree.is_some() && low.iter().chain(&high).any(|cell| cell.abs() > SHARP_CELLS);
+        Area::around(low, high, most).filter(|_| !blurred)
     }
 
     /// Sets `scratch.labels`, given a window in `layer`.
@@ -119,8 +186,8 @@ impl Stack<'_> {
         workshop.agree(window, 2 * radius + 1);
         let (area, agreed, shift) = (window.area, &workshop.agreed[..], self.depth - layer);
         let offset = |cell: i64, axis: usize| ((cell >> shift) - area.corner[axis]) as usize - radius;
-        labels.resize(tile.len() + MAX_LANES, 0);
-        labels[tile.len()..].fill(0);
+        labels.resize(labels.len().max(tile.len() + MAX_LANES), 0);
+        labels[tile.len()..][..MAX_LANES].fill(0);
         if let Samples::Points(_) = tile.at {
             for (label, (&x, &y)) in labels.iter_mut().zip(x.cells.iter().zip(&y.cells)) {
                 *label = agreed[offset(y, 1) * area.width + offset(x, 0)];

@@ -99,6 +99,15 @@ pub(super) struct Workshop {
 }
 
 impl Window {
+    /// Becomes the same as `other`, in the memory that it has.
+    pub(super) fn copy(&mut self, other: &Self) {
+        let len = other.area.len() + SLACK;
+        self.labels.resize(self.labels.len().max(len), MIXED);
+        self.labels[..len].copy_from_slice(&other.labels[..len]);
+        self.shared.clone_from(&other.shared);
+        self.area = other.area;
+    }
+
     /// The label of a site that is in the window, or listed.
     #[inline(always)]
     pub(super) fn label(&self, cell: Cell) -> Label {
@@ -161,7 +170,7 @@ impl Workshop {
     ) {
         self.agree(parent, 4);
         child.area = area;
-        child.labels.resize(area.len() + SLACK, MIXED);
+        child.labels.resize(child.labels.len().max(area.len() + SLACK), MIXED);
         self.undecided.resize(self.undecided.len().max(area.len() + SLACK), 0);
         let count = dispatch!(simd => self.inherit(simd, parent.area, child));
         for cells in self.undecided[..count].chunks(PARTY) {
@@ -189,7 +198,7 @@ impl Workshop {
                 these.zip_high(next).store_slice(&mut out[lanes..]);
             }
         }
-        child.labels[area.len()..].fill(0);
+        child.labels[area.len()..][..SLACK].fill(0);
         list_mixed(simd, &child.labels, area.len(), &mut self.undecided)
     }
 }

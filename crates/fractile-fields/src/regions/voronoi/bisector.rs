@@ -3,11 +3,11 @@
 use fearless_simd::prelude::*;
 
 use super::Diagram;
-use crate::regions::kernel::RegionPlanes;
+use crate::regions::canvas::Canvas;
 use crate::regions::metric::Metric;
 use crate::regions::ruler::{ONE, store_wide};
 use crate::regions::tile::Frame;
-use crate::simd::F32s;
+use crate::simd::{F32s, store};
 
 /// Lowers `least` to the square of the distance to the plane halfway between the owner and another
 /// site. Both are given as offsets from the position; the owner itself changes nothing.
@@ -42,16 +42,33 @@ pub(super) fn range<S: Simd>(first: F32s<S>, least: F32s<S>) -> F32s<S> {
 pub(super) type Ranks<S, const ROWS: usize> = [[F32s<S>; ROWS]; 3];
 
 impl Diagram<'_> {
+    /// What a distance in fixed point is multiplied by.
+    #[inline(always)]
+    fn unit(&self) -> f64 {
+        self.naming.layer.rulers[0].size * (1.0 / f64::from(ONE))
+    }
+
+    /// [`Self::unit`], if `f1_singles` may be `rank.sqrt()` times it. The product of two f32 is exact in
+    /// f64, so it is then rounded once either way.
+    #[inline(always)]
+    pub(super) fn short_unit(&self) -> Option<f32> {
+        Some(self.unit() as f32)
+            .filter(|&unit| f64::from(unit) == self.unit() && self.metric == Metric::Euclidean)
+    }
+
     /// Writes the distances that are wanted to a frame that is at most one vector wide.
     #[inline(always)]
     pub(super) fn store_distances<S: Simd, const ROWS: usize>(
         &self,
         ranks: Ranks<S, ROWS>,
-        planes: &mut RegionPlanes<'_>,
+        Canvas { planes, f1_singles, .. }: &mut Canvas<'_>,
         frame: Frame,
     ) {
         let ([first, second, mut edge], squared) = (ranks, self.metric == Metric::Euclidean);
-        let unit = self.naming.layer.rulers[0].size * (1.0 / f64::from(ONE));
+        let unit = self.unit();
+        if let Some(plane) = f1_singles {
+            store_singles::<S, ROWS>(first, squared, unit, plane, frame);
+        }
         if let Some(plane) = &mut planes.f1 {
             store_rows::<S, ROWS>(first, squared, unit, plane, frame);
         }
@@ -86,5 +103,23 @@ fn store_rows<S: Simd, const ROWS: usize>(
         } else {
             store_wide(scaled, &mut plane[start..][..frame.columns]);
         }
+    }
+}
+
+/// [`store_rows`], rounded to f32.
+#[inline(always)]
+fn store_singles<S: Simd, const ROWS: usize>(
+    rows: [F32s<S>; ROWS],
+    squared: bool,
+    unit: f64,
+    plane: &mut [f32],
+    frame: Frame,
+) {
+    for (row, &values) in rows.iter().enumerate().take(frame.rows) {
+        let (low, high) = if squared { values.sqrt() } else { values }.widen();
+        store(
+            (low * unit).narrow(high * unit),
+            &mut plane[frame.start + row * frame.stride..][..frame.columns],
+        );
     }
 }

@@ -6,11 +6,11 @@ use super::bisector::{approach, range};
 use super::{Diagram, Scratch};
 use crate::regions::canvas::{Canvas, Labels, Legend};
 use crate::regions::layer::Placement;
-use crate::regions::ruler::{FRACTION_BITS, store_wide};
+use crate::regions::ruler::{FRACTION_BITS, Reading, store_wide};
 use crate::regions::search::{MAX_RADIUS, Nearest, Search, Spot, step_along};
 use crate::regions::site::{Cell, NOWHERE};
 use crate::regions::tile::{Frame, Tile};
-use crate::simd::{F32s, MAX_LANES, U32s, load_wide};
+use crate::simd::{F32s, MAX_LANES, U32s, load_wide, store};
 
 impl Diagram<'_> {
     pub(super) fn search(&self) -> Search {
@@ -24,6 +24,9 @@ impl Diagram<'_> {
             let (search, cells) = (self.search(), &mut scratch.cells);
             cells.clear();
             match search {
+                Search::PLAIN if !self.bisectors && !self.owners => {
+                    dispatch!(simd => Diagram { owners: false, ..*self }.search_each(simd, Search::PLAIN, false, &tile, canvas, cells));
+                }
                 Search::PLAIN if !self.bisectors => {
                     dispatch!(simd => self.search_each(simd, Search::PLAIN, false, &tile, canvas, cells));
                 }
@@ -51,16 +54,15 @@ impl Diagram<'_> {
         cells: &mut Vec<Cell>,
     ) {
         let (layer, lanes, columns) = (self.naming.layer, U32s::<S>::LEN, tile.columns());
+        let short_unit = self.short_unit();
         for row in 0..tile.rows() {
+            // Reading runs a vector ahead, so that a search does not wait for its divisions.
+            let mut ahead = self.read(simd, search, tile, [0, row]);
             for column in (0..columns).step_by(lanes) {
-                let x = layer.rulers[0].read(simd, load_wide(simd, &tile.axes()[0][column..]));
-                let y = layer.rulers[1].read(simd, tile.row_y(row).load_wide(simd, column));
-                let solid = search.placement.dims == 3;
-                let z = if solid {
-                    layer.rulers[2].read(simd, tile.heights().load_wide(simd, column))
-                } else {
-                    x
-                };
+                let [x, y, z] = ahead;
+                if column + lanes < columns {
+                    ahead = self.read(simd, search, tile, [column + lanes, row]);
+                }
                 let (mut valid, mut turn) = (x.valid & y.valid & z.valid, [F32s::<S>::splat(simd, 0.0); 2]);
                 if search.placement.drift != 0.0 {
                     let times = tile.times().load_wide(simd, column);
@@ -80,11 +82,14 @@ impl Diagram<'_> {
                 };
                 let (start, count) = (tile.index(column, row), lanes.min(columns - column));
                 let frame = Frame { start, columns: count, rows: 1, stride: 0 };
-                self.store_distances::<S, 1>(
-                    [[nearest.first], [nearest.second], [bisector]],
-                    &mut canvas.planes,
-                    frame,
-                );
+                match canvas.f1_singles.as_mut().zip(short_unit) {
+                    Some((plane, unit)) => store(nearest.first.sqrt() * unit, &mut plane[start..][..count]),
+                    None => self.store_distances::<S, 1>(
+                        [[nearest.first], [nearest.second], [bisector]],
+                        canvas,
+                        frame,
+                    ),
+                }
                 if self.owners {
                     let mut owners = [[0; MAX_LANES]; 3];
                     for (axis, reading) in [x, y, z].into_iter().enumerate().take(search.placement.dims) {
@@ -101,6 +106,29 @@ impl Diagram<'_> {
                 }
             }
         }
+    }
+
+    /// The vector of samples that begins at a column of a row.
+    #[inline(always)]
+    fn read<S: Simd>(
+        &self,
+        simd: S,
+        search: Search,
+        tile: &Tile<'_>,
+        [column, row]: [usize; 2],
+    ) -> [Reading<S>; 3] {
+        let rulers = &self.naming.layer.rulers;
+        let x = rulers[0].read(simd, load_wide(simd, &tile.axes()[0][column..]));
+        let y = rulers[1].read(simd, tile.row_y(row).load_wide(simd, column));
+        [
+            x,
+            y,
+            if search.placement.dims == 3 {
+                rulers[2].read(simd, tile.heights().load_wide(simd, column))
+            } else {
+                x
+            },
+        ]
     }
 
     /// Gives no region to those of the last `count` samples whose bits are set.

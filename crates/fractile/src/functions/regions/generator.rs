@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use fractile_fields::engine::{Kernel, RegionKernel, RegionPlanes, Samples, Values};
+use fractile_fields::engine::{RegionKernel, RegionPlanes, Samples, Values};
 use fractile_fields::{NO_REGION, Partition, Voronoi};
 
 use super::Member;
 use crate::functions::Problem;
-use crate::graph::{Input, Interval, Outputs, Shared, Source, Twin};
+use crate::graph::{Input, Interval, Kernels, Outputs, Shared, Source, Twin};
 
 #[derive(Debug)]
 pub(super) enum Typed {
@@ -86,10 +86,15 @@ impl Source for RegionGenerator {
         self.reads.contains(&input)
     }
 
-    fn id_kernel(&self) -> Option<&dyn Kernel<Sample = i64>> {
+    fn kernels(&self, slot: usize) -> Kernels {
+        let ids = |ids| Kernels { ids: Some(ids), ..Kernels::default() };
         match &self.typed {
-            Typed::Partition(partition) => Some(partition),
-            Typed::Voronoi(voronoi) => Some(voronoi),
+            Typed::Partition(partition) if slot == Member::Id as usize => ids(Arc::new(partition.clone())),
+            Typed::Voronoi(voronoi) if slot == Member::Id as usize => ids(Arc::new(voronoi.clone())),
+            Typed::Voronoi(voronoi) if slot == Member::F1 as usize => {
+                Kernels { singles: voronoi.f1_singles(), doubles: Some(Arc::new(voronoi.f1())), ids: None }
+            }
+            _ => Kernels::default(),
         }
     }
 

@@ -1,0 +1,43 @@
+//! Runs the benchmarks.
+
+use anyhow::{Result, ensure};
+use xshell::{Shell, cmd};
+
+use crate::{python, tools, web};
+
+/// `words` pick races by name. With none, all are run.
+pub(crate) fn run(shell: &Shell, words: &[String]) -> Result<()> {
+    let wanted = |name: &str| words.is_empty() || words.iter().any(|word| word == name);
+    race(shell, words)?;
+    cmd!(shell, "cargo bench --locked --benches -- {words...}").run()?;
+    if wanted("png") {
+        let (python, fractile) = (tools::python(shell)?, tools::release(shell)?);
+        cmd!(shell, "{python} benches/png_render.py {fractile}").run()?;
+    }
+    if wanted("python") {
+        python::bench(shell)?;
+    }
+    if wanted("playground") {
+        web::bench(shell)?;
+    }
+    Ok(())
+}
+
+fn race(shell: &Shell, words: &[String]) -> Result<()> {
+    const PACKAGES: [&str; 3] = ["clang", "cmake", "libclang-dev"];
+    let are_ready = which::which("clang++").is_ok() && which::which("cmake").is_ok();
+    ensure!(
+        are_ready || tools::apt_install(shell, &PACKAGES)?,
+        "FastNoise2 needs a C++ toolchain; on Debian, install {}",
+        PACKAGES.join(" ")
+    );
+    let target = tools::target_folder(shell).join("peers");
+    {
+        // Its compiler flags are in that folder's configuration, which RUSTFLAGS would override.
+        let _inside = shell.push_dir("benches/peers");
+        let build = cmd!(shell, "cargo build --locked --release --features fastnoise2 --target-dir {target}");
+        build.env_remove("RUSTFLAGS").run()?;
+    }
+    let race = cmd!(shell, "cargo bench --locked -p race -- {words...}");
+    Ok(race.env("PEERS", target.join("release").join("peers")).run()?)
+}
