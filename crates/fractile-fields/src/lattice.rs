@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use crate::Error;
-use crate::simd::{F64s, Mask32s, U32s};
+use crate::simd::{F64s, Mask32s, U32s, low_words};
 
 /// A cell index must stay below this, 2^62, so that its neighbours have indices too.
 pub(crate) const CELL_LIMIT: f64 = (1_u64 << 62) as f64;
@@ -133,7 +133,7 @@ impl<S: Simd> Cells<S> {
 
     #[inline(always)]
     pub(crate) fn from_words([first, second]: [S::u64s; 2]) -> Self {
-        Self { low: first.narrow(second), high: (first >> 32).narrow(second >> 32) }
+        Self { low: low_words::<S>(first, second), high: low_words::<S>(first >> 32, second >> 32) }
     }
 
     /// The sum of two indices in each lane.

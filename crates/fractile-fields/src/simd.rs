@@ -162,6 +162,16 @@ pub(crate) fn load_wide<S: Simd>(simd: S, values: &[f64]) -> [F64s<S>; 2] {
     [load(simd, values), load(simd, &values[second..])]
 }
 
+/// The same as `narrow`, which takes AVX-512 three instructions for this one.
+#[inline(always)]
+pub(crate) fn low_words<S: Simd>(first: S::u64s, second: S::u64s) -> U32s<S> {
+    if cfg!(target_endian = "little") {
+        first.bitcast::<U32s<S>>().unzip_low(second.bitcast::<U32s<S>>())
+    } else {
+        first.narrow(second)
+    }
+}
+
 /// Asks for the memory at an address, which need not be valid, ahead of its use. It changes no result.
 #[inline(always)]
 pub(crate) fn prefetch<S: Simd, T>(simd: S, address: *const T) {

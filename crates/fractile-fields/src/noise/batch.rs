@@ -3,12 +3,11 @@
 use fearless_simd::prelude::*;
 
 use super::basis::{Basis, Octave};
-use super::lookup::permute;
+use super::nearby::tabulate;
 use super::place::{NearCutter, Place, Places, RUN, locate, near_cell};
 use super::scratch::{Scratch, prepared};
 use super::{Noise, canonical};
 use crate::Points;
-use crate::lattice::Cells;
 use crate::points::Values;
 use crate::simd::{F32s, F64s, MAX_LANES, U32s};
 
@@ -121,11 +120,7 @@ impl Sums<'_> {
                     layer,
                     out,
                     #[inline(always)]
-                    |axis, cells| {
-                        let Table { first, sides: [low, high] } = tables[axis];
-                        let lanes = (cells - first).cast_unsigned();
-                        [permute(simd, low, lanes), permute(simd, high, lanes)]
-                    },
+                    |axis, cells| tables[axis].hashes(simd, cells),
                 );
                 continue;
             }
@@ -215,32 +210,4 @@ impl Sums<'_> {
 fn each_axis<S: Simd, B: Basis>(mut place: impl FnMut(usize) -> Place<S>) -> [Place<S>; 3] {
     let (x, y) = (place(0), place(1));
     [x, y, if B::DIMS == 3 { place(2) } else { x }]
-}
-
-/// The hashes of the low and the high sides of the cells along an axis, from `first` on.
-#[derive(Clone, Copy)]
-struct Table<S: Simd> {
-    first: i32,
-    sides: [U32s<S>; 2],
-}
-
-/// None unless the box is near, and a vector has a lane for each cell along it.
-#[inline(always)]
-fn tabulate<S: Simd, B: Basis>(
-    simd: S,
-    octave: &Octave,
-    [least, most]: [[f64; 3]; 2],
-) -> Option<[Table<S>; 3]> {
-    let mut tables = [Table { first: 0, sides: [U32s::<S>::splat(simd, 0); 2] }; 3];
-    for (axis, table) in tables.iter_mut().enumerate().take(B::DIMS) {
-        // No weight is negative, and rounding keeps order.
-        let (first, last) = (near_cell::<B>(octave, axis, least)?, near_cell::<B>(octave, axis, most)?);
-        if last - first >= U32s::<S>::LEN as i32 {
-            return None;
-        }
-        let (key, cells) =
-            (octave.near_axes[axis], Cells::<S>::counting(simd, first.into()).low.cast_signed());
-        *table = Table { first, sides: [key.hash::<S>(cells), key.hash::<S>(cells + 1)] };
-    }
-    Some(tables)
 }

@@ -23,6 +23,7 @@ mod builder;
 mod cubic;
 mod gradient;
 mod lookup;
+mod nearby;
 mod patch;
 mod place;
 mod point;

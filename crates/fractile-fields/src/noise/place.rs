@@ -13,7 +13,7 @@ use fearless_simd::prelude::*;
 use super::basis::{Basis, Octave};
 use super::lookup::permute;
 use crate::lattice::{CELL_LIMIT, Cells};
-use crate::simd::{F32s, F64s, U32s, scalar};
+use crate::simd::{F32s, F64s, U32s, low_words, scalar};
 
 /// The most samples that are placed at once.
 pub(super) const RUN: usize = 512;
@@ -348,14 +348,4 @@ fn hash<S: Simd>(simd: S, octave: &Octave, axis: usize, extent: Extent, count: u
 #[inline(always)]
 pub(super) fn fraction<S: Simd>(fixed: U32s<S>) -> F32s<S> {
     ((fixed & FRACTION) | 1.0_f32.to_bits()).bitcast::<F32s<S>>() - 1.0
-}
-
-/// The same as `narrow`, which takes AVX-512 three instructions for this one.
-#[inline(always)]
-fn low_words<S: Simd>(first: S::u64s, second: S::u64s) -> U32s<S> {
-    if cfg!(target_endian = "little") {
-        first.bitcast::<U32s<S>>().unzip_low(second.bitcast::<U32s<S>>())
-    } else {
-        first.narrow(second)
-    }
 }

@@ -95,15 +95,15 @@ fn near_octave<S: Simd, B: Basis>(simd: S, octave: &Octave, point: &Point) -> Op
     let x = (f64x2::simd_from(simd, key.weights[0]) * point.x + FIXED_POINT).to_bits();
     let y = (f64x2::simd_from(simd, key.weights[1]) * point.y + FIXED_POINT).to_bits();
     let fixed = x + y + u64x2::simd_from(simd, key.shifts);
-    let cells =
-        low_words(fixed >> FRACTION_BITS).bitcast::<i32x4<S>>() + i32x4::simd_from(simd, [0, 1, 0, 1]);
-    let fractions = ((low_words(fixed) & FRACTION) | 1.0_f32.to_bits()).bitcast::<f32x4<S>>() - 1.0;
+    let cells = doubled_low_words(fixed >> FRACTION_BITS).bitcast::<i32x4<S>>()
+        + i32x4::simd_from(simd, [0, 1, 0, 1]);
+    let fractions = ((doubled_low_words(fixed) & FRACTION) | 1.0_f32.to_bits()).bitcast::<f32x4<S>>() - 1.0;
     Some(B::in_square(simd, Square { fractions, hashes: key.sides.hash(simd, cells) }, octave.amplitude))
 }
 
 /// Each of the two, twice.
 #[inline(always)]
-fn low_words<S: Simd>(pair: u64x2<S>) -> u32x4<S> {
+fn doubled_low_words<S: Simd>(pair: u64x2<S>) -> u32x4<S> {
     shuffle(
         pair.bitcast::<u32x4<S>>(),
         if cfg!(target_endian = "little") { [0, 0, 2, 2] } else { [1, 1, 3, 3] },

@@ -6,7 +6,7 @@
 use fearless_simd::prelude::*;
 
 use crate::lattice::{CELL_LIMIT, Cells, Wrap};
-use crate::simd::{F64s, Mask32s, U32s, load_wide, store};
+use crate::simd::{F64s, Mask32s, U32s, load_wide, low_words, store};
 
 pub(crate) const FRACTION_BITS: u32 = 24;
 
@@ -102,7 +102,7 @@ impl Ruler {
         let (first, second) = (self.read_half(simd, positions[0]), self.read_half(simd, positions[1]));
         Reading {
             cells: Cells::from_words([first.0, second.0]),
-            fraction: first.1.narrow(second.1).min(ONE - 1),
+            fraction: low_words::<S>(first.1, second.1).min(ONE - 1),
             unwrapped: [first.2, second.2],
             valid: first.3.narrow(second.3),
         }
@@ -135,7 +135,7 @@ impl Ruler {
             let reading = self.read(simd, load_wide(simd, &positions[start..]));
             let [first, second] = reading.unwrapped;
             store_wide([first, second], &mut out.cells[start..]);
-            let cells = first.cast_unsigned().narrow(second.cast_unsigned());
+            let cells = low_words::<S>(first.cast_unsigned(), second.cast_unsigned());
             store((cells << FRACTION_BITS) + reading.fraction, &mut out.fixed[start..]);
         }
     }

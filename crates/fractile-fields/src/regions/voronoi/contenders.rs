@@ -55,7 +55,7 @@ impl Choice {
     }
 
     /// Sets each site's least rank within a box. Returns a rank that the nearest site, or the nearest
-    /// two, never exceed there.
+    /// two, never exceed there. If only the nearest matters, a site that cannot be it may get infinity.
     #[inline(always)]
     pub(super) fn bound_ranks<S: Simd>(
         &mut self,
@@ -66,7 +66,7 @@ impl Choice {
         bounds: [[i32; 2]; 2],
     ) -> f32 {
         let (lanes, far) = (F32s::<S>::LEN, F32s::<S>::splat(simd, f32::INFINITY));
-        let (mut first, mut second) = (far, far);
+        let (mut first, mut second, mut best) = (far, far, lane_numbers(simd));
         self.least_ranks.resize(sites.count.next_multiple_of(lanes), 0.0);
         for (start, out) in (0..).step_by(lanes).zip(self.least_ranks.chunks_exact_mut(lanes)) {
             let mut least = F32s::<S>::from_slice(simd, &sites.height_term[start..start + lanes]);
@@ -78,10 +78,48 @@ impl Choice {
                 most = metric.join(metric.term(above.max(below).to_float::<F32s<S>>()), most);
             }
             least.store_slice(out);
+            best = most.simd_lt(first).select(lane_numbers(simd) + start as u32, best);
             (first, second) = (first.min(most), second.min(first.max(most)));
         }
         let nearest = first.reduce_min();
+        if !two && metric != Metric::Chebyshev {
+            let best = best[first.simd_eq(nearest).to_bitmask().trailing_zeros() as usize];
+            self.rule_out_behind(simd, metric, sites, bounds, (best as usize, nearest));
+        }
         if two { first.simd_eq(nearest).select(second, first).reduce_min() } else { nearest }
+    }
+
+    /// Gives an infinite least rank to the sites that `best`, whose rank is at most `limit`, beats all
+    /// over the box. Along each axis, the difference of two sites' terms is least at an end.
+    #[inline(always)]
+    fn rule_out_behind<S: Simd>(
+        &mut self,
+        simd: S,
+        metric: Metric,
+        sites: &Sites,
+        bounds: [[i32; 2]; 2],
+        (best, limit): (usize, f32),
+    ) {
+        // A site that is still in has no rank above 9 limits there, so this is far more than rounding.
+        let margin = sites.height_term[best] + limit / 16384.0;
+        let lanes = F32s::<S>::LEN;
+        for (start, ranks) in (0..).step_by(lanes).zip(self.least_ranks.chunks_exact_mut(lanes)) {
+            let mut behind = F32s::<S>::from_slice(simd, &sites.height_term[start..start + lanes]);
+            for (at, ends) in sites.at.iter().zip(bounds) {
+                let (own, best) =
+                    (S::i32s::from_slice(simd, &at[start..start + lanes]), S::i32s::splat(simd, at[best]));
+                let mut differences = [behind; 2];
+                for (difference, end) in differences.iter_mut().zip(ends) {
+                    *difference = metric.term((own - end).to_float::<F32s<S>>())
+                        - metric.term((best - end).to_float::<F32s<S>>());
+                }
+                behind += differences[0].min(differences[1]);
+            }
+            behind
+                .simd_gt(margin)
+                .select(F32s::<S>::splat(simd, f32::INFINITY), F32s::<S>::from_slice(simd, ranks))
+                .store_slice(ranks);
+        }
     }
 
     /// Makes contenders of the sites whose least ranks are at most `limit`.

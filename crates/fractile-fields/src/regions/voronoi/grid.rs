@@ -126,7 +126,7 @@ impl Diagram<'_> {
         }
         all.pad();
         let bounds = [span(&grid.readings[0].fixed), span(&grid.readings[1].fixed)];
-        let limit = grid.choice.bound_ranks(simd, self.metric, self.second, all, bounds);
+        let limit = grid.choice.bound_ranks(simd, self.metric, self.second || self.bisectors, all, bounds);
         // The site across the nearest bisector is at most 2√3 cells from the sample.
         grid.choice
             .select(simd, if self.bisectors { 12.25 * (1_u64 << (2 * FRACTION_BITS)) as f32 } else { limit });
