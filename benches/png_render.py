@@ -34,7 +34,9 @@ def compare(fractile: str, threads: int, folder: Path) -> None:
     turns = [(seconds(render), seconds(lambda: picture.save(theirs))) for _ in range(ROUNDS)]
     rendering, saving = (min(times) for times in zip(*turns, strict=True))
     sizes = " and ".join(f"{path.stat().st_size / 1e6:.1f}" for path in (ours, theirs))
-    print(f"png, --threads {threads}: {rendering:.2f} s, Pillow {saving:.2f} s, {saving / rendering:.1f}x; {sizes} MB")
+    print(
+        f"png, --threads {threads}: {rendering:.2f} s, Pillow {saving:.2f} s, {saving / rendering:.1f}x; {sizes} MB"
+    )
 
 
 if __name__ == "__main__":
