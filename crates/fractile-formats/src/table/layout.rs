@@ -220,6 +220,11 @@ impl Layout {
         ["w", "west", "s", "south"].contains(&unit.trim_start_matches("degrees").trim_start_matches("deg"))
     }
 
+    /// Whether y is a latitude, which has no thousands to group.
+    pub(super) fn is_in_degrees(&self) -> bool {
+        plain(&self.names[self.coordinates[1]]).contains("lat")
+    }
+
     /// Whether `record` gives the units of the header above it.
     pub(super) fn is_units(&self, record: &Record) -> bool {
         let is_unit =

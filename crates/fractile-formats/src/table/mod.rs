@@ -7,7 +7,9 @@ mod sheet;
 
 use std::borrow::Cow;
 
-use fractile::{CoordinateColumns, SiteTable};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
+use fractile::{Column, CoordinateColumns, SiteTable};
 
 use sheet::Sheet;
 
@@ -40,8 +42,8 @@ pub struct PointTable {
 
 /// Reads a list of sites.
 ///
-/// - The text is UTF-8, UTF-16 with a byte order mark, or else Windows-1252. Fields are parted by
-///   commas, semicolons, tabs, bars or spaces, and may be quoted.
+/// - The text is UTF-8, UTF-16 with a byte order mark, or else in the code page that its letters
+///   suggest. Fields are parted by commas, semicolons, tabs, bars or spaces, and may be quoted.
 /// - x and y are the `columns` asked for, or else those with their usual names in any letter case:
 ///   `x` and `y`, `longitude` and `latitude`, `lon` or `lng` and `lat`, `easting` and `northing`.
 ///   With no header, they are the only two columns of numbers.
@@ -52,58 +54,51 @@ pub struct PointTable {
 /// # Errors
 /// If a coordinate is missing or no number, or anything could be read in two ways.
 pub fn read_sites(bytes: &[u8], columns: &CoordinateColumns) -> Result<Parsed<SiteTable>, TableError> {
-    let (text, first_guess) = decode(bytes);
-    let sheet = Sheet::read(&text, columns, 2)?;
+    let (text, encoding) = decode(bytes);
+    let mut sheet = Sheet::read(&text, columns, 2)?;
     let [x, y] = sheet.layout.coordinates;
-    let mut table = SiteTable::new(sheet.coordinate(0)?, sheet.coordinate(1)?);
+    let [site_x, site_y] = sheet.positions()?;
+    let mut table = SiteTable::new(site_x, site_y);
     let velocity = [sheet.layout.find("vx"), sheet.layout.find("vy")];
     table.velocity = match velocity {
         [Some(vx), Some(vy)] => Some([sheet.numbers(vx, Some(0.0))?, sheet.numbers(vy, Some(0.0))?]),
         [None, None] => None,
         _ => return Err(TableError("sites that move need both a `vx` and a `vy` column".to_owned())),
     };
-    let decimal = |index: usize| {
-        let told_by = if sheet.layout.separator.byte == b';' { &[index][..] } else { &[x, y] };
-        numbers::shown_by(sheet.columns[index].cells()).or_else(|| sheet.decimal(told_by))
-    };
-    let decimals: Vec<_> = (0..sheet.columns.len()).map(decimal).collect();
-    let Sheet { columns, mut warnings, .. } = sheet;
-    for (index, column) in columns.into_iter().enumerate() {
-        let unused = column.name() == layout::unnamed(index) && column.cells().all(str::is_empty);
-        if index == x || index == y || velocity.contains(&Some(index)) || unused {
-            continue;
-        }
-        table.columns.push(match numbers::optional(&column, decimals[index]) {
-            Some(numbers) => column.with_numbers(numbers),
-            None => column,
-        });
+    if table.velocity.is_none() {
+        sheet.warn_of_twins(&table.x, &table.y);
     }
-    if let Some(start) = first_guess
+    let is_kept = |index: usize| {
+        let column = &sheet.columns[index];
+        let unused = column.name() == layout::unnamed(index) && column.cells().all(str::is_empty);
+        !(index == x || index == y || velocity.contains(&Some(index)) || unused)
+    };
+    let kept: Vec<bool> = (0..sheet.columns.len()).map(is_kept).collect();
+    let read = |(index, kept): (usize, bool)| kept.then(|| sheet.optional_numbers(index));
+    let numbers: Vec<_> = kept.into_iter().enumerate().map(read).collect();
+    let Sheet { columns, mut warnings, .. } = sheet;
+    let with_numbers = |(column, numbers): (Column, Option<_>)| match numbers? {
+        Some(numbers) => Some(column.with_numbers(numbers)),
+        None => Some(column),
+    };
+    table.columns = columns.into_iter().zip(numbers).filter_map(with_numbers).collect();
+    if encoding.output_encoding() != encoding_rs::UTF_8
         && table.columns.iter().any(|column| !column.cells().chain([column.name()]).all(str::is_ascii))
     {
         warnings.push(format!(
-            "line {} is not UTF-8, so it is read as Western European; if letters look wrong, save the file as \"CSV UTF-8\"",
-            records::line_at(&text, start)
+            "the file is not UTF-8, so it is read as {}; if letters look wrong, save it as \"CSV UTF-8\"",
+            encoding.name()
         ));
     }
     Ok(Parsed { table, warnings })
 }
 
-/// The text, and where in it the first letter is that had to be guessed. What is not UTF-8 is taken
-/// for Windows-1252, which Excel's plain "CSV" is in the Americas and western Europe.
-fn decode(bytes: &[u8]) -> (Cow<'_, str>, Option<usize>) {
-    let (text, encoding, has_errors) = encoding_rs::UTF_8.decode(bytes);
-    if !has_errors || encoding != encoding_rs::UTF_8 {
-        return (text, None);
-    }
-    drop(text);
-    let (mut text, mut first_guess) = (String::with_capacity(bytes.len()), None);
-    for chunk in bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).utf8_chunks() {
-        text += chunk.valid();
-        first_guess.get_or_insert(text.len());
-        text += &encoding_rs::WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0;
-    }
-    (text.into(), first_guess)
+/// The text and its encoding. Excel's plain "CSV" is in the code page of its user's language, and does not say which.
+fn decode(bytes: &[u8]) -> (Cow<'_, str>, &'static Encoding) {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let (text, encoding, _) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    (text, encoding)
 }
 
 /// Reads positions to sample, as [`read_sites`] reads sites. A column `z`, or a third column of
@@ -117,9 +112,9 @@ pub fn read_points(bytes: &[u8], columns: &CoordinateColumns) -> Result<Parsed<P
     sheet.warnings.extend(
         sheet.layout.find("t").map(|_| "the column `t` is not read: all points share one time".to_owned()),
     );
-    let [x, y] = [0, 1].map(|axis| sheet.coordinate(axis));
+    let [x, y] = sheet.positions()?;
     let z = sheet.layout.find("z").map(|index| sheet.numbers(index, None));
-    Ok(Parsed { table: PointTable { x: x?, y: y?, z: z.transpose()? }, warnings: sheet.warnings })
+    Ok(Parsed { table: PointTable { x, y, z: z.transpose()? }, warnings: sheet.warnings })
 }
 
 impl TableError {

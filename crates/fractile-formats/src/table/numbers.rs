@@ -106,6 +106,23 @@ pub(super) fn usual(separator: u8, columns: &[&Column]) -> Option<Decimal> {
     }
 }
 
+/// The likelier mark of a column in a file that shows none, and whether the column and the separator settle it.
+pub(super) fn likelier(separator: u8, column: &Column) -> (Decimal, bool) {
+    let has = |mark: char| column.cells().any(|cell| cell.contains(mark));
+    // A format that pads `81.000` with zeros would have padded `430` too.
+    let groups = |mark: char| {
+        column.cells().any(|cell| cell.contains(mark) && cell.ends_with('0'))
+            && column.cells().any(|cell| !cell.contains(['.', ',']) && is_number(cell))
+    };
+    match (separator, has('.'), has(',')) {
+        (b',' | b' ', ..) => (Decimal::Point, true),
+        (b';', true, _) => (Decimal::Comma, groups('.')),
+        (b';', false, _) => (Decimal::Comma, !groups(',')),
+        (_, true, false) if groups('.') => (Decimal::Comma, true),
+        (_, points, _) => (Decimal::Point, !points && groups(',')),
+    }
+}
+
 /// The numbers of a column that has some, and nothing else but blanks, which are NaN.
 pub(super) fn optional(column: &Column, decimal: Option<Decimal>) -> Option<Vec<f64>> {
     const BLANKS: [&str; 8] = ["", "-", "na", "n/a", "#n/a", "nan", "null", "none"];

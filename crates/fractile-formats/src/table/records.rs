@@ -53,10 +53,10 @@ impl Record {
         (0..self.cells.len()).filter(|&index| is_number(self.cell(index))).collect()
     }
 
-    /// Whether it is a comment, and no row whose first cell is a colour or a number such as `#12`.
+    /// Whether it is a comment, and no row whose first cell is a colour or starts as `#12` does.
     pub(super) fn is_comment(&self) -> bool {
         let code = self.cell(0).trim_start_matches('#');
-        let is_number = !code.is_empty() && code.bytes().all(|byte| byte.is_ascii_digit());
+        let is_number = code.starts_with(|first: char| first.is_ascii_digit());
         self.is_remark || self.is_marked && !(is_number || self.starts_with_colour())
     }
 

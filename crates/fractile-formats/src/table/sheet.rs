@@ -5,7 +5,7 @@ use fractile::{Column, CoordinateColumns};
 use super::TableError;
 use super::layout::{self, Layout};
 use super::numbers::{self, Decimal, Reading};
-use super::records::{Record, Records};
+use super::records::{Record, Records, line_at};
 
 /// The most cells, blank ones included, that a table may have.
 const MAX_CELLS: usize = 100_000_000;
@@ -43,8 +43,8 @@ impl<'t> Sheet<'t> {
             (Records::new(self.text, self.layout.body, self.layout.separator), Record::default());
         // A line with no position, or a sum, is a note if it ends the table, and a mistake if not.
         let mut notes: Vec<(usize, &str)> = Vec::new();
-        // The rows that start as `#12` does, whether any starts with a colour, and the first like them that is a comment.
-        let (mut numbered, mut has_colours, mut left_out) = (Vec::new(), false, None);
+        // The rows that start as `#12` does, and the first comment that could be a row.
+        let (mut numbered, mut left_out) = (Vec::new(), None);
         while records.read(&mut record) {
             let placed = self.layout.coordinates.map(|index| numbers::is_number(record.cell(index)));
             let is_heading =
@@ -69,7 +69,6 @@ impl<'t> Sheet<'t> {
                     .enumerate()
                     .for_each(|(index, column)| column.push(record.cell(index)));
                 self.starts.push(record.start);
-                has_colours |= record.is_marked && record.starts_with_colour();
                 numbered.extend((record.is_marked && !record.starts_with_colour()).then_some(record.start));
             }
         }
@@ -89,18 +88,21 @@ impl<'t> Sheet<'t> {
             let doubt = "this was read as a row; to make it a comment, put a space after the `#`";
             self.warnings.push(self.error(numbered[0], doubt).0);
         }
-        if let Some(start) = left_out.filter(|_| has_colours) {
-            let doubt = "this starts with no colour, and was taken for a comment; if it is one, put a space after the `#`";
+        if let Some(start) = left_out {
+            let doubt = "this was taken for a comment; if it is one, put a space after the `#`, and if not, quote its first cell";
             self.warnings.push(self.error(start, doubt).0);
         }
         Ok(())
     }
 
-    /// A line that starts with a colour or as `#12` does is a row if it has a position, or half of one. But where
-    /// the `#` is before a coordinate, it is a row that was commented out.
+    /// A line that starts with a colour or as `#12` does is a row if it has any of a position, or a row's
+    /// shape. But where the `#` is before a coordinate, it is a row that was commented out.
     fn is_comment(&self, record: &Record, placed: [bool; 2]) -> bool {
+        let cells = record.cells().len();
+        let has_shape = cells == self.columns.len() || cells > 1 && record.starts_with_colour();
         record.is_comment()
-            || record.is_marked && (placed == [false; 2] || self.layout.coordinates.contains(&0))
+            || record.is_marked
+                && (placed == [false; 2] && !has_shape || self.layout.coordinates.contains(&0))
     }
 
     fn runaway_quote(&self, record: &Record) -> Option<&'static str> {
@@ -134,13 +136,82 @@ impl<'t> Sheet<'t> {
     }
 
     /// How to read a number such as `1,234` in these columns, if anything tells.
-    pub(super) fn decimal(&self, columns: &[usize]) -> Option<Decimal> {
+    fn decimal(&self, columns: &[usize]) -> Option<Decimal> {
         let columns: Vec<&Column> = columns.iter().map(|&index| &self.columns[index]).collect();
         self.shown.or_else(|| numbers::usual(self.layout.separator.byte, &columns))
     }
 
-    /// The x or y of each row.
-    pub(super) fn coordinate(&self, axis: usize) -> Result<Vec<f64>, TableError> {
+    /// The x and the y of each row.
+    pub(super) fn positions(&mut self) -> Result<[Vec<f64>; 2], TableError> {
+        let positions = [self.coordinate(0)?, self.coordinate(1)?];
+        let coordinates = self.layout.coordinates;
+        // Semicolons speak for a decimal comma, and a point in every coordinate against it.
+        if self.shown.is_none()
+            && self.layout.separator.byte == b';'
+            && !self.layout.is_in_degrees()
+            && self.decimal(&coordinates) == Some(Decimal::Point)
+        {
+            self.warn_of_guess(coordinates[0], Decimal::Point);
+        }
+        // A real site can lie there too, so the row stays.
+        if positions.iter().all(|numbers| ends_in_sum(numbers)) {
+            let doubt = "this row's x and y are the sums of those above; if it is a total, remove it";
+            self.warnings.push(self.error(self.starts[self.starts.len() - 1], doubt).0);
+        }
+        Ok(positions)
+    }
+
+    /// Of sites at one position, only the first has a region.
+    pub(super) fn warn_of_twins(&mut self, x: &[f64], y: &[f64]) {
+        // Adding 0 makes -0 the same as 0.
+        let place = |row: usize| [x[row], y[row]].map(|at| (at + 0.0).to_bits());
+        let mut rows: Vec<usize> = (0..x.len()).collect();
+        rows.sort_unstable_by_key(|&row| (place(row), row));
+        let twins = || rows.windows(2).filter(|pair| place(pair[0]) == place(pair[1]));
+        if let Some(&[first, second]) = twins().min_by_key(|pair| pair[1]) {
+            let mut doubt = format!(
+                "this site gets no region, as line {} has the same position",
+                line_at(self.text, self.starts[first])
+            );
+            if let count @ 2.. = twins().count() {
+                doubt += &format!("; {count} rows repeat a position");
+            }
+            self.warnings.push(self.error(self.starts[second], &doubt).0);
+        }
+    }
+
+    /// The numbers of a column that may as well be text.
+    pub(super) fn optional_numbers(&mut self, index: usize) -> Option<Vec<f64>> {
+        let (column, coordinates) = (&self.columns[index], self.layout.coordinates);
+        let has_marks = |&index: &usize| self.columns[index].cells().any(|cell| cell.contains(['.', ',']));
+        let told = numbers::shown_by(column.cells())
+            .or(self.shown)
+            .or_else(|| self.decimal(&coordinates).filter(|_| coordinates.iter().any(has_marks)));
+        let (decimal, is_settled) =
+            told.map_or_else(|| numbers::likelier(self.layout.separator.byte, column), |told| (told, true));
+        let numbers = numbers::optional(column, Some(decimal))?;
+        if !is_settled {
+            self.warn_of_guess(index, decimal);
+        }
+        Some(numbers)
+    }
+
+    /// Gives both readings of the first cell of a column that has two.
+    fn warn_of_guess(&mut self, index: usize, decimal: Decimal) {
+        let column = &self.columns[index];
+        let doubt = column.cells().zip(&self.starts).find_map(|(cell, &start)| {
+            let Reading::Either { point, comma } = numbers::read(cell) else { return None };
+            let (name, taken) = (column.name(), if decimal == Decimal::Point { point } else { comma });
+            let doubt = format!(
+                "`{name}` is {cell}, which could be {point} or {comma}, and was read as {taken}; \
+                 to settle it, save the column with no grouped thousands, or with other than three decimals"
+            );
+            Some(self.error(start, &doubt).0)
+        });
+        self.warnings.extend(doubt);
+    }
+
+    fn coordinate(&self, axis: usize) -> Result<Vec<f64>, TableError> {
         let index = self.layout.coordinates[axis];
         let numbers = self.numbers(index, None)?;
         if !self.layout.is_mirrored(index) {
@@ -160,7 +231,8 @@ impl<'t> Sheet<'t> {
 
     /// A column in which every cell is a finite number, or is `blank`.
     pub(super) fn numbers(&self, index: usize, blank: Option<f64>) -> Result<Vec<f64>, TableError> {
-        let (column, decimal) = (&self.columns[index], self.decimal(&self.layout.coordinates));
+        let [x, y] = self.layout.coordinates;
+        let (column, decimal) = (&self.columns[index], self.decimal(&[x, y, index]));
         let number = |(cell, &start): (&str, &usize)| {
             let (name, shown) = (column.name(), layout::brief(cell));
             let problem = match (numbers::read(cell).settle(decimal), blank) {
@@ -184,6 +256,14 @@ impl<'t> Sheet<'t> {
     fn error(&self, start: usize, problem: &str) -> TableError {
         TableError::at(self.text, start, problem)
     }
+}
+
+/// Whether the last number is the sum of the others. That of a centre at 0, or of one term, says nothing.
+fn ends_in_sum(numbers: &[f64]) -> bool {
+    numbers.split_last().is_some_and(|(last, above)| {
+        (above.iter().sum::<f64>() - last).abs() < 1e-9 * last.abs()
+            && above.iter().filter(|&&term| term != 0.0).nth(1).is_some()
+    })
 }
 
 fn is_sum(label: &str) -> bool {

@@ -16,6 +16,10 @@ fn sites(text: impl AsRef<[u8]>) -> SiteTable {
     read.unwrap_or_else(|error| panic!("{:?}: {error}", String::from_utf8_lossy(text.as_ref()))).table
 }
 
+fn warnings(text: impl AsRef<[u8]>) -> String {
+    read_sites(text.as_ref(), &CoordinateColumns::default()).unwrap().warnings.join("\n")
+}
+
 fn refusal(text: &str) -> String {
     read_sites(text.as_bytes(), &CoordinateColumns::default()).expect_err(text).to_string()
 }
@@ -145,6 +149,10 @@ fn what_is_wrong_or_ambiguous_is_named_with_its_line() {
         ("x,y\n#DIV/0!,2\n3,4", "line 2: `x` is \"#DIV/0!\""),
         ("10 200,5\n30 400,5", "line 1: commas or spaces"),
         ("lat,lon (W)\n1,2\n3,-4", "line 3: both `lon (W)` and this number's sign"),
+        ("flag,n,x,y\n#f00,A,1,2\n#0f0,B,,\n#00f,C,-5,60", "line 3: `x` is empty"),
+        ("flag,n,x,y\n#f00,A,1,2\n#0f0,B\n#00f,C,-5,60", "line 3: `x` is empty"),
+        ("n,x,y\nA,1,2\n#1 City,,\nC,3,4", "line 3: this row has no position"),
+        ("x;y;vx;vy\n1;2;1.200;3", "line 2: `vx` is 1.200, which could be"),
         ("x,y,vx\n1,2,3", "both a `vx` and a `vy`"),
     ] {
         assert!(refusal(text).contains(expected), "{text:?} gave: {}", refusal(text));
@@ -153,10 +161,8 @@ fn what_is_wrong_or_ambiguous_is_named_with_its_line() {
 
 #[test]
 fn doubts_that_leave_the_positions_sound_are_warnings() {
-    let warnings =
-        |bytes: &[u8]| read_sites(bytes, &CoordinateColumns::default()).unwrap().warnings.join("\n");
     assert_eq!(warnings(CLEAN.as_bytes()), "");
-    assert!(warnings(b"n,x,y\nA,1,2\nZ\xfcrich,3,4").contains("line 3 is not UTF-8"));
+    assert!(warnings(b"n,x,y\nA,1,2\nZ\xfcrich,3,4").contains("not UTF-8, so it is read as windows-1252"));
     assert!(warnings(b"n,x,y\nA,1,2\nB,3,4\nSum,4,6").contains("line 4: this looks like a sum"));
     assert!(warnings(b"n,x,y\nA,1,2\nB,,\nC,,\nD,,").contains("with the 2 below it"));
     assert!(warnings(b"n,x,y\n1,1,2\n#2,3,4").contains("line 3: this was read as a row"));
@@ -165,8 +171,69 @@ fn doubts_that_leave_the_positions_sound_are_warnings() {
 
 #[test]
 fn excels_plain_csv_keeps_its_letters() {
-    let table = sites(b"name,x,y\r\nZ\xfcrich,1,2\r\nKing\x92s,3,4\r\nS\xc3\xa3o,5,6\r\n");
-    assert_eq!(table.columns[0].cells().collect::<Vec<_>>(), ["Z\u{fc}rich", "King\u{2019}s", "S\u{e3}o"]);
+    use encoding_rs::{SHIFT_JIS, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
+    for (encoding, names) in [
+        (WINDOWS_1252, &["Z\u{fc}rich", "King\u{2019}s", "S\u{e3}o Paulo"][..]),
+        // The bytes of the accent and the apostrophe are also a letter of UTF-8.
+        (WINDOWS_1252, &["CAF\u{c9}\u{2019}S", "K\u{f6}ln"]),
+        (WINDOWS_1252, &["Ashford", "C\u{f4}te Sauvage"]),
+        (WINDOWS_1250, &["\u{141}\u{f3}d\u{17a}", "Gda\u{144}sk", "Wroc\u{142}aw"]),
+        (WINDOWS_1251, &["\u{41c}\u{43e}\u{441}\u{43a}\u{432}\u{430}", "\u{422}\u{443}\u{43b}\u{430}"]),
+        (SHIFT_JIS, &["\u{6771}\u{4eac}", "\u{3055}\u{3044}\u{305f}\u{307e}"]),
+    ] {
+        let text = format!("name;x;y\r\n{};1;2\r\n", names.join(";1;2\r\n"));
+        assert_eq!(sites(encoding.encode(&text).0).columns[0].cells().collect::<Vec<_>>(), names);
+    }
+}
+
+#[test]
+fn a_column_whose_mark_nothing_settles_is_never_read_in_silence() {
+    for (rows, first, is_settled) in [
+        ("1;2;81.000\n3;4;12.500", 81000.0, false),
+        ("1;2;81.000\n3;4;430", 81000.0, true),
+        ("1,5;2;81.000\n3;4;12.500", 81000.0, true),
+        ("1.5;2;81.000\n3;4;12.500", 81.0, true),
+        ("1;2;81,125\n3;4;12,500", 81.125, true),
+        ("1;2;81,000\n3;4;430", 81.0, false),
+        ("1\t2\t81.000\n3\t4\t12.500", 81.0, false),
+        ("1\t2\t81.000\n3\t4\t430", 81000.0, true),
+        ("1\t2\t81,000\n3\t4\t430", 81000.0, true),
+        ("1.125\t2.250\t81.000\n3.000\t4.125\t12.500", 81.0, true),
+        ("1,2,81.000\n3,4,12.500", 81.0, true),
+    ] {
+        let separator = [";", "\t", ","].into_iter().find(|separator| rows.contains(separator)).unwrap();
+        let text = format!("x{separator}y{separator}pop\n{rows}");
+        assert_eq!(sites(&text).columns[0].numbers().map(|numbers| numbers[0]), Some(first), "{text:?}");
+        assert_eq!(warnings(&text).is_empty(), is_settled, "{text:?}");
+    }
+    let doubt = "line 2: `pop` is 81.000, which could be 81 or 81000, and was read as 81000";
+    assert!(warnings("x;y;pop\n1;2;81.000").starts_with(doubt));
+    assert!(warnings("x;y\n1.200;3.400").contains("could be 1.2 or 1200"));
+    assert_eq!(warnings("lon;lat\n1.200;3.400"), "");
+}
+
+#[test]
+fn a_site_at_the_position_of_another_is_named() {
+    assert_eq!(
+        warnings("x,y\n5,5\n0,1\n5,5\n-0,1"),
+        "line 4: this site gets no region, as line 2 has the same position; 2 rows repeat a position"
+    );
+    assert_eq!(warnings("x,y,vx,vy\n5,5,1,0\n5,5,0,1"), "");
+}
+
+#[test]
+fn a_total_is_known_by_its_sums_in_any_language() {
+    assert!(warnings("n;x;y\nA;1;2\nB;10;20\nC;-5;60\nSumme;6;82").starts_with("line 5: this row's x and y"));
+    for pattern in ["x,y\n0,0\n1,0\n0,1\n1,1", "x,y\n1,1\n-1,-1\n0,0"] {
+        assert_eq!(warnings(pattern), "");
+    }
+}
+
+#[test]
+fn a_name_that_starts_with_a_hash_is_never_dropped_in_silence() {
+    assert_eq!(sites("n,x,y\nA,1,2\n#1 City,30,40\n#2026 survey\nC,-5,60").x, [1.0, 30.0, -5.0]);
+    assert!(warnings("n,x,y\nA,1,2\n#Town,30,40").starts_with("line 3: this was taken for a comment"));
+    assert_eq!(sites("n,x,y\nA,1,2\n\"#Town\",30,40").x, [1.0, 30.0]);
 }
 
 #[test]

@@ -148,7 +148,10 @@ fn column(call: &Call<'_>) -> Result<Value, Problem> {
         let colour = if cell.is_empty() { Some([0; 4]) } else { crate::functions::value::hex_colour(cell) };
         let colour = colour.ok_or_else(|| {
             let message = format!("`{}` is not all numbers or all colours", brief(column.name()));
-            let odd = column.cells().position(|cell| !cell.is_empty() && cell.parse::<f64>().is_err());
+            // Beside `unknown`, a number such as `81,000` is not the one to blame.
+            let is_unparsed = |cell: &str| !cell.is_empty() && cell.parse::<f64>().is_err();
+            let odd = column.cells().position(|cell| is_unparsed(cell) && cell.contains(char::is_alphabetic));
+            let odd = odd.or_else(|| column.cells().position(is_unparsed));
             let row = if index == 0 { odd.unwrap_or(0) } else { index };
             Problem::with("name", message).help(format!("site {row} has \"{}\"", brief(column.text(row))))
         })?;
