@@ -38,7 +38,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     channel!(".b", 2, "A colour's blue."),
     channel!(".a", 3, "A colour's alpha."),
     Function::new("palette", "A soft map colour for each region, chosen by its `.random`. The regions of a list of up to 4,096 sites are \
-         coloured so that neighbours differ, whatever the seed. Where there is no region it is clear.", |call| {
+         coloured by their places instead, so that neighbours seldom match and no seed recolours them. Where there is no region it is clear.", |call| {
         Ok(palette(call.graph, call.regions()))
     })
     .takes(&[Parameter::new("regions", Accepts::Regions, "")])

@@ -35,18 +35,36 @@ fn classes_have_an_id_for_each_whole_value() {
     );
 }
 
+/// For each side of each border, the most that a channel of the colour changes across it.
+fn colour_gaps(text: &str) -> Vec<u8> {
+    let regions = field(text).polygons(&Grid::new(300, 300), 0.0).unwrap().regions;
+    let colour = |id| regions.iter().find(|region| region.id == id).unwrap().colour;
+    let gap = |a: [u8; 4], b: [u8; 4]| (0..3).map(|channel| a[channel].abs_diff(b[channel])).max().unwrap();
+    regions
+        .iter()
+        .flat_map(|region| region.neighbours.iter().map(|other| gap(region.colour, colour(other.id))))
+        .collect()
+}
+
 #[test]
-fn listed_neighbours_have_colours_that_differ() {
+fn listed_voronoi_neighbours_have_colours_that_differ() {
     for (count, seed) in [(3, 0), (20, 1), (20, 2), (200, 3)] {
         let text = format!("voronoi(sites: scatter({count}, (0, -300, 300, 0), seed: {seed}))");
-        let regions = field(&text).polygons(&Grid::new(300, 300), 0.0).unwrap().regions;
-        let colour = |id| regions.iter().find(|region| region.id == id).unwrap().colour;
-        for (region, other) in
-            regions.iter().flat_map(|region| region.neighbours.iter().map(move |other| (region, other)))
-        {
-            let gap = (0..3).map(|channel| region.colour[channel].abs_diff(colour(other.id)[channel])).max();
-            assert!(gap >= Some(20), "{text}: {} and {}", region.id, other.id);
-        }
+        assert!(colour_gaps(&text).into_iter().min() >= Some(20), "{text}");
+    }
+}
+
+#[test]
+fn listed_neighbours_in_a_partition_seldom_look_alike() {
+    for (count, seeds) in [(20, 0..30), (200, 0..8)] {
+        let text = |seed| {
+            format!(
+                "partition(sites: scatter({count}, (0, -300, 300, 0), seed: {seed}), depth: 5, seed: {seed})"
+            )
+        };
+        let gaps: Vec<u8> = seeds.flat_map(|seed| colour_gaps(&text(seed))).collect();
+        let alike = gaps.iter().filter(|&&gap| gap < 20).count();
+        assert!(250 * alike < gaps.len(), "{count} sites: {alike} of {}", gaps.len());
     }
 }
 

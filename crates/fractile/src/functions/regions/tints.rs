@@ -1,17 +1,25 @@
-//! Choosing the `palette` colours of listed sites so that neighbours differ.
+//! Choosing the `palette` colours of listed sites so that neighbours seldom match.
 //!
-//! Each site in turn takes the tint that is least like those of the earlier sites near it, above all
-//! of those whose Voronoi cells touch its own. So the seed has no say, and a new row recolours none above it.
+//! Each site in turn takes the tint that is least like those of the earlier sites whose regions may
+//! touch its own. So the seed has no say, and a new row recolours none above it. A partition's borders
+//! wander, so a Voronoi cell that nearly touches counts for nearly as much as one that does.
 
 use fractile_fields::SiteList;
 
 /// The choice weighs every pair of sites. A longer list is coloured by `.random`, as a lattice is.
 pub(super) const MOST_SITES: usize = 4096;
 
-const TINTS: usize = 12;
+/// The palette's own hues, each light and then dark.
+const HUES: usize = 9;
+const TINTS: usize = 2 * HUES;
 
-/// How alike two tints look, by the steps between them round the colour wheel.
-const LIKENESS: [f64; TINTS / 2 + 1] = [1.0, 0.25, 0.0625, 0.01, 0.004, 0.002, 0.001];
+/// How alike two tints look, in one shade and in two, by the steps between them round the colour wheel.
+/// The steep fall makes a like tint next door better than the same tint two doors away.
+const LIKENESS: [[f64; HUES / 2 + 1]; 2] =
+    [[1.0, 0.03, 0.0075, 0.00375, 0.001875], [0.03, 0.01, 0.005, 0.0025, 0.00125]];
+
+/// The share of the distance between two sites that counts, beside how far their cells are from touching.
+const DISTANCE_SHARE: f64 = 0.3;
 
 /// For each site, a number that the palette turns into its tint, as it would a `.random`.
 pub(super) fn choose(list: &SiteList) -> Vec<f64> {
@@ -19,32 +27,49 @@ pub(super) fn choose(list: &SiteList) -> Vec<f64> {
     let mut chosen: Vec<usize> = Vec::with_capacity(sites.len());
     for (row, [x, y]) in sites.iter().enumerate() {
         let earlier: Vec<[f64; 2]> = sites[..row].iter().map(|other| [other[0] - x, other[1] - y]).collect();
-        let mut nearest_squared = [f64::INFINITY; TINTS];
-        for (&other, &tint) in earlier.iter().zip(&chosen) {
-            nearest_squared[tint] = nearest_squared[tint].min(dot(other, other));
-        }
-        // However far its site, a neighbour counts as twice as near as the nearest.
-        let touching = nearest_squared.into_iter().fold(f64::INFINITY, f64::min) / 4.0;
-        neighbours(&earlier).for_each(|other| nearest_squared[chosen[other]] = touching);
+        let remoteness = remoteness(&earlier, &chosen);
         let clash = |tint: usize| {
             let with = |other: usize| {
-                let steps = tint.abs_diff(other);
-                LIKENESS[steps.min(TINTS - steps)] / nearest_squared[other]
+                let steps = (tint / 2).abs_diff(other / 2);
+                LIKENESS[(tint + other) % 2][steps.min(HUES - steps)]
+                    / (remoteness[other] * remoteness[other])
             };
             (0..TINTS).map(with).fold(0.0, f64::max)
         };
         // Of equals, the first.
         chosen.push((0..TINTS).min_by(|&a, &b| clash(a).total_cmp(&clash(b))).unwrap_or(0));
     }
-    // The palette reads the hue from 1024ths, and the shade from what is left: light and dark by turns.
-    let number = |tint: usize| ((tint * 1024 / TINTS) as f64 + [0.0625, 0.75][tint % 2]) / 1024.0;
+    // The palette reads the hue from 1024ths, and the shade from what is left.
+    let number = |tint: usize| ((tint / 2 * 1024 / HUES) as f64 + [0.015625, 0.984375][tint % 2]) / 1024.0;
     chosen.into_iter().map(number).collect()
 }
 
-/// Which of `others` have a side of the Voronoi cell of a site at the origin.
-fn neighbours(others: &[[f64; 2]]) -> impl Iterator<Item = usize> {
+/// For each tint, how far the nearest of the `others` that has it is from touching a site at the origin.
+fn remoteness(others: &[[f64; 2]], tints: &[usize]) -> [f64; TINTS] {
+    let (cell, length) = (cell(others), |to: [f64; 2]| dot(to, to).sqrt());
+    let mut least = [f64::INFINITY; TINTS];
+    for (&other, &tint) in others.iter().zip(tints) {
+        let apart = DISTANCE_SHARE * length(other);
+        if apart < least[tint] {
+            let lead = |&(corner, _): &Corner| {
+                length([0, 1].map(|axis| corner[axis] - other[axis])) - length(corner)
+            };
+            least[tint] =
+                least[tint].min(apart + cell.iter().map(lead).fold(f64::INFINITY, f64::min).max(0.0));
+        }
+    }
+    // However far its site, a cell that touches counts as much as the nearest.
+    let nearest = least.into_iter().fold(f64::INFINITY, f64::min);
+    cell.iter().filter_map(|&(_, across)| across).for_each(|other| least[tints[other]] = nearest);
+    least
+}
+
+/// A corner of a cell, and the site across the side that starts there.
+type Corner = ([f64; 2], Option<usize>);
+
+/// The Voronoi cell of a site at the origin among `others`.
+fn cell(others: &[[f64; 2]]) -> Vec<Corner> {
     let far = 4.0 * others.as_flattened().iter().fold(0.0, |far, at| at.abs().max(far));
-    // Each corner, with the site across the side that starts there.
     let mut cell = [[-far, -far], [far, -far], [far, far], [-far, far]].map(|corner| (corner, None)).to_vec();
     for (index, &other) in others.iter().enumerate() {
         let past_bisector = |corner| dot(corner, other) - dot(other, other) / 2.0;
@@ -65,7 +90,7 @@ fn neighbours(others: &[[f64; 2]]) -> impl Iterator<Item = usize> {
         }
         cell = cut;
     }
-    cell.into_iter().filter_map(|(_, across)| across)
+    cell
 }
 
 fn dot(a: [f64; 2], b: [f64; 2]) -> f64 {
