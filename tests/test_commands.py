@@ -191,3 +191,54 @@ def test_a_terminal_gets_a_progress_bar_and_ctrl_c_leaves_the_old_output(fractil
             shown += os.read(terminal, 4096)
     assert (process.returncode, b"rendering [" in shown) == (130, True)
     assert {path.name: path.read_text() for path in fractile.folder.iterdir()} == {"a.png": "old"}
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "shader a.frac --for glsl -o a.frac",
+        "shader a.frac --for glsl -o ./folder/../a.frac",
+        "render b.frac -o land.png",
+        "measure land.png --plot land.png",
+        "export b.frac --for unreal --size 127 --name land -o .",
+        "regions c.frac -o towns.json",
+    ],
+)
+def test_no_command_replaces_a_file_that_it_reads(fractile, command):
+    folder = fractile.folder
+    fractile.write("render", "land.png", "-e", "perlin(9)", "--size", 128)
+    texts = {
+        "a.frac": "x",
+        "b.frac": 'raster("land.png")',
+        "c.frac": 'voronoi(sites: sites("towns.json"))',
+        "towns.json": "x,y\n1,2\n3,5",
+    }
+    for name, text in texts.items():
+        (folder / name).write_text(text)
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    (folder / "folder").mkdir()
+    assert "this command reads it" in fractile(*command.split(), status=2).stderr
+    assert {path: path.read_bytes() for path in folder.iterdir() if path.is_file()} == before
+
+
+def test_a_dash_is_no_files_name(fractile):
+    shader = ["shader", "-e", "x", "--for", "glsl"]
+    assert fractile(*shader, "-o", "-").stdout == fractile(*shader).stdout
+    assert "standard output" in fractile("export", "-e", "x", "--for", "unity", "-o", "-", status=2).stderr
+    assert list(fractile.folder.iterdir()) == []
+
+
+def test_a_run_of_seeds_may_cross_zero(fractile):
+    sheets = [
+        np.array(
+            Image.open(fractile.write("render", "a.png", "-e", "perlin(9)", "--size", 8, "--seeds", seeds))
+        )
+        for seeds in ("-2..2", "-2,-1,0,1,2")
+    ]
+    assert np.array_equal(*sheets)
+
+
+def test_a_column_of_text_blames_the_cell_that_is_no_number(fractile):
+    (fractile.folder / "a.csv").write_text('x,y,people\n1,2,"81,000"\n3,5,unknown')
+    recipe = 'voronoi(sites: sites("a.csv")).column("people")'
+    assert 'site 1 has "unknown"' in fractile("query", "-e", recipe, "--at", "0,0", status=2).stderr

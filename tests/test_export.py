@@ -138,7 +138,34 @@ def test_masks_and_colours_are_their_fields_with_north_up(fractile):
         colour, picture(fractile.write("render", "a.png", "-e", RECIPE, "--size", 65, "--inclusive"))
     )
     assert (north.dtype, north[0, 0], north[-1, 0], set(dots.flat)) == (np.uint8, 255, 0, {0, 255})
-    assert np.array_equal(splat, np.dstack([colour[..., 1], dots, 0 * dots, 0 * dots]))
+    assert np.array_equal(north, colour[..., 1])
+    weights = np.dstack([north, dots, (255.0 - north - dots).clip(0), 0 * dots])
+    assert np.abs(splat - 255 * weights / weights.sum(axis=2, keepdims=True)).max() <= 1
+
+
+@pytest.mark.parametrize("count", [1, 4, 16])
+def test_unitys_weights_sum_to_255_with_a_base_layer_last(fractile, count):
+    flags = [f"--mask=m{index} = east / {count}" for index in range(count)]
+    folder, report, done = export(fractile, "unity", "--size", 33, *flags)
+    splat = np.dstack([picture(folder / name) for name in report["tiles"][0]["pictures"][count:]])
+    assert ((splat.sum(axis=2) == 255).all(), splat[0, 0, count]) == (True, 255)
+    assert (len(report["splat_layers"]), report["splat_base"]) == (count, True)
+    assert f"m{count - 1}, and last a base layer" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("recipe", "flags", "heights", "is_noted"),
+    [
+        ("height = x; cliffs = x > 0", [], "height", True),
+        ("land = x; cliffs = x > 0", ["--mask", "cliffs"], "land", True),
+        ("land = x; cliffs = x > 0", ["--mask", "steep = cliffs"], "land", True),
+        ("cliffs = x > 0; land = x", ["--mask", "cliffs"], "land", False),
+        ("height = x; cliffs = x > 0", ["--mask", "cliffs", "--field", "cliffs"], "cliffs", False),
+    ],
+)
+def test_a_mask_at_the_end_of_a_recipe_is_not_its_heights(fractile, recipe, flags, heights, is_noted):
+    _, report, done = export(fractile, "unity", "--size", 33, *flags, recipe=recipe)
+    assert (report["field"], f"the heights are `{heights}`" in done.stderr) == (heights, is_noted)
 
 
 def test_normalized_masks_sum_to_255(fractile):
@@ -189,6 +216,8 @@ def test_no_nan_reaches_an_engine(fractile):
         ("godot --size 9x9x9", "slices"),
         ("godot --mask map", "cannot be a mask"),
         ("godot --mask east --mask east", "named after `east`"),
+        ("godot --mask height", "`height` is a mask"),
+        ("godot --mask steep-cliffs=east", "only letters, digits and `_`"),
         ("godot --colour east", "no colour"),
         ("godot --name ../a", "a name"),
         ("godot --field 0/0", "no finite sample"),

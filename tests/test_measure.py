@@ -119,5 +119,5 @@ def test_what_cannot_be_measured_is_named(fractile, arguments, cause):
 
 def test_the_plot_never_replaces_the_heights(fractile):
     heights = fractile.write("render", "a.png", "-e", "brownian(64)", "--size", 96).read_bytes()
-    assert "overwrite" in fractile("measure", "a.png", "--plot", "./a.png", status=2).stderr
+    assert "this command reads it" in fractile("measure", "a.png", "--plot", "./a.png", status=2).stderr
     assert (fractile.folder / "a.png").read_bytes() == heights

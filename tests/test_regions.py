@@ -125,3 +125,17 @@ def test_regions_that_fall_between_the_samples_are_counted(fractile, size, is_mi
     done = fractile("regions", "-e", recipe, "--size", size, "-o", "a.geojson")
     missed = 200 - len(json.loads((fractile.folder / "a.geojson").read_text())["features"])
     assert (f"{missed} regions of" in done.stderr) == (missed > 0) == is_missed
+
+
+@pytest.mark.parametrize("kind", ["voronoi", "partition"])
+def test_a_listed_site_with_no_polygon_is_named_with_the_cause(fractile, kind):
+    (fractile.folder / "a.csv").write_text("x,y\n0,45\n0,45\n900,0\n0,0\n0,-40\n0,-45")
+    recipe = f'r = {kind}(sites: sites("a.csv")).where(hypot(x, y - 45) < 3 or hypot(x, y) < 3)'
+    view = ["--center", "0,0", "--span", 100, "--size", 64, "-o", "a.svg"]
+    assert fractile("regions", "-e", recipe, *view).stderr.splitlines() == [
+        "warning: a.csv: line 3: this site gets no region, as line 2 has the same position",
+        "note: `r` has no polygon for site 2, which lies outside the view",
+        "note: `r` has no polygon for sites 4, 5, which lie where `.where` leaves no region",
+    ]
+    for lattice in (f"{kind}(30)", f"{kind}(30, period: 60)"):
+        assert fractile("regions", "-e", f"{lattice}.where(y > 0)", *view).stderr == ""

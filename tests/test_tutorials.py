@@ -19,13 +19,14 @@ from PIL import Image, ImageSequence
 TUTORIALS = Path(__file__).resolve().parent.parent / "docs" / "tutorials"
 
 
-def follow(fractile, name):
+def follow(fractile, name, saved_in="."):
     """Runs a page's commands, and holds them to the output that it shows. Gives the answers to its `ogrinfo`s."""
     page = (TUTORIALS / name).read_text(encoding="utf-8")
     for file, shown in re.findall(r"\]\(([\w.]+)\):\n\n```\w+\n(.*?)```", page, re.DOTALL):
         text = (TUTORIALS / file).read_text(encoding="utf-8")
         assert text == shown if file.endswith(".frac") else text.startswith(shown)
-        shutil.copy(TUTORIALS / file, fractile.folder)
+        (fractile.folder / saved_in).mkdir(exist_ok=True)
+        shutil.copy(TUTORIALS / file, fractile.folder / saved_in)
     path = f"{Path(fractile.program).parent}{os.pathsep}{os.environ['PATH']}"
 
     def run(command):
@@ -44,7 +45,9 @@ def follow(fractile, name):
                 *_, file, _, sql = shlex.split(command)
                 answers.append(pyogrio.raw.read(fractile.folder / file, sql=sql, read_geometry=False)[3])
             else:
-                assert not re.search("^(note|warning):", run(command), re.MULTILINE)
+                assert not re.search(
+                    "^(note|warning): (?!the heights are `height`)", run(command), re.MULTILINE
+                )
     return answers
 
 
@@ -76,7 +79,7 @@ def test_the_island(fractile):
 
 
 def test_the_chunks(fractile):
-    follow(fractile, "chunks.md")
+    follow(fractile, "chunks.md", saved_in="src")
     colours = pixels(fractile.folder / "far.png").reshape(-1, 4)
     red, green, blue, _ = colours.T
     shares = [np.mean(biome) for biome in (green > 1.2 * red, red > 1.6 * blue, abs(red - blue) < 30)]
@@ -109,6 +112,13 @@ def test_the_countries(fractile):
     assert "#" + bytes(beside_the_capital[:3]).hex() == facts[7]["fill"]
 
 
+def test_the_countries_first_roll_has_no_neighbours_of_one_colour(fractile):
+    path = fractile.write("regions", "a.geojson", TUTORIALS / "realm.frac", "--field", "countries")
+    facts = [country["properties"] for country in json.loads(path.read_text(encoding="utf-8"))["features"]]
+    fills = [(country["fill"], facts[other]["fill"]) for country in facts for other in country["neighbours"]]
+    assert (len(facts), [own for own, other in fills if own == other]) == (20, [])
+
+
 def test_the_cracks(fractile):
     follow(fractile, "cracks.md")
     folder = fractile.folder
@@ -135,7 +145,7 @@ def test_the_cracks(fractile):
     assert "void mainImage(" in (folder / "mud.glsl").read_text()
     assert "shader_type canvas_item;" in (folder / "mud.gdshader").read_text()
     material = """float4 main(float2 uv : TEXCOORD) : SV_Target {
-        float3 p = float3(uv * 512, 0);
+        float3 p = float3((uv - 0.5) * 512, 0);
         return a_albedo_at(p, 0, 0.5) * b_bumps_at(p, 0, 0.5);
     }"""
     parts = [(folder / name).read_text() for name in ("albedo.hlsl", "bumps.hlsl")]

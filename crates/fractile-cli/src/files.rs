@@ -1,6 +1,5 @@
 //! Reading the user's files.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -8,7 +7,7 @@ use fractile::{CoordinateColumns, InputError, Inputs, Raster, RawLayout, SiteTab
 use fractile_examples::EXAMPLES;
 use fractile_formats::{RasterFormat, TableError};
 
-use crate::console;
+use crate::{console, output};
 
 /// The largest table of sites or points.
 const MAX_TABLE_BYTES: u64 = 1 << 30;
@@ -21,7 +20,7 @@ fn read(path: &Path, limit: u64, slack: u64) -> Result<Vec<u8>, String> {
         let source: Box<dyn Read> = if path == Path::new("-") {
             Box::new(io::stdin())
         } else {
-            let file = File::open(path)?;
+            let file = output::open_input(path)?;
             if file.metadata()?.len() > limit {
                 return Err(too_long());
             }
@@ -80,7 +79,7 @@ pub(crate) fn read_raster(path: &Path, layout: RawLayout) -> Result<Raster, Stri
         if path.is_dir() {
             return Err("it is a folder".into());
         }
-        Ok(format.read(File::open(path)?, layout)?)
+        Ok(format.read(output::open_input(path)?, layout)?)
     };
     attempt().map_err(|error| format!("cannot read {}: {error}", path.display()))
 }

@@ -128,15 +128,19 @@ pub(crate) enum ByteOrder {
 
 /// A negative seed counts down from 2^64.
 pub(crate) fn seed(text: &str) -> Parsed<u64> {
-    let text = text.trim();
-    let seed = text.parse().or_else(|_| text.parse().map(i64::cast_unsigned));
-    seed.map_err(|_| "a seed is a whole number of up to 64 bits".to_owned())
+    seed_as_written(text).map(|seed| seed as u64)
+}
+
+fn seed_as_written(text: &str) -> Parsed<i128> {
+    let seed = text.trim().parse().ok().filter(|seed| (i64::MIN.into()..=u64::MAX.into()).contains(seed));
+    seed.ok_or_else(|| "a seed is a whole number of up to 64 bits".to_owned())
 }
 
 /// The seeds of a sheet, and how they were written.
 #[derive(Clone, Debug)]
 pub(crate) struct Seeds {
-    pub(crate) each: Vec<u64>,
+    /// With their signs, for the captions.
+    pub(crate) each: Vec<i128>,
     pub(crate) text: String,
 }
 
@@ -151,7 +155,7 @@ impl Seeds {
         }
         for run in text.split(',') {
             let (first, last) = run.split_once("..").unwrap_or((run, run));
-            let seeds = seed(first)?..=seed(last.trim_start_matches('='))?;
+            let seeds = seed_as_written(first)?..=seed_as_written(last.trim_start_matches('='))?;
             if seeds.is_empty() {
                 return Err("the first seed is above the last".to_owned());
             }

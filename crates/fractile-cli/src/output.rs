@@ -41,6 +41,19 @@ fn staged() -> MutexGuard<'static, Staged> {
     STAGED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// The files that the command has read, by their real paths.
+static INPUTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+fn inputs() -> MutexGuard<'static, Vec<PathBuf>> {
+    INPUTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Opens a file to read, which [`create`] will then refuse to replace.
+pub(crate) fn open_input(path: &Path) -> io::Result<File> {
+    inputs().extend(fs::canonicalize(path).ok().filter(|place| place.is_file()));
+    File::open(path)
+}
+
 /// Runs a command that [creates](create) files, and puts them in place if it succeeds.
 pub(crate) fn all_or_nothing(command: impl FnOnce() -> Result<()>) -> Result<()> {
     let outcome = command();
@@ -68,6 +81,9 @@ pub(crate) fn create(path: &Path) -> Result<BufWriter<File>> {
     if place.is_dir() {
         refuse!("cannot write {}: it is a folder", path.display());
     }
+    if inputs().contains(&place) {
+        refuse!("cannot write {}: this command reads it; choose another name", path.display());
+    }
     if !folder.is_dir() {
         refuse!("cannot write {}: there is no folder {}", path.display(), folder.display());
     }
@@ -92,6 +108,9 @@ pub(crate) fn create(path: &Path) -> Result<BufWriter<File>> {
 
 /// Makes a folder and those above it. They stay only if files are put in place in them.
 pub(crate) fn create_folder(path: &Path) -> Result<()> {
+    if path == Path::new("-") {
+        refuse!("a folder cannot go to standard output; give `-o` its name");
+    }
     if path.exists() && !path.is_dir() {
         refuse!("cannot write into {}: it is not a folder", path.display());
     }

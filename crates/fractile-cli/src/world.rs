@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use fractile::{Field, FieldKind, Recipe, RecipeBuilder};
 
-use crate::failure::{Failure, Result};
+use crate::failure::{Failure, Result, refuse};
 use crate::{files, flags};
 
 #[derive(Debug, clap::Args)]
@@ -79,17 +79,28 @@ pub(crate) fn regions(recipe: &Recipe, name: Option<&str>) -> Result<Field> {
     Ok(regions)
 }
 
-/// The number of this name, or else the recipe's heights.
-pub(crate) fn heights(recipe: &Recipe, name: Option<&str>) -> Result<Field> {
-    let heights = name.map_or_else(|| recipe.heights(), |name| recipe.field(name))?;
-    let chosen = heights.name();
+/// The number of this name, or else the recipe's heights, unless they are one of these `masks`.
+pub(crate) fn heights(recipe: &Recipe, name: Option<&str>, masks: &[Field]) -> Result<Field> {
+    let Some(name) = name else { return default_heights(recipe, masks) };
+    let heights = recipe.field(name)?;
     if heights.kind() != FieldKind::Number {
-        crate::failure::refuse!("`{heights}` is not a number; choose one with `--field NAME`");
+        refuse!("`{heights}` is not a number; choose one with `--field NAME`");
     }
-    if name.is_none() && chosen != "height" && !is_output(recipe, &heights) {
-        crate::console::note(&format!(
-            "using `{chosen}`, the recipe's last number; `--field` chooses another"
-        ));
+    Ok(heights)
+}
+
+fn default_heights(recipe: &Recipe, masks: &[Field]) -> Result<Field> {
+    let is_mask = |name: &str| masks.iter().any(|mask| mask.name().trim() == name);
+    let mut heights = recipe.heights()?;
+    if is_mask(heights.name()) {
+        let others = recipe.fields().filter(|&(name, kind)| kind == FieldKind::Number && !is_mask(name));
+        match others.last() {
+            Some((other, _)) if heights.name() != "height" => heights = recipe.field(other)?,
+            _ => refuse!("`{heights}` is a mask, so say which field is the heights with `--field NAME`"),
+        }
+    }
+    if !recipe.output().is_ok_and(|output| output.name() == heights.name()) {
+        crate::console::note(&format!("the heights are `{heights}`; `--field` chooses others"));
     }
     Ok(heights)
 }

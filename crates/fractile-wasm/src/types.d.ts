@@ -108,7 +108,7 @@ export interface PolygonOptions extends GridOptions {
   label?: string;
 }
 
-/** Here the default `field` is the last definition if it is a number, or else `height`, or else the last number. */
+/** Here the default `field` is `height`, or else the last number. */
 export interface MeshOptions extends GridOptions {
   /** The field that colours the vertices, or `false` for none. Default: the last definition, if it is a colour. */
   colour?: string | false;

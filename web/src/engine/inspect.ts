@@ -14,10 +14,10 @@ export function inspect(recipe: Recipe, wanted: string | undefined, time: number
   const fields = named ? defined : [...defined, { name: output.name, kind: output.kind }];
   const field = fields.some(({ name }) => name === wanted) ? recipe.describe(wanted) : output;
 
-  /** The shown field if it is of this kind, else the one with the usual name, else the last. */
+  /** The field that the user picked if it is of this kind, else the one with the usual name, else the last. */
   const pick = (kind: FieldKind, usual?: string): FieldInfo | undefined => {
     const names = fields.filter((other) => other.kind === kind).map(({ name }) => name);
-    const name = [field.name, usual, names.at(-1)].find((name) => name !== undefined && names.includes(name));
+    const name = [wanted, usual, names.at(-1)].find((name) => name !== undefined && names.includes(name));
     return name === undefined ? undefined : recipe.describe(name);
   };
   const heights = pick("number", "height");

@@ -41,7 +41,7 @@ pub(crate) struct Export {
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
 
-    /// The heights, in metres [default: the last definition, or `height` if that is no number]
+    /// The heights, in metres [default: `height`, or else the last number that is no mask]
     #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     field: Option<String>,
 
@@ -108,9 +108,9 @@ impl Export {
         let (engine, format) = self.engine_and_format()?;
         let tiling = self.tiles.tiling(engine, self.view.size)?;
         let recipe = self.world.recipe()?;
-        let field = world::heights(&recipe, self.field.as_deref())?;
-        let whole = self.view.with_both_edges().grid(&recipe, tiles::size(&tiling), self.world.time)?;
         let layers = self.layers.layers(&recipe, engine)?;
+        let field = world::heights(&recipe, self.field.as_deref(), &layers.fields)?;
+        let whole = self.view.with_both_edges().grid(&recipe, tiles::size(&tiling), self.world.time)?;
         let mut pictures = Vec::new();
         if self.normal {
             pictures.push(("normal", field.normal_map(engine.green_up())?));

@@ -29,7 +29,7 @@ pub(crate) struct Measure {
     #[command(flatten)]
     world: WorldFlags,
 
-    /// The recipe's definition to measure [default: the last, or `height` if that is no number]
+    /// The recipe's definition to measure [default: `height`, or else the last number]
     #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     field: Option<String>,
 
@@ -60,10 +60,6 @@ fn lag(text: &str) -> std::result::Result<usize, &'static str> {
 
 impl Measure {
     pub(crate) fn run(self) -> Result<()> {
-        let place = |path: &Option<PathBuf>| path.as_ref()?.canonicalize().ok();
-        if place(&self.plot).is_some_and(|plot| Some(plot) == place(&self.world.path)) {
-            refuse!("`--plot` names the file that is measured, and would overwrite it");
-        }
         let plot = self.plot.as_deref().map(plot::Target::new).transpose()?;
         let is_recipe = |path: &Path| path == Path::new("-") || output::extension(path) == "frac";
         let (name, raster) = match self.world.path.as_deref().filter(|path| !is_recipe(path)) {
@@ -112,7 +108,7 @@ impl Measure {
             refuse!("`--byte-order` is for .r16 files");
         }
         let recipe = self.world.recipe()?;
-        let field = world::heights(&recipe, self.field.as_deref())?;
+        let field = world::heights(&recipe, self.field.as_deref(), &[])?;
         let grid = self.view.grid(&recipe, self.view.size(), self.world.time)?;
         Ok((format!("`{field}`"), Raster::sample(&field, &grid)?))
     }

@@ -20,7 +20,7 @@ pub(crate) struct Mesh {
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
 
-    /// The definition to mesh, or any expression of the recipe's names [default: the last, or `height` (for a solid, `distance`) if that is no number]
+    /// The definition to mesh, or any expression of the recipe's names [default: `height`, or else the last number; for a solid, the last, or `distance` if that is no number]
     #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     field: Option<String>,
 
@@ -59,7 +59,7 @@ impl Mesh {
         let mut mesh = if self.solid.solid {
             self.solid.mesh(&recipe, time, &world::solid(&recipe, name)?, colours.as_ref())?
         } else {
-            let heights = world::heights(&recipe, name)?;
+            let heights = world::heights(&recipe, name, &[])?;
             if heights.uses_z() {
                 console::note("this is the height field at one z; `--solid` meshes a 3D distance field");
             }

@@ -1,9 +1,10 @@
 //! `fractile regions`.
 
-use std::ops::ControlFlow;
+mod missed;
+
 use std::path::PathBuf;
 
-use fractile::{Field, Grid, NO_REGION, Points, RegionMap};
+use fractile::{Field, RegionMap};
 use fractile_formats::{GeoJson, Svg};
 
 use crate::failure::{Failure, Result, refuse};
@@ -13,9 +14,6 @@ use crate::{console, flags, output};
 
 /// Steps of the progress bar for each field.
 const STEPS: usize = 1000;
-
-/// Sites with no polygon are counted up to this many.
-const CHECKED_SITES: usize = 1 << 22;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Regions {
@@ -70,7 +68,7 @@ impl Regions {
         let layers: Vec<RegionMap> = fields.iter().enumerate().map(trace).collect::<Result<_>>()?;
         drop(bar);
         self.label.as_deref().map_or(Ok(()), |label| fractile_formats::check_label(label, &layers))?;
-        fields.iter().zip(&layers).try_for_each(|(field, layer)| warn_of_missed(field, layer, &grid))?;
+        fields.iter().zip(&layers).try_for_each(|(field, layer)| missed::report(field, layer, &grid))?;
 
         let written = if is_svg {
             self.label.iter().fold(Svg::new(), Svg::label).write(file, &layers)
@@ -85,31 +83,4 @@ impl Regions {
         };
         written.map_err(|error| Failure::writing(&self.output, &error))
     }
-}
-
-/// Warns of sites in the view whose regions fell between the samples.
-fn warn_of_missed(field: &Field, layer: &RegionMap, grid: &Grid) -> Result<()> {
-    let (mut x, mut y, mut ids) = (Vec::new(), Vec::new(), Vec::new());
-    let listed = field.sites(layer.bounds, grid.time, |site, _| {
-        if layer.regions.binary_search_by_key(&site.id, |region| region.id).is_err() {
-            x.push(site.x);
-            y.push(site.y);
-            ids.push(site.id);
-        }
-        if ids.len() < CHECKED_SITES { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    });
-    // Classes and warped regions have no sites to miss.
-    if listed.is_err() {
-        return Ok(());
-    }
-    // A site that is masked, or is not in its own region, promises no polygon.
-    let mut owners = vec![NO_REGION; ids.len()];
-    field.batch(Points::new(&x, &y).time(grid.time).pixel(grid.step), &mut owners)?;
-    let missed = owners.iter().zip(&ids).filter(|(owner, id)| owner == id).count();
-    if missed > 0 {
-        console::warn(&format!(
-            "{missed} regions of `{field}` fall between the samples, and have no polygon; raise `--size`"
-        ));
-    }
-    Ok(())
 }

@@ -257,10 +257,10 @@ impl Render {
             refuse!("a sheet of seeds is a .png");
         }
         let (builder, size) = (self.world.builder()?, self.view.size.unwrap_or(Size::square(256)));
-        let first = builder.clone().seed(seeds.each[0]).build()?;
+        let first = builder.clone().seed(seeds.each[0] as u64).build()?;
         let grid = self.view.grid(&first, size, self.world.time)?;
         let field = |seed| self.gpu.field(self.field(&builder.clone().seed(seed).build()?, Format::Png)?);
-        let fields: Vec<Field> = seeds.each.iter().copied().map(field).collect::<Result<_>>()?;
+        let fields: Vec<Field> = seeds.each.iter().map(|&seed| field(seed as u64)).collect::<Result<_>>()?;
         let heights = self.heights(&fields.iter().map(|field| (field, grid)).collect::<Vec<_>>())?;
 
         let mut text = self.text(&first, &fields[0], &grid, heights.as_ref());

@@ -18,7 +18,7 @@ pub(crate) struct Shader {
     #[arg(long = "for", value_name = "TARGET", ignore_case = true)]
     target: Target,
 
-    /// The file to write [default: standard output]
+    /// The file to write, or - for standard output [default: -]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
@@ -64,7 +64,9 @@ impl Shader {
             shader = shader.field(field);
         }
         let source = shader.uniforms(!self.no_uniforms).source()?;
-        let Some(path) = &self.output else { return console::print(&source) };
+        let Some(path) = self.output.as_ref().filter(|path| path.as_os_str() != "-") else {
+            return console::print(&source);
+        };
         let mut file = output::create(path)?;
         file.write_all(source.as_bytes())
             .and_then(|()| file.flush())

@@ -3,12 +3,15 @@
 use crate::{Error, Field, FieldKind, Recipe};
 
 impl Recipe {
-    /// The recipe's heights: the last definition if it is a number, or else `height`, or else the last number.
+    /// The recipe's heights: the number named `height`, or else the last number.
     ///
     /// # Errors
     /// If it defines no number.
     pub fn heights(&self) -> Result<Field, Error> {
-        self.preferred(FieldKind::Number, Some("height"), |_| true)
+        if self.fields().any(|field| field == ("height", FieldKind::Number)) {
+            return self.field("height");
+        }
+        self.preferred(FieldKind::Number, None, |_| true)
             .ok_or_else(|| self.lacks("heights", "height = 100 * perlin(size: 500)"))?
     }
 

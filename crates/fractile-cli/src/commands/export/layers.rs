@@ -33,10 +33,10 @@ pub(super) struct LayerFlags {
 }
 
 pub(super) struct Layers {
-    fields: Vec<Field>,
-    names: Vec<String>,
+    pub(super) fields: Vec<Field>,
+    pub(super) names: Vec<String>,
     normalize: bool,
-    splat_maps: usize,
+    pub(super) splat_maps: usize,
     /// How many samples of each were not from 0 to 1.
     clipped: [AtomicUsize; MAX_LAYERS],
 }
@@ -46,34 +46,64 @@ impl LayerFlags {
         if self.masks.len() > MAX_LAYERS {
             refuse!("that is past the limit of {MAX_LAYERS} masks");
         }
-        let (names, expressions): (Vec<String>, Vec<&str>) =
-            self.masks.iter().zip(1..).map(|(mask, place)| name_and_expression(mask, place)).unzip();
+        let (names, expressions): (Vec<String>, Vec<&str>) = self
+            .masks
+            .iter()
+            .zip(1..)
+            .map(|(mask, place)| name_and_expression(mask, place))
+            .collect::<Result<_>>()?;
         let fields: Vec<Field> =
             expressions.iter().map(|expression| Ok(recipe.field(expression)?)).collect::<Result<_>>()?;
         if let Some(odd) = fields.iter().find(|field| field.kind() != FieldKind::Number) {
             refuse!("`{odd}` cannot be a mask, which is a number from 0 to 1");
         }
-        let splat_maps = if engine == Engine::Unity { fields.len().div_ceil(SPLAT_CHANNELS) } else { 0 };
-        Ok(Layers { fields, names, normalize: self.normalize_masks, splat_maps, clipped: Default::default() })
+        let mut layers = Layers {
+            fields,
+            names,
+            normalize: self.normalize_masks,
+            splat_maps: 0,
+            clipped: Default::default(),
+        };
+        if engine == Engine::Unity && !layers.is_empty() {
+            layers.splat_maps =
+                (layers.fields.len() + usize::from(layers.has_base())).div_ceil(SPLAT_CHANNELS);
+        }
+        Ok(layers)
     }
 }
 
 /// Takes `NAME=EXPRESSION` apart. A definition has its own name, and any other expression is named for its place.
-fn name_and_expression(mask: &str, place: usize) -> (String, &str) {
+fn name_and_expression(mask: &str, place: usize) -> Result<(String, &str)> {
     let is_name =
         |text: &str| !text.is_empty() && text.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
-    match mask.split_once('=') {
-        Some((name, expression)) if is_name(name.trim()) && !expression.starts_with('=') => {
-            (name.trim().to_owned(), expression)
-        }
+    // An `=` may also be part of a comparison, or of a file's name in quotes.
+    let named = mask.split_once('=').filter(|(before, after)| {
+        !(before.ends_with(['<', '>', '!']) || before.contains('"') || after.starts_with('='))
+    });
+    Ok(match named {
+        Some((name, expression)) if is_name(name.trim()) => (name.trim().to_owned(), expression),
+        Some((name, _)) => refuse!("`{}` cannot name a mask; use only letters, digits and `_`", name.trim()),
         _ if is_name(mask.trim()) => (mask.trim().to_owned(), mask),
         _ => (format!("mask{place}"), mask),
-    }
+    })
 }
 
 impl Layers {
     pub(super) fn is_empty(&self) -> bool {
         self.fields.is_empty()
+    }
+
+    /// Whether the splat maps end in a base layer, which has the weight that the masks leave.
+    pub(super) fn has_base(&self) -> bool {
+        !self.normalize
+    }
+
+    /// One sample of a splat map. Unity wants the weights of all its layers to sum to 1.
+    fn splat(&self, levels: &Levels, map: usize) -> [u8; SPLAT_CHANNELS] {
+        let masks = levels[..self.fields.len()].iter().copied().map(f32::from);
+        let base = f32::from(u8::MAX) - masks.clone().sum::<f32>();
+        let mut shares = layer_levels(masks.chain([base]), true).skip(map * SPLAT_CHANNELS);
+        std::array::from_fn(|_| shares.next().unwrap_or(0))
     }
 
     /// What each file is named after: the layers, then the splat maps.
@@ -92,7 +122,7 @@ impl Layers {
         let bands = stream::bands(*grid).map(|band| (0, band));
         stream::each_band(bands, &|_, band, out| self.paint(band, out), progress, |band| {
             greys.write(band, |levels, layer| levels[layer])?;
-            splats.write(band, |levels, map| levels.as_chunks().0[map])
+            splats.write(band, |levels, map| self.splat(levels, map))
         })?;
         greys.finish()?;
         splats.finish()

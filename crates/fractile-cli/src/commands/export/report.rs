@@ -60,6 +60,13 @@ impl Report {
             json.insert(setting.key.to_owned(), value(&setting));
             text += &format!("  {}\n", line(&setting));
         }
+        if job.layers.splat_maps > 0 {
+            let (names, has_base) = (&job.layers.names, job.layers.has_base());
+            json.insert("splat_layers".to_owned(), json!(names));
+            json.insert("splat_base".to_owned(), json!(has_base));
+            let base = if has_base { ", and last a base layer for the rest" } else { "" };
+            text += &format!("  Terrain Layers: {}{base}\n", names.join(", "));
+        }
         Self { tiling, levels, json, tiles: Vec::new(), text: text + "\n" }
     }
 
