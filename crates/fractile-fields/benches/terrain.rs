@@ -61,7 +61,7 @@ fn plain_diamond_square(heights: &mut [f32]) {
 
 /// Renders `count` blocks like `grid`, along a diagonal.
 fn blocks(builder: &TerrainBuilder, grid: Grid, count: i64) -> impl FnMut() + use<> {
-    let (terrain, mut out) = (builder.build().unwrap(), vec![0.0; grid.len()]);
+    let (terrain, mut out) = (builder.clone().build().unwrap(), vec![0.0; grid.len()]);
     move || {
         (0..count)
             .for_each(|at| terrain.grid(&grid.with_offset(64 * at, 64 * at), black_box(&mut out)).unwrap());
@@ -71,7 +71,7 @@ fn blocks(builder: &TerrainBuilder, grid: Grid, count: i64) -> impl FnMut() + us
 /// Views in blocks of 66, as the evaluator asks for them. The finest cell is 1 wide.
 fn views(name: &str, builder: &TerrainBuilder) {
     const BLOCK: usize = 66 * 66;
-    let terrain = &builder.build().unwrap();
+    let terrain = &builder.clone().build().unwrap();
     let mut race = Race::new(format!("{name} views"));
     for step in [1.0, 16.0, 0.1, 0.9, 3.7, 7.3, 15.0, 300.0] {
         race = race.rival(

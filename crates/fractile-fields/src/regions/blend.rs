@@ -56,8 +56,11 @@ pub struct BlendLayers {
 pub struct BlendLayer {
     /// From 0 to 1.
     pub weight: Vec<f64>,
-    /// The region's id, a whole number.
-    pub id: Vec<f64>,
+    /// The region's id.
+    pub id: Vec<i64>,
+    /// The same, as a recipe computes with it.
+    #[doc(hidden)]
+    pub id_number: Vec<f64>,
     /// The region's random number.
     pub random: Vec<f64>,
     /// The x of the region's site.
@@ -107,7 +110,7 @@ impl Blend {
     /// Sets `out` to the regions near each sample of `grid`, north row first.
     ///
     /// # Errors
-    /// If the grid has more than 2^26 samples. Each layer takes 60 bytes a sample, so ask for tiles.
+    /// If the grid has more than 2^26 samples. Each layer takes 68 bytes a sample, so ask for tiles.
     pub fn grid(&self, grid: &Grid, out: &mut BlendLayers) -> Result<(), Error> {
         if grid.len() > 1 << 26 {
             return Err(Error::argument("grid", "must have at most 2^26 samples to be blended at once"));
@@ -146,7 +149,9 @@ impl BlendLayers {
         for (out, found) in self.layers.iter_mut().zip(found) {
             out.weight.clone_from(&found.weights);
             let len = found.labels.len();
-            let planes = [&mut out.id, &mut out.random, &mut out.site_x, &mut out.site_y, &mut out.site_z];
+            out.id.resize(len, 0);
+            let planes =
+                [&mut out.id_number, &mut out.random, &mut out.site_x, &mut out.site_y, &mut out.site_z];
             let [id, random, site_x, site_y, site_z] = planes.map(|plane| {
                 plane.resize(len, 0.0);
                 Some(&mut plane[..])
@@ -154,7 +159,8 @@ impl BlendLayers {
             let planes = RegionPlanes { id, random, site_x, site_y, site_z, ..RegionPlanes::default() };
             let labels = if cells.len() == 1 { Labels::All(0) } else { Labels::Each(&found.labels) };
             let frame = Frame { start: 0, columns: len, rows: 1, stride: len };
-            Canvas { planes, ..Canvas::default() }.paint(frame, labels, legend, &mut self.palette);
+            let mut canvas = Canvas { ids: Some(&mut out.id), planes, ..Canvas::default() };
+            canvas.paint(frame, labels, legend, &mut self.palette);
         }
     }
 }

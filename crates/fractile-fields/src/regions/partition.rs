@@ -245,12 +245,12 @@ impl Partition {
 
     /// The sites of `layer` with `x0 <= x < x1` and `y0 <= y < y1`, where `bounds` is
     /// `[x0, y0, x1, y1]`. They are made as they are asked for, row by row from the south-west,
-    /// after any listed sites, which are where they are at time 0.
+    /// after any listed sites, which are where they are at time `t`.
     ///
     /// # Errors
     /// If `layer` is above 40, or the box is inside out, not finite, or covers over a billion cells.
-    pub fn sites(&self, layer: u32, bounds: [f64; 4]) -> Result<impl Iterator<Item = Site>, Error> {
-        self.naming_in(check_layer("layer", layer, 0, Self::MAX_DEPTH)?).sites(bounds, 0.0)
+    pub fn sites(&self, layer: u32, bounds: [f64; 4], t: f64) -> Result<impl Iterator<Item = Site>, Error> {
+        self.naming_in(check_layer("layer", layer, 0, Self::MAX_DEPTH)?).sites(bounds, t)
     }
 
     /// The nearest site of the layer above, or `None` for a site of layer 0. A listed site is its own

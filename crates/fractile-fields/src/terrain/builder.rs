@@ -77,8 +77,8 @@ impl TerrainBuilder {
     ///
     /// # Errors
     /// If an argument is outside its range, or does not go with another.
-    pub fn build(&self) -> Result<Terrain, Error> {
-        let Self { scheme, size, edges, dims, .. } = *self;
+    pub fn build(self) -> Result<Terrain, Error> {
+        let Self { scheme, size, edges, dims, .. } = self;
         check_size(size)?;
         let (least, most) = if scheme == Scheme::Brownian { (0.01, 0.99) } else { (0.0, 2.0) };
         Error::check_range("hurst", self.hurst, least, most)?;

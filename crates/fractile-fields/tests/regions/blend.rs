@@ -27,8 +27,11 @@ fn every_kind() -> Vec<(Blend, Distance)> {
 
 /// Each sample's weight, id, random and site for each layer, as bits.
 fn entries(out: &BlendLayers, index: usize) -> Vec<[u64; 6]> {
-    let layers =
-        out.layers().iter().map(|at| [&at.weight, &at.id, &at.random, &at.site_x, &at.site_y, &at.site_z]);
+    assert!(out.layers().iter().all(|at| at.id[index] as f64 == at.id_number[index]));
+    let layers = out
+        .layers()
+        .iter()
+        .map(|at| [&at.weight, &at.id_number, &at.random, &at.site_x, &at.site_y, &at.site_z]);
     layers.map(|planes| planes.map(|plane| plane[index].to_bits())).collect()
 }
 

@@ -71,7 +71,8 @@ fn plain_owner(regions: &Partition, all: &[Site], mut at: [f64; 2], depth: u32, 
     for layer in (level..=depth).rev() {
         let reach = 2.0 * regions.size() / f64::from(1 << layer);
         let bounds = [at[0] - reach, at[1] - reach, at[0] + reach, at[1] + reach];
-        let sites = if layer == 0 { all.to_vec() } else { regions.sites(layer, bounds).unwrap().collect() };
+        let sites =
+            if layer == 0 { all.to_vec() } else { regions.sites(layer, bounds, 0.0).unwrap().collect() };
         let rank = |site: &Site| (site.x - at[0]).powi(2) + (site.y - at[1]).powi(2);
         let nearest = sites.into_iter().min_by(|a, b| rank(a).total_cmp(&rank(b))).unwrap();
         (id, at) = (nearest.id, [nearest.x, nearest.y]);
@@ -84,7 +85,7 @@ fn a_listed_partition_equals_the_plain_climb() {
     for (depth, level) in [(0, 0), (1, 0), (6, 0), (5, 2), (2, 2)] {
         let regions =
             Partition::of_sites(list(&towns())).seed(2).depth(depth).build().unwrap().level(level).unwrap();
-        let all: Vec<Site> = regions.sites(0, [-1e3, -1e3, 1e3, 1e3]).unwrap().collect();
+        let all: Vec<Site> = regions.sites(0, [-1e3, -1e3, 1e3, 1e3], 0.0).unwrap().collect();
         assert_eq!(all.len(), towns().len() - 2);
         for (center, span) in [([0.0, 0.0], 900.0), ([20.0, -30.0], 40.0), ([-50.0, 10.0], 2.0)] {
             let grid = Grid::new(60, 50).centered(center, span);

@@ -122,7 +122,7 @@ fn levels_nest_and_a_parent_is_the_nearest_site_above() {
         assert!(sites.windows(2).all(|pair| regions.parent(&pair[1]) == Some(pair[0])));
         assert_eq!((regions.parent(&sites[0]), regions.root(&sites[3])), (None, sites[0]));
         let (x, y) = (sites[2].x, sites[2].y);
-        let near = regions.sites(1, [x - 70.0, y - 70.0, x + 70.0, y + 70.0]).unwrap();
+        let near = regions.sites(1, [x - 70.0, y - 70.0, x + 70.0, y + 70.0], 0.0).unwrap();
         let nearest =
             near.min_by(|a, b| distance([a.x, a.y], [x, y]).total_cmp(&distance([b.x, b.y], [x, y])));
         assert_eq!(nearest, Some(sites[1]));
@@ -132,7 +132,7 @@ fn levels_nest_and_a_parent_is_the_nearest_site_above() {
 #[test]
 fn a_box_lists_each_site_once() {
     let regions = partition(4);
-    let list = |layer, bounds| regions.sites(layer, bounds).unwrap().collect::<Vec<_>>();
+    let list = |layer, bounds| regions.sites(layer, bounds, 0.0).unwrap().collect::<Vec<_>>();
     let sites = list(2, [-160.0, -80.0, 160.0, 80.0]);
     assert_eq!(sites.iter().map(|site| site.id).collect::<HashSet<_>>().len(), 200);
     assert_eq!(
@@ -142,7 +142,7 @@ fn a_box_lists_each_site_once() {
     assert!(sites.iter().all(|site| (0..1 << 53).contains(&site.id) && (0.0..1.0).contains(&site.random)));
     assert_ne!(list(0, [0.0, 0.0, 64.0, 64.0])[0].random, list(1, [0.0, 0.0, 32.0, 32.0])[0].random);
     for bad in [[1.0, 0.0, 0.0, 1.0], [0.0, 0.0, f64::NAN, 1.0], [-1e9, -1e9, 1e9, 1e9], [1e300; 4]] {
-        assert!(regions.sites(0, bad).is_err_and(|error| error.to_string().starts_with("`bounds`")));
+        assert!(regions.sites(0, bad, 0.0).is_err_and(|error| error.to_string().starts_with("`bounds`")));
     }
 }
 
@@ -177,7 +177,7 @@ fn bad_settings_are_refused() {
     assert!(Partition::builder(1.0).depth(41).build().is_err());
     assert!(Partition::builder(30.0).period(100.0).build().is_err());
     assert_eq!(partition(3).level(4).unwrap_err().to_string(), "`level` must be from 0 to 3, not 4");
-    assert!(partition(3).adaptive([0.0; 2], 41).is_err() && partition(3).sites(41, [0.0; 4]).is_err());
+    assert!(partition(3).adaptive([0.0; 2], 41).is_err() && partition(3).sites(41, [0.0; 4], 0.0).is_err());
 }
 
 /// A batch is never quartered, so it is an independent way to the same ids.

@@ -64,7 +64,7 @@ fn finite_squares_equal_the_whole_grid() {
 fn endless_and_periodic_terrains_equal_the_whole_grid() {
     for builder in &every_scheme(32.0).map(|builder| builder.depth(5).seed(u64::MAX))[..3] {
         for origin in [[-10, -8], [(1 << 28) - 9, -(1 << 40)]] {
-            assert_matches(&builder.build().unwrap(), origin, 22, 6 * 32, 300);
+            assert_matches(&builder.clone().build().unwrap(), origin, 22, 6 * 32, 300);
         }
         for roots in [1, 3] {
             assert_matches(
@@ -125,7 +125,7 @@ fn every_path_gives_the_same_bits() {
             builders.push(builder.edges(Edges::Wrap));
         }
         for builder in builders {
-            let (terrain, what) = (builder.build().unwrap(), format!("{builder:?}"));
+            let (terrain, what) = (builder.clone().build().unwrap(), format!("{builder:?}"));
             for (columns, rows) in [(1, 1), (3, 5), (17, 2), (500, 3), (2, 400)] {
                 assert_grid_agrees(
                     &terrain,
@@ -181,7 +181,7 @@ fn depth_adds_detail_and_moves_no_coarse_point() {
             assert_eq!(heights, render(&builder.clone().depth(depth).build().unwrap(), &coarse));
         }
         let fine = Grid::new(1025, 1025).with_step(0.3 / 1024.0).with_offset(-5600, 720);
-        let fine = render(&builder.build().unwrap(), &fine);
+        let fine = render(&builder.clone().build().unwrap(), &fine);
         assert!(
             heights
                 .iter()

@@ -157,7 +157,7 @@ impl Source for Blend {
             }
             for (depth, layer) in layers.layers().iter().enumerate() {
                 machine.start(Block::row(layer.weight.len()));
-                let members = [&layer.id, &layer.random, &layer.site_x, &layer.site_y, &layer.site_z];
+                let members = [&layer.id_number, &layer.random, &layer.site_x, &layer.site_y, &layer.site_z];
                 for (index, &member) in self.members.iter().enumerate() {
                     machine.set_input(index, Shape::FULL, Values::Each(members[member]));
                 }
