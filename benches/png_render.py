@@ -35,7 +35,7 @@ def compare(fractile: str, threads: int, folder: Path) -> None:
     rendering, saving = (min(times) for times in zip(*turns, strict=True))
     sizes = " and ".join(f"{path.stat().st_size / 1e6:.1f}" for path in (ours, theirs))
     print(
-        f"png, --threads {threads}: {rendering:.2f} s, Pillow {saving:.2f} s, {saving / rendering:.1f}x; {sizes} MB"
+        f"png, --threads {threads}: {rendering:.2f} s, Pillow {saving:.2f} s, {saving / rendering:.1f}x (goal: 5); {sizes} MB"
     )
 
 

@@ -8,8 +8,13 @@ use crate::{python, tools, web};
 /// `words` pick races by name. With none, all are run.
 pub(crate) fn run(shell: &Shell, words: &[String]) -> Result<()> {
     let wanted = |name: &str| words.is_empty() || words.iter().any(|word| word == name);
-    race(shell, words)?;
-    cmd!(shell, "cargo bench --locked --benches -- {words...}").run()?;
+    // Flags from outside would make ours no default build, and replace those of the peers.
+    ensure!(shell.var_os("RUSTFLAGS").is_none(), "unset RUSTFLAGS: the benchmarks are of a default build");
+    if words.is_empty() || words.iter().any(|word| !["png", "python", "playground"].contains(&word.as_str()))
+    {
+        race(shell, words)?;
+        cmd!(shell, "cargo bench --locked --benches -- {words...}").run()?;
+    }
     if wanted("png") {
         let (python, fractile) = (tools::python(shell)?, tools::release(shell)?);
         cmd!(shell, "{python} benches/png_render.py {fractile}").run()?;
@@ -33,10 +38,9 @@ fn race(shell: &Shell, words: &[String]) -> Result<()> {
     );
     let target = tools::target_folder(shell).join("peers");
     {
-        // Its compiler flags are in that folder's configuration, which RUSTFLAGS would override.
+        // Its compiler flags are in that folder's configuration.
         let _inside = shell.push_dir("benches/peers");
-        let build = cmd!(shell, "cargo build --locked --release --features fastnoise2 --target-dir {target}");
-        build.env_remove("RUSTFLAGS").run()?;
+        cmd!(shell, "cargo build --locked --release --features fastnoise2 --target-dir {target}").run()?;
     }
     let race = cmd!(shell, "cargo bench --locked -p race -- {words...}");
     Ok(race.env("PEERS", target.join("release").join("peers")).run()?)

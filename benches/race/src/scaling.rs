@@ -5,9 +5,10 @@ use std::time::Instant;
 use anyhow::Result;
 use fractile::Grid;
 use fractile::generators::SimdLevel;
+use timing::workload::WORKLOADS;
 use timing::{ROUNDS, Race, is_wanted};
 
-use crate::jobs::{field, on_grids};
+use crate::jobs::{field, on_domain, on_grids};
 
 const NOISES: [&str; 5] = ["perlin(128)", "perlin(128, 6)", "value(128)", "simplex(128)", "simplex(128, 6)"];
 const REGIONS: [&str; 2] = ["voronoi(32).f1", "partition(512, depth: 9)"];
@@ -17,7 +18,7 @@ pub(crate) fn run() -> Result<()> {
     let alone =
         |recipe: &str, grid, count| anyhow::Ok(on_grids(field(recipe)?.single_threaded(), grid, count));
     for recipe in NOISES {
-        Race::new(format!("scaling: chunks of {recipe}"))
+        Race::new(format!("scaling: chunks of {recipe} (goal: at most 3x)"))
             .rival("1024²", square.len(), alone(recipe, square, 1)?)
             .rival("32²", 256 * chunk.len(), alone(recipe, chunk, 256)?)
             .run();
@@ -25,17 +26,18 @@ pub(crate) fn run() -> Result<()> {
 
     // The same world at twice the resolution. Both count as the smaller's samples, to compare whole times.
     let (coarse, fine) = (Grid::new(2048, 2048).with_step(2.0), Grid::new(4096, 4096));
-    Race::new("scaling: a partition's level")
+    Race::new("scaling: a partition's level (goal: at most 3x)")
         .rival("2048², depth 8", coarse.len(), alone("partition(512, depth: 8)", coarse, 1)?)
         .rival("4096², depth 9", coarse.len(), alone("partition(512, depth: 9)", fine, 1)?)
         .run();
 
     let levels: Vec<_> = SimdLevel::available().collect();
-    for recipe in NOISES.into_iter().chain(REGIONS) {
-        let mut race = Race::new(format!("scaling: instruction sets of {recipe}"));
-        for &level in levels.iter().rev() {
-            let mut job = alone(recipe, square, 1)?;
-            race = race.rival(level.to_string(), square.len(), move || {
+    for workload in WORKLOADS {
+        let name = workload.name;
+        let mut race = Race::new(format!("scaling: instruction sets of {name} (goal: AVX2 at most 2x)"));
+        for &level in levels.iter().rev().take(2) {
+            let mut job = on_domain(workload.recipe, workload.domain)?;
+            race = race.rival(level.to_string(), workload.domain.samples(), move || {
                 level.activate();
                 job();
             });
@@ -65,6 +67,9 @@ fn threads(recipe: &str) -> Result<()> {
             *best = best.min(start.elapsed().as_secs_f64());
         }
     }
-    println!("scaling: two threads of {recipe} are {:.2} times as fast as one", best[0] / best[1]);
+    println!(
+        "scaling: two threads of {recipe} are {:.2} times as fast as one (goal: 1.8)",
+        best[0] / best[1]
+    );
     Ok(())
 }

@@ -71,6 +71,8 @@ pub(crate) enum Backend {
     Wasm(fearless_simd::WasmSimd128),
 }
 
+const MAX_BACKENDS: usize = 4;
+
 static STEPS_BELOW_FASTEST: AtomicUsize = AtomicUsize::new(0);
 
 static BACKENDS: LazyLock<Vec<(&'static str, Backend)>> = LazyLock::new(|| {
@@ -87,15 +89,16 @@ static BACKENDS: LazyLock<Vec<(&'static str, Backend)>> = LazyLock::new(|| {
         #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
         ("simd128", Level::new().as_wasm_simd128().map(Backend::Wasm)),
     ];
+    assert!(candidates.len() <= MAX_BACKENDS);
     candidates.into_iter().filter_map(|(name, backend)| Some((name, backend?))).collect()
 });
 
 #[inline]
 pub(crate) fn backend() -> Backend {
     /// From the fastest down, so that a call for one point does not pay for more.
-    static BY_STEPS: LazyLock<[Backend; 4]> =
+    static BY_STEPS: LazyLock<[Backend; MAX_BACKENDS]> =
         LazyLock::new(|| std::array::from_fn(|steps| BACKENDS[(BACKENDS.len() - 1).saturating_sub(steps)].1));
-    BY_STEPS[STEPS_BELOW_FASTEST.load(Ordering::Relaxed) % 4]
+    BY_STEPS[STEPS_BELOW_FASTEST.load(Ordering::Relaxed) % MAX_BACKENDS]
 }
 
 /// The instruction set of plain scalar code.

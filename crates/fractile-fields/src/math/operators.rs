@@ -210,10 +210,10 @@ pub fn narrow(values: &[f64], out: &mut [f32]) {
     });
 }
 
-/// Copies `values` into `out`.
+/// Copies `values` into `out`, with one NaN as [`narrow`] has.
 pub fn widen(values: &[f32], out: &mut [f64]) {
     dispatch!(_simd => for (out, &value) in out.iter_mut().zip(values) {
-        *out = value.into();
+        *out = if value.is_nan() { f64::NAN } else { value.into() };
     });
 }
 

@@ -5,7 +5,7 @@
 //! in any order. Adding [`FIXED_POINT`] does that rounding, and leaves the fraction in the low 23
 //! bits with the cell above it. A term too large for that has its whole cells set aside first.
 //!
-//! The stages here are not inlined: every basis shares them, and short loops run faster.
+//! The loops over a run are not inlined, so that every basis shares them.
 
 use fearless_simd::Fallback;
 use fearless_simd::prelude::*;

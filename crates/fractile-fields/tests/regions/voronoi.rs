@@ -103,6 +103,22 @@ fn a_tie_goes_to_the_southmost_then_westmost_cell() {
     assert_eq!(ids[4], squares.point([1.0, -1.0]));
 }
 
+/// A grid rules out sites that are behind another all over a patch, which a batch never does. On a
+/// nearly regular lattice, whole edges of patches lie within rounding of a border.
+#[test]
+fn a_site_that_only_just_wins_is_not_ruled_out() {
+    for (jitter, dims, metric) in
+        [(0.0, 2, METRICS[0]), (1e-6, 2, METRICS[0]), (1e-6, 3, METRICS[0]), (1e-6, 2, METRICS[1])]
+    {
+        let cells = Voronoi::builder(32.0).jitter(jitter).dims(dims).metric(metric).build().unwrap();
+        for (origin, step) in [(0.0, 1.0), (1.0, 1.0), (4e-6, 2.0), (-3e-5, 1e-6)] {
+            let grid = Grid::new(97, 97).with_origin([origin, -origin]).with_step(step);
+            by_every_path(&cells, &grid);
+            by_every_path(&cells.f1(), &grid);
+        }
+    }
+}
+
 #[test]
 fn depth_0_of_a_partition_is_the_voronoi_diagram() {
     let (cells, regions) = (

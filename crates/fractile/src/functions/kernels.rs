@@ -38,7 +38,8 @@ impl<K: Kernel<Sample = f32>> Kernel for Widened<K> {
     type Sample = f64;
 
     fn one(&self, point: Point) -> f64 {
-        self.0.one(point).into()
+        let value = self.0.one(point);
+        if value.is_nan() { f64::NAN } else { value.into() }
     }
 
     fn scattered(&self, points: Points<'_>, out: &mut [f64]) {

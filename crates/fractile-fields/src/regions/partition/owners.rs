@@ -1,8 +1,8 @@
 //! The region of each sample of a tile, whether a grid or scattered points.
 //!
-//! Windows of labels are refined over the tile's bounding box for as long as they have no more
+//! Windows of labels are refined over the tile's bounding box for as long as they have not many more
 //! cells than it has samples. Most samples then lie where the cells around them agree. The rest
-//! climb from the finest layer as far as the last window.
+//! climb from the finest layer as far as the last window. A large grid is quartered on the way down.
 
 use std::cell::RefCell;
 
@@ -85,9 +85,8 @@ impl Stack<'_> {
         for quarter in tile.halves().iter().flat_map(Tile::halves) {
             scratch.window.copy(&shared);
             let most = if quarter.len() <= LEAF * LEAF { most_cells(&quarter) } else { SHARED_CELLS };
-            let layer = self
-                .bounds(&quarter, scratch)
-                .map_or(layer, |[low, high]| self.refine(layer, low, high, most, scratch));
+            let [low, high] = self.bounds(&quarter, scratch).expect("the whole's samples all had cells");
+            let layer = self.refine(layer, low, high, most, scratch);
             self.divide(&quarter, layer, canvas, scratch);
         }
         scratch.spares.push(shared);
