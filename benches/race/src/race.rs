@@ -38,14 +38,10 @@ fn main() -> Result<()> {
 }
 
 fn rounded(number: f64) -> String {
-    format!(
-        "{number:.*}",
-        if number < 0.2 {
-            3
-        } else if number < 10.0 {
-            2
-        } else {
-            1
-        }
-    )
+    let decimals = match number {
+        ..0.2 => 3,
+        ..10.0 => 2,
+        _ => 1,
+    };
+    format!("{number:.decimals$}")
 }

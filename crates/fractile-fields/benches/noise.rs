@@ -6,7 +6,7 @@ use fractile_fields::engine::{Binary, Unary, Values};
 use fractile_fields::{Generator, Grid, Noise, NoiseBuilder, Points, SimdLevel};
 use rand::rngs::SmallRng;
 use rand::{Rng, SeedableRng};
-use timing::Race;
+use timing::{Race, aligned};
 
 const SIDE: usize = 1024;
 const SAMPLES: usize = SIDE * SIDE;
@@ -27,12 +27,12 @@ fn main() {
 
 /// Renders `count` windows of `grid`'s size, side by side, into one buffer.
 fn windows(builder: NoiseBuilder, grid: Grid, count: usize) -> impl FnMut() {
-    let (noise, mut out) = (builder.build().unwrap(), vec![0.0_f32; grid.len() + 16]);
+    let (noise, mut storage) = (builder.build().unwrap(), Vec::new());
     move || {
-        let start = out.as_ptr().align_offset(64);
+        let out = aligned(&mut storage, grid.len());
         for index in 0..count {
             let window = grid.with_offset((index * grid.size[0]) as i64, 0);
-            noise.grid(&window, black_box(&mut out[start..][..grid.len()])).unwrap();
+            noise.grid(&window, black_box(out)).unwrap();
         }
     }
 }

@@ -138,7 +138,11 @@ impl Brush<'_> {
         };
         let columns = self.frame.columns;
         match self.labels {
-            Labels::All(label) => T::fill(self.frame, value(label), plane),
+            Labels::All(label) => {
+                let value = value(label);
+                // Wide stores keep more of a large output's memory on its way.
+                dispatch!(_simd => self.frame.fill(plane, value));
+            }
             Labels::Own => {
                 // Neighbouring samples are often in one region, unless their times differ.
                 let (mut last, still) = ((NOWHERE, none), matches!(times, Values::Same(_)));
@@ -178,11 +182,6 @@ impl Brush<'_> {
 
 /// What a plane holds for a region.
 trait Paint: Copy {
-    /// Wide stores keep more of a large output's memory on its way.
-    fn fill(frame: Frame, value: Self, plane: &mut [Self]) {
-        dispatch!(_simd => frame.fill(plane, value));
-    }
-
     /// Writes the value of each label.
     fn spread(frame: Frame, labels: &[Label], values: &[Self], plane: &mut [Self]) {
         frame
