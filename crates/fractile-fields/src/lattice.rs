@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use crate::Error;
-use crate::simd::{F64s, Mask32s, U32s, low_words};
+use crate::simd::{F64s, Mask32s, U32s, lane_numbers, low_words};
 
 /// A cell index must stay below this, 2^62, so that its neighbours have indices too.
 pub(crate) const CELL_LIMIT: f64 = (1_u64 << 62) as f64;
@@ -126,9 +126,7 @@ impl<S: Simd> Cells<S> {
     /// `first` and the cells after it, one in each lane.
     #[inline(always)]
     pub(crate) fn counting(simd: S, first: i64) -> Self {
-        const LANES: [u32; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
-        let low = U32s::<S>::from_slice(simd, &LANES[..U32s::<S>::LEN]);
-        Self { low, high: U32s::<S>::splat(simd, 0) }.offset(first)
+        Self { low: lane_numbers(simd), high: U32s::<S>::splat(simd, 0) }.offset(first)
     }
 
     #[inline(always)]

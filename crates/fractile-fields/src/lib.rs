@@ -44,9 +44,9 @@ pub mod engine {
     pub use crate::escape::{SMOOTH_DISTANCE, SetPlanes};
     pub use crate::generator::{Axes, Kernel};
     pub use crate::hash::NumberHash;
-    pub use crate::math::{Binary, Unary, choose, narrow, widen};
+    pub use crate::math::{Binary, Unary, choose, narrow, widen, widen_one};
     pub use crate::plan::{Form, LayerPlan, ListPlan, Plan};
     pub use crate::points::Values;
-    pub use crate::regions::{RegionKernel, RegionPlanes, Samples};
+    pub use crate::regions::{CellPolygon, RegionKernel, RegionPlanes, Samples};
     pub use crate::simd::warm;
 }

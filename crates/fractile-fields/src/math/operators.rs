@@ -213,8 +213,14 @@ pub fn narrow(values: &[f64], out: &mut [f32]) {
 /// Copies `values` into `out`, with one NaN as [`narrow`] has.
 pub fn widen(values: &[f32], out: &mut [f64]) {
     dispatch!(_simd => for (out, &value) in out.iter_mut().zip(values) {
-        *out = if value.is_nan() { f64::NAN } else { value.into() };
+        *out = widen_one(value);
     });
+}
+
+/// [`widen`] for one number.
+#[inline(always)]
+pub fn widen_one(value: f32) -> f64 {
+    if value.is_nan() { f64::NAN } else { value.into() }
 }
 
 /// Fills `out` from `then` where `condition` is not zero (NaN included), and elsewhere from `otherwise`.

@@ -47,7 +47,11 @@ impl Octave {
         Self {
             key,
             near_axes,
-            square_key: SquareKey::new(near_axes, shifts, refinement / size, skew),
+            square_key: SquareKey::new(
+                near_axes,
+                shifts,
+                [0, 1].map(|axis| weights(refinement / size, skew, axis)),
+            ),
             size: size / refinement,
             refinement: refinement as f32,
             frequencies: wraps.map(|wrap| wrap.map_or(refinement / size, frequency)),
@@ -61,9 +65,7 @@ impl Octave {
     /// The cells along the lattice's `axis` that a unit of x, y and z adds.
     #[inline(always)]
     pub(super) fn weights<B: Basis>(&self, axis: usize) -> [f64; 3] {
-        let mut weights = [self.frequencies[axis] * B::SKEW; 3];
-        weights[axis] = self.frequencies[axis] * (1.0 + B::SKEW);
-        weights
+        weights(self.frequencies[axis], B::SKEW, axis)
     }
 
     /// The axis hashes of cells, wrapped if there is a period.
@@ -81,6 +83,13 @@ impl Octave {
             Style::Billow => value.abs() - self.share,
         }
     }
+}
+
+#[inline(always)]
+fn weights(frequency: f64, skew: f64, axis: usize) -> [f64; 3] {
+    let mut weights = [frequency * skew; 3];
+    weights[axis] = frequency * (1.0 + skew);
+    weights
 }
 
 /// One kind of noise in one number of dimensions. In 2D, the third of any three is ignored.

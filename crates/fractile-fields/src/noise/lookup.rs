@@ -1,57 +1,10 @@
-//! Small tables held in registers, and the random slopes that are drawn from them.
+//! Small tables held in registers.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x4, u32x4};
 
-use crate::hash::mix;
 use crate::simd::{F32s, U32s};
 
-/// The cosines of 11.25°, 33.75°, 56.25° and 78.75°.
-const A: f32 = 0.98078525;
-const B: f32 = 0.8314696;
-const C: f32 = 0.55557024;
-const D: f32 = 0.19509032;
-
-/// The x and y of 16 evenly spread unit vectors. None lies along an axis, which would leave
-/// straight flat stretches along the sides of cells.
-const DIRECTIONS: [[f32; 16]; 2] = [
-    [A, B, C, D, -D, -C, -B, -A, -A, -B, -C, -D, D, C, B, A],
-    [D, C, B, A, A, B, C, D, -D, -C, -B, -A, -A, -B, -C, -D],
-];
-
-/// The x, y and z of the middles of a cube's 12 edges, and padding.
-const EDGES: [[f32; 16]; 3] = [
-    [1., -1., 1., -1., 1., -1., 1., -1., 0., 0., 0., 0., 0., 0., 0., 0.],
-    [1., 1., -1., -1., 0., 0., 0., 0., 1., -1., 1., -1., 0., 0., 0., 0.],
-    [0., 0., 0., 0., 1., 1., -1., -1., 1., 1., -1., -1., 0., 0., 0., 0.],
-];
-
-/// The slope at the corner whose axis hashes are `joined`.
-#[inline(always)]
-pub(super) fn random_slope<S: Simd>(simd: S, dims: usize, joined: U32s<S>) -> [F32s<S>; 3] {
-    // Only the high half is used, which finishing would not change.
-    let hash = mix(joined);
-    if dims == 2 {
-        let index = hash >> 28;
-        [
-            lookup(simd, &DIRECTIONS[0], index),
-            lookup(simd, &DIRECTIONS[1], index),
-            F32s::<S>::splat(simd, 0.0),
-        ]
-    } else {
-        let index = ((hash >> 16) * 12) >> 16;
-        [lookup(simd, &EDGES[0], index), lookup(simd, &EDGES[1], index), lookup(simd, &EDGES[2], index)]
-    }
-}
-
-/// [`random_slope`] for four corners in the plane.
-#[inline(always)]
-pub(super) fn four_slopes<S: Simd>(simd: S, joined: u32x4<S>) -> [f32x4<S>; 2] {
-    let index = U32s::<S>::block_splat(mix(joined) >> 28);
-    let (x, y) = (lookup(simd, &DIRECTIONS[0], index), lookup(simd, &DIRECTIONS[1], index));
-    [f32x4::from_slice(simd, &x.as_slice()[..4]), f32x4::from_slice(simd, &y.as_slice()[..4])]
-}
-
+/// The item of `table` that each lane of `index` names.
 #[inline(always)]
 pub(super) fn lookup<S: Simd>(simd: S, table: &[f32; 16], index: U32s<S>) -> F32s<S> {
     let lanes = F32s::<S>::LEN;

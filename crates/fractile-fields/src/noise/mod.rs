@@ -30,6 +30,7 @@ mod point;
 mod scratch;
 mod simplex;
 mod skewed;
+mod slope;
 mod tile;
 
 pub use builder::NoiseBuilder;

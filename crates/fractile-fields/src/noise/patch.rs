@@ -2,8 +2,9 @@
 
 use fearless_simd::prelude::*;
 
-use super::lookup::{long_lookup, lookup, permute, random_slope};
+use super::lookup::{long_lookup, lookup, permute};
 use super::simplex::Slopes;
+use super::slope::random_slope;
 use crate::simd::{F32s, U32s};
 
 /// The corners of 3x3 cells, or of 2x2x2. A place's hashes are then its shares of a corner's number.

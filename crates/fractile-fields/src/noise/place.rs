@@ -30,6 +30,12 @@ pub(super) fn shift(random: u32) -> u32 {
     random >> (32 - FRACTION_BITS)
 }
 
+/// A term that is near, in fixed point.
+#[inline(always)]
+fn to_fixed(term: f64) -> i64 {
+    (term + FIXED_POINT).to_bits() as i64 - FIXED_POINT.to_bits() as i64
+}
+
 /// Coordinates, in whole vectors, and the cells that each unit of them adds.
 pub(super) type Term<'a> = (&'a [f64], f64);
 
@@ -52,7 +58,7 @@ impl Place<Fallback> {
                 let cells = (term.abs() < CELL_LIMIT).then_some(term as i64)?;
                 (whole, term) = (whole.wrapping_add(cells), term - cells as f64);
             }
-            fixed += (term + FIXED_POINT).to_bits() as i64 - FIXED_POINT.to_bits() as i64;
+            fixed += to_fixed(term);
         }
         let cell = whole.wrapping_add(fixed >> FRACTION_BITS);
         let mut sides = [cell, cell.wrapping_add(1)];
@@ -71,7 +77,7 @@ pub(super) fn near_cell<B: Basis>(octave: &Octave, axis: usize, position: [f64; 
     let (weights, mut fixed) = (octave.weights::<B>(axis), i64::from(octave.shifts[axis]));
     for along in if B::SKEW == 0.0 { axis..axis + 1 } else { 0..B::DIMS } {
         let term = Some(position[along] * weights[along]).filter(|term| term.abs() < NEAR)?;
-        fixed += (term + FIXED_POINT).to_bits() as i64 - FIXED_POINT.to_bits() as i64;
+        fixed += to_fixed(term);
     }
     Some((fixed >> FRACTION_BITS) as i32)
 }
@@ -121,8 +127,8 @@ impl Places {
     }
 
     #[inline(always)]
-    fn set<S: Simd>(&mut self, start: usize, cells: Cells<S>, fraction: F32s<S>) {
-        self.set_words::<S>(start, [cells.low, cells.high]);
+    fn set<S: Simd>(&mut self, start: usize, words: [U32s<S>; 2], fraction: F32s<S>) {
+        self.set_words::<S>(start, words);
         fraction.store_slice(&mut self.fractions[start..][..F32s::<S>::LEN]);
     }
 }
@@ -169,11 +175,7 @@ fn locate_near<S: Simd, const N: usize>(
                 (NearCutter::new(simd), octave.shifts[axis], octave.near_axes[axis]);
             for start in starts::<S>(terms[0]) {
                 let (cells, fraction) = cutter.cut(shift, terms, start);
-                out.set(
-                    start,
-                    Cells::<S> { low: key.hash::<S>(cells), high: key.hash::<S>(cells + 1) },
-                    fraction,
-                );
+                out.set::<S>(start, [key.hash::<S>(cells), key.hash::<S>(cells + 1)], fraction);
             }
             cutter.held()
         },
@@ -263,11 +265,7 @@ fn cut_near<S: Simd, const N: usize>(
     for start in starts::<S>(terms[0]) {
         let (cells, fraction) = cutter.cut(shift, terms, start);
         (first, last) = (first.min(cells), last.max(cells));
-        out.set(
-            start,
-            Cells::<S> { low: cells.cast_unsigned(), high: (cells >> 31).cast_unsigned() },
-            fraction,
-        );
+        out.set::<S>(start, [cells.cast_unsigned(), (cells >> 31).cast_unsigned()], fraction);
     }
     let (first, last) = (i64::from(first.reduce_min()), i64::from(last.reduce_max()));
     cutter.held().then_some(Extent { first, span: last.abs_diff(first), is_near: true })
@@ -303,11 +301,9 @@ fn cut_anywhere<S: Simd>(simd: S, shift: u32, terms: &[Term<'_>], out: &mut Plac
                     fraction::<S>(low_words::<S>(sums[0].cast_unsigned(), sums[1].cast_unsigned()));
                 let fraction =
                     has_cell[0].narrow(has_cell[1]).select(fraction, F32s::<S>::splat(simd, f32::NAN));
-                out.set(
-                    start,
-                    Cells::<S>::from_words([cells[0].cast_unsigned(), cells[1].cast_unsigned()]),
-                    fraction,
-                );
+                let Cells { low, high } =
+                    Cells::<S>::from_words([cells[0].cast_unsigned(), cells[1].cast_unsigned()]);
+                out.set::<S>(start, [low, high], fraction);
             }
             let (first, last) = (first.reduce_min(), last.reduce_max());
             Extent { first, span: last.abs_diff(first), is_near: false }

@@ -32,16 +32,17 @@ pub(super) struct Square<S: Simd> {
 }
 
 impl SquareKey {
-    pub(super) fn new([x, y, _]: [NearAxis; 3], shifts: [u32; 3], frequency: f64, skew: f64) -> Self {
+    /// `weights` are [those](Octave::weights) of the lattice's two axes.
+    pub(super) fn new([x, y, _]: [NearAxis; 3], shifts: [u32; 3], weights: [[f64; 3]; 2]) -> Self {
         let sides = |word: fn(NearAxis) -> u32| [x, x, y, y].map(word);
         let sides = NearAxis {
             first: sides(|axis| axis.first),
             positive: sides(|axis| axis.positive),
             flip: sides(|axis| axis.flip),
         };
-        let (own, other) = (frequency * (1.0 + skew), frequency * skew);
+        let weights = [0, 1].map(|along| weights.map(|axis| axis[along]));
         let shifts = [0, 1].map(|axis| u64::from(shifts[axis]).wrapping_sub(2 * FIXED_POINT.to_bits()));
-        Self { sides, weights: [[own, other], [other, own]], shifts, reach: NEAR / own }
+        Self { sides, weights, shifts, reach: NEAR / weights[0][0] }
     }
 }
 

@@ -5,10 +5,10 @@ use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
 
 use super::basis::{Basis, Octave};
-use super::lookup::{four_slopes, random_slope};
 use super::place::Place;
 use super::point::{Square, shuffle};
 use super::skewed;
+use super::slope::{four_slopes, random_slope};
 use super::tile::Tile;
 use crate::hash::Kind;
 use crate::simd::{F32s, U32s};

@@ -2,6 +2,7 @@
 
 use fearless_simd::prelude::*;
 
+use super::bounds::{check_bounds, holds};
 use super::ruler::{ONE, Ruler};
 use super::site::Cell;
 use crate::hash::{Key, Kind, NearAxis, finish, finish_one, mix, unit};
@@ -177,26 +178,11 @@ impl Layer {
     }
 }
 
-/// Whether `x0 <= x < x1` and `y0 <= y < y1`.
-pub(crate) fn holds([x0, y0, x1, y1]: [f64; 4], [x, y]: [f64; 2]) -> bool {
-    (x0..x1).contains(&x) && (y0..y1).contains(&y)
-}
-
 /// The sine and cosine of whole turns. A time that is not finite counts as 0.
 #[inline(always)]
 fn turn_half<S: Simd>(simd: S, t: F64s<S>) -> (F64s<S>, F64s<S>) {
     let part = t.is_finite().select(t - t.floor(), F64s::<S>::splat(simd, 0.0));
     sin_cos(simd, part * std::f64::consts::TAU)
-}
-
-/// Passes a box whose corners are finite and in order.
-pub(crate) fn check_bounds(bounds: [f64; 4]) -> Result<[f64; 4], Error> {
-    let [x0, y0, x1, y1] = bounds;
-    if bounds.iter().all(|side| side.is_finite()) && x0 <= x1 && y0 <= y1 {
-        return Ok(bounds);
-    }
-    let problem = format!("must be finite x0, y0, x1, y1 with x0 <= x1 and y0 <= y1, not {bounds:?}");
-    Err(Error::argument("bounds", problem))
 }
 
 /// The low and the high half of a finished hash, each as the middle of one of 65,536 steps across a cell.

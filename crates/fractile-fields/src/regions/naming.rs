@@ -1,6 +1,7 @@
 //! The members of a site, whether it is a lattice's or a list's.
 
-use super::layer::{Layer, check_bounds};
+use super::bounds::check_bounds;
+use super::layer::Layer;
 use super::list::SiteList;
 use super::site::{Cell, Site, listed, row_of};
 use crate::Error;

@@ -6,7 +6,7 @@
 use fearless_simd::prelude::*;
 
 use crate::lattice::{CELL_LIMIT, Cells, Wrap};
-use crate::simd::{F64s, Mask32s, U32s, load_wide, low_words, store};
+use crate::simd::{F64s, Mask32s, U32s, load_wide, low_words, quotient, store, store_wide};
 
 pub(crate) const FRACTION_BITS: u32 = 24;
 
@@ -154,26 +154,4 @@ pub(crate) struct Readings {
 #[inline(always)]
 pub(crate) fn extent(cells: &[i64]) -> [i64; 2] {
     cells.iter().fold([i64::MAX, i64::MIN], |[low, high], &cell| [low.min(cell), high.max(cell)])
-}
-
-/// Writes as many lanes of two vectors as fit to the start of `out`.
-#[inline(always)]
-pub(crate) fn store_wide<S: Simd, V: SimdBase<S>>(lanes: [V; 2], out: &mut [V::Element]) {
-    store(lanes[0], out);
-    if let Some(rest) = out.get_mut(V::LEN..) {
-        store(lanes[1], rest);
-    }
-}
-
-/// Whole-number division, for numbers below 2^20.
-#[inline(always)]
-pub(crate) fn quotient<S: Simd>(numbers: U32s<S>, divisor: u32) -> U32s<S> {
-    let numbers = numbers.cast_signed().to_float::<S::f32s>();
-    ((numbers + 0.5) / divisor as f32).to_int::<S::i32s>().cast_unsigned()
-}
-
-/// 0, 1, 2 and so on.
-#[inline(always)]
-pub(crate) fn lane_numbers<S: Simd>(simd: S) -> U32s<S> {
-    U32s::<S>::from_slice(simd, &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15][..U32s::<S>::LEN])
 }

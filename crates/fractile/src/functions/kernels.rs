@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use fractile_fields::engine::{Axes, Kernel, Samples, Values, widen};
+use fractile_fields::engine::{Axes, Kernel, Samples, Values, widen, widen_one};
 use fractile_fields::{Point, Points};
 
 use crate::graph::Kernels;
@@ -38,8 +38,7 @@ impl<K: Kernel<Sample = f32>> Kernel for Widened<K> {
     type Sample = f64;
 
     fn one(&self, point: Point) -> f64 {
-        let value = self.0.one(point);
-        if value.is_nan() { f64::NAN } else { value.into() }
+        widen_one(self.0.one(point))
     }
 
     fn scattered(&self, points: Points<'_>, out: &mut [f64]) {

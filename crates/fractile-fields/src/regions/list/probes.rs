@@ -3,7 +3,7 @@
 use std::ops::{Add, ControlFlow, Div, Mul, Sub};
 
 use super::tree::{Entry, Node, Probe, Tree};
-use crate::regions::layer::holds;
+use crate::regions::bounds::holds;
 use crate::regions::metric::Metric;
 
 /// The site nearest to a point. Of sites with the same rank, the lowest row wins.

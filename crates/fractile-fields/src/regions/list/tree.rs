@@ -4,6 +4,7 @@ use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::buckets::Buckets;
+use crate::regions::bounds::bounds_of;
 
 const LEAF_SITES: usize = 12;
 
@@ -153,10 +154,4 @@ impl Tree {
         self.enter(2 * index + first, promises[first], probe)?;
         self.enter(2 * index + 1 - first, promises[1 - first], probe)
     }
-}
-
-/// The least box that holds some points.
-pub(crate) fn bounds_of(points: impl Iterator<Item = [f64; 2]>) -> [f64; 4] {
-    let empty = [f64::INFINITY, f64::INFINITY, f64::NEG_INFINITY, f64::NEG_INFINITY];
-    points.fold(empty, |[x0, y0, x1, y1], [x, y]| [x0.min(x), y0.min(y), x1.max(x), y1.max(y)])
 }

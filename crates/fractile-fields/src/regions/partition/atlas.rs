@@ -9,6 +9,7 @@ use std::ops::Range;
 use super::border::{CELL_RADIUS, Segment, Tracer};
 use super::stack::Stack;
 use super::window::{APRON, Area, MIXED, Window, Workshop};
+use crate::regions::bounds::{bounds_of, union};
 
 const PATCH: usize = 8;
 const WINDOW: usize = PATCH + 2 * APRON;
@@ -18,9 +19,6 @@ const MAX_PATCHES: usize = 1 << 15;
 
 /// Past this cell, f64 can hardly tell the sites of a finer layer apart, so the border is traced here.
 const LAST_SPLIT_CELL: i64 = 1 << 48;
-
-/// The box that holds nothing.
-const NOTHING: [f64; 4] = [f64::INFINITY, f64::INFINITY, f64::NEG_INFINITY, f64::NEG_INFINITY];
 
 #[derive(Debug)]
 pub(super) struct Patch {
@@ -142,15 +140,12 @@ impl Atlas {
             let ends = self.segments[first..]
                 .iter()
                 .flat_map(|&Segment { start: [x, y], along: [dx, dy], .. }| [[x, y], [x + dx, y + dy]]);
-            (
-                ends.map(|[x, y]| [x, y, x, y]).fold(NOTHING, union),
-                Contents::Segments(first..self.segments.len()),
-            )
+            (bounds_of(ends), Contents::Segments(first..self.segments.len()))
         } else {
             let first = self.patches.len();
             workshop.agree(window, 2 * APRON + 1);
             self.add_quarters(stack, layer, corner, &workshop.agreed);
-            let bounds = self.patches[first..].iter().map(|patch| patch.bounds).fold(NOTHING, union);
+            let bounds = union(self.patches[first..].iter().map(|patch| patch.bounds));
             (bounds, Contents::Patches(first..self.patches.len()))
         };
         (self.patches[index].bounds, self.patches[index].contents) = (bounds, contents);
@@ -182,8 +177,4 @@ impl Atlas {
         }
         self.windows_used += 1;
     }
-}
-
-fn union(a: [f64; 4], b: [f64; 4]) -> [f64; 4] {
-    [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])]
 }

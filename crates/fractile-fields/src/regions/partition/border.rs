@@ -9,6 +9,7 @@ use super::window::{APRON, Window};
 use crate::regions::canvas::{LISTED, Label};
 use crate::regions::layer::Layer;
 use crate::regions::list::{Entry, Node, Probe, Tree};
+use crate::regions::polygon::{CellPolygon, dot};
 use crate::regions::ruler::ONE;
 use crate::regions::site::Cell;
 use crate::regions::xy;
@@ -37,56 +38,9 @@ impl Segment {
     }
 }
 
-/// A Voronoi cell, relative to its site, as it is cut down by its neighbours.
-#[derive(Debug, Default)]
-struct Polygon {
-    /// Each corner, and the label across the edge that starts there.
-    corners: Vec<([f64; 2], Label)>,
-    spare: Vec<([f64; 2], Label)>,
-    /// The square of the distance beyond which a neighbour cuts nothing.
-    range: f64,
-}
-
-impl Polygon {
-    fn reset(&mut self, label: Label) {
-        self.corners.clear();
-        let square = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
-        self.corners.extend(square.map(|corner| (corner.map(|side| side * CELL_RADIUS), label)));
-        self.range = f64::INFINITY;
-    }
-
-    /// Keeps what is nearer to the site than to this neighbour.
-    fn cut(&mut self, neighbour: [f64; 2], label: Label) {
-        let apart = dot(neighbour, neighbour);
-        let beyond = |corner: [f64; 2]| dot(corner, neighbour) - apart / 2.0;
-        if apart >= self.range || self.corners.iter().all(|&(corner, _)| beyond(corner) <= 0.0) {
-            return;
-        }
-        self.spare.clear();
-        for (index, &(from, across)) in self.corners.iter().enumerate() {
-            let (to, _) = self.corners[if index + 1 == self.corners.len() { 0 } else { index + 1 }];
-            let (before, after) = (beyond(from), beyond(to));
-            if before <= 0.0 {
-                self.spare.push((from, across));
-            }
-            if (before <= 0.0) != (after <= 0.0) {
-                let crossing = xy(|axis| from[axis] + (to[axis] - from[axis]) * (before / (before - after)));
-                self.spare.push((crossing, if before <= 0.0 { label } else { across }));
-            }
-        }
-        std::mem::swap(&mut self.corners, &mut self.spare);
-        self.range =
-            4.0 * self.corners.iter().fold(0.0, |most: f64, &(corner, _)| most.max(dot(corner, corner)));
-    }
-}
-
-fn dot(a: [f64; 2], b: [f64; 2]) -> f64 {
-    a[0] * b[0] + a[1] * b[1]
-}
-
 /// Cuts a polygon by the listed sites near it.
 struct Neighbours<'a> {
-    polygon: &'a mut Polygon,
+    polygon: &'a mut CellPolygon,
     /// The polygon's site, in world units.
     site: [f64; 2],
     cell_size: f64,
@@ -102,7 +56,7 @@ impl Probe for Neighbours<'_> {
     fn wants(&mut self, node: &Node, _: f64) -> bool {
         let sides: [f64; 4] =
             std::array::from_fn(|side| (node.bounds[side] - self.site[side % 2]) / self.cell_size);
-        self.polygon.corners.iter().any(|&(corner, _)| {
+        self.polygon.corners().iter().any(|&(corner, _)| {
             let gaps = xy(|axis| (sides[axis] - corner[axis]).max(corner[axis] - sides[axis + 2]).max(0.0));
             dot(gaps, gaps) <= dot(corner, corner) * (1.0 + 1e-14)
         })
@@ -117,7 +71,7 @@ impl Probe for Neighbours<'_> {
 /// Room to trace borders in.
 #[derive(Debug, Default)]
 pub(super) struct Tracer {
-    polygon: Polygon,
+    polygon: CellPolygon,
     /// The site of each cell of the window, from its corner.
     sites: Vec<[f64; 2]>,
     listed: Vec<Entry>,
@@ -184,10 +138,10 @@ impl Tracer {
         label: Label,
         listed: Option<(&Tree, [f64; 2], f64)>,
     ) {
-        self.polygon.reset(label);
+        self.polygon.reset(CELL_RADIUS, label);
         // Ring by ring, so that the polygon shrinks early and the far neighbours are soon dismissed.
         for ring in 0..=APRON as i64 {
-            if ring > 1 && ((ring - 1) * (ring - 1)) as f64 >= self.polygon.range {
+            if ring > 1 && !self.polygon.is_in_range(((ring - 1) * (ring - 1)) as f64) {
                 break;
             }
             for row in -ring..=ring {
@@ -203,7 +157,7 @@ impl Tracer {
     }
 
     fn emit(&self, corner: [f64; 2], site: [f64; 2], label: Label, out: &mut Vec<Segment>) {
-        let corners = &self.polygon.corners;
+        let corners = self.polygon.corners();
         let placed = |point: [f64; 2]| xy(|axis| corner[axis] + (site[axis] + point[axis]));
         for (&(from, across), &(to, _)) in corners.iter().zip(corners.iter().cycle().skip(1)) {
             if across > label {

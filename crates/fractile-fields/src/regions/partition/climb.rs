@@ -5,10 +5,10 @@ use fearless_simd::prelude::*;
 use super::window::Area;
 use crate::lattice::Cells;
 use crate::regions::layer::{Layer, Placement};
-use crate::regions::ruler::{FRACTION_BITS, NO_CELL, ONE, quotient, store_wide};
+use crate::regions::ruler::{FRACTION_BITS, NO_CELL, ONE};
 use crate::regions::search::{Search, Spot, step_along};
 use crate::regions::site::Cell;
-use crate::simd::{F32s, U32s, load, load_wide};
+use crate::simd::{F32s, U32s, load, load_wide, quotient, store_wide};
 
 /// How many climb together: enough to hide the latency of a step, few enough to stay in cache.
 pub(super) const PARTY: usize = 256;

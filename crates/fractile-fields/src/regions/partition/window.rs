@@ -16,9 +16,8 @@ use super::climb::PARTY;
 use super::listed::mark_shared;
 use super::stack::{Party, Stack};
 use crate::regions::canvas::{LISTED, Label};
-use crate::regions::ruler::lane_numbers;
 use crate::regions::site::{Cell, row_of};
-use crate::simd::{MAX_LANES, U32s};
+use crate::simd::{MAX_LANES, U32s, lane_numbers};
 
 /// The ancestors of whatever lies in a cell are within this many cells of it.
 pub(super) const APRON: usize = 3;

@@ -5,9 +5,9 @@ use fearless_simd::prelude::*;
 use super::Diagram;
 use crate::regions::canvas::Canvas;
 use crate::regions::metric::Metric;
-use crate::regions::ruler::{ONE, store_wide};
+use crate::regions::ruler::ONE;
 use crate::regions::tile::Frame;
-use crate::simd::{F32s, store};
+use crate::simd::{F32s, store, store_wide};
 
 /// Lowers `least` to the square of the distance to the plane halfway between the owner and another
 /// site. Both are given as offsets from the position; the owner itself changes nothing.

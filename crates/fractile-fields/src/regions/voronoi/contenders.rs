@@ -3,8 +3,7 @@
 use fearless_simd::prelude::*;
 
 use crate::regions::metric::Metric;
-use crate::regions::ruler::lane_numbers;
-use crate::simd::{F32s, MAX_LANES};
+use crate::simd::{F32s, MAX_LANES, lane_numbers};
 
 /// Sites in the order that breaks ties, in fixed point from the first cell of the block's window.
 /// The arrays run on to a whole number of vectors with sites that are infinitely far away.

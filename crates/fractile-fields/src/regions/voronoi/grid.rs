@@ -9,11 +9,11 @@ use super::patches::{self, Block, SMALL_PATCH};
 use super::{Diagram, Scratch as Shared};
 use crate::points::Values;
 use crate::regions::canvas::{Canvas, Labels, Legend};
-use crate::regions::ruler::{FRACTION_BITS, NO_CELL, Readings, extent, lane_numbers, quotient};
+use crate::regions::ruler::{FRACTION_BITS, NO_CELL, Readings, extent};
 use crate::regions::search::MAX_RADIUS;
 use crate::regions::site::Cell;
 use crate::regions::tile::Tile;
-use crate::simd::{F32s, U32s, store};
+use crate::simd::{F32s, U32s, lane_numbers, quotient, store};
 
 /// The most samples along a side of a block, and the most cells.
 const BLOCK: usize = 128;

@@ -6,11 +6,11 @@ use super::bisector::{approach, range};
 use super::{Diagram, Scratch};
 use crate::regions::canvas::{Canvas, Labels, Legend};
 use crate::regions::layer::Placement;
-use crate::regions::ruler::{FRACTION_BITS, Reading, store_wide};
+use crate::regions::ruler::{FRACTION_BITS, Reading};
 use crate::regions::search::{MAX_RADIUS, Nearest, Search, Spot, step_along};
 use crate::regions::site::{Cell, NOWHERE};
 use crate::regions::tile::{Frame, Tile};
-use crate::simd::{F32s, MAX_LANES, U32s, load_wide, store};
+use crate::simd::{F32s, MAX_LANES, U32s, load_wide, store, store_wide};
 
 impl Diagram<'_> {
     pub(super) fn search(&self) -> Search {

@@ -5,6 +5,7 @@
 //! wander, so a Voronoi cell that nearly touches counts for nearly as much as one that does.
 
 use fractile_fields::SiteList;
+use fractile_fields::engine::CellPolygon;
 
 /// The choice weighs every pair of sites. A longer list is coloured by `.random`, as a lattice is.
 pub(super) const MOST_SITES: usize = 4096;
@@ -20,6 +21,9 @@ const LIKENESS: [[f64; HUES / 2 + 1]; 2] =
 
 /// The share of the distance between two sites that counts, beside how far their cells are from touching.
 const DISTANCE_SHARE: f64 = 0.3;
+
+/// What lies across an edge of a cell that no site bounds.
+const NO_SITE: u32 = u32::MAX;
 
 /// For each site, a number that the palette turns into its tint, as it would a `.random`.
 pub(super) fn choose(list: &SiteList) -> Vec<f64> {
@@ -46,53 +50,31 @@ pub(super) fn choose(list: &SiteList) -> Vec<f64> {
 
 /// For each tint, how far the nearest of the `others` that has it is from touching a site at the origin.
 fn remoteness(others: &[[f64; 2]], tints: &[usize]) -> [f64; TINTS] {
-    let (cell, length) = (cell(others), |to: [f64; 2]| dot(to, to).sqrt());
+    let (cell, length) = (cell(others), |[x, y]: [f64; 2]| (x * x + y * y).sqrt());
     let mut least = [f64::INFINITY; TINTS];
     for (&other, &tint) in others.iter().zip(tints) {
         let apart = DISTANCE_SHARE * length(other);
         if apart < least[tint] {
-            let lead = |&(corner, _): &Corner| {
+            let lead = |&(corner, _): &([f64; 2], u32)| {
                 length([0, 1].map(|axis| corner[axis] - other[axis])) - length(corner)
             };
-            least[tint] =
-                least[tint].min(apart + cell.iter().map(lead).fold(f64::INFINITY, f64::min).max(0.0));
+            least[tint] = least[tint]
+                .min(apart + cell.corners().iter().map(lead).fold(f64::INFINITY, f64::min).max(0.0));
         }
     }
     // However far its site, a cell that touches counts as much as the nearest.
     let nearest = least.into_iter().fold(f64::INFINITY, f64::min);
-    cell.iter().filter_map(|&(_, across)| across).for_each(|other| least[tints[other]] = nearest);
+    cell.corners()
+        .iter()
+        .filter(|&&(_, across)| across != NO_SITE)
+        .for_each(|&(_, across)| least[tints[across as usize]] = nearest);
     least
 }
 
-/// A corner of a cell, and the site across the side that starts there.
-type Corner = ([f64; 2], Option<usize>);
-
-/// The Voronoi cell of a site at the origin among `others`.
-fn cell(others: &[[f64; 2]]) -> Vec<Corner> {
-    let far = 4.0 * others.as_flattened().iter().fold(0.0, |far, at| at.abs().max(far));
-    let mut cell = [[-far, -far], [far, -far], [far, far], [-far, far]].map(|corner| (corner, None)).to_vec();
-    for (index, &other) in others.iter().enumerate() {
-        let past_bisector = |corner| dot(corner, other) - dot(other, other) / 2.0;
-        if cell.iter().all(|&(corner, _)| past_bisector(corner) <= 0.0) {
-            continue;
-        }
-        let mut cut = Vec::with_capacity(cell.len() + 1);
-        for (&(from, across), &(to, _)) in cell.iter().zip(cell.iter().cycle().skip(1)) {
-            let (start, end) = (past_bisector(from), past_bisector(to));
-            if start <= 0.0 {
-                cut.push((from, across));
-            }
-            if (start <= 0.0) != (end <= 0.0) {
-                let crossing =
-                    [0, 1].map(|axis| from[axis] + start / (start - end) * (to[axis] - from[axis]));
-                cut.push((crossing, if start <= 0.0 { Some(index) } else { across }));
-            }
-        }
-        cell = cut;
-    }
+/// The Voronoi cell of a site at the origin among `others`, with their rows as labels.
+fn cell(others: &[[f64; 2]]) -> CellPolygon {
+    let mut cell = CellPolygon::default();
+    cell.reset(4.0 * others.as_flattened().iter().fold(0.0, |far, at| at.abs().max(far)), NO_SITE);
+    (0..).zip(others).for_each(|(row, &other)| cell.cut(other, row));
     cell
-}
-
-fn dot(a: [f64; 2], b: [f64; 2]) -> f64 {
-    a[0] * b[0] + a[1] * b[1]
 }

@@ -1,6 +1,7 @@
 //! Generators that divide the world into regions, each of which belongs to a site.
 
 mod blend;
+mod bounds;
 mod canvas;
 mod kernel;
 mod layer;
@@ -8,6 +9,7 @@ mod list;
 mod metric;
 mod naming;
 mod partition;
+mod polygon;
 mod ruler;
 mod search;
 mod site;
@@ -20,6 +22,7 @@ pub use kernel::{RegionKernel, RegionPlanes, Samples};
 pub use list::SiteList;
 pub use metric::Metric;
 pub use partition::{Adaptive, Partition, PartitionBuilder};
+pub use polygon::CellPolygon;
 pub use site::{NO_REGION, Site};
 pub use views::{Distance, Owners};
 pub use voronoi::{Voronoi, VoronoiBuilder};

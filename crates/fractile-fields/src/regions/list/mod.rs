@@ -12,8 +12,8 @@ use fearless_simd::prelude::*;
 
 pub(crate) use self::probes::{Closest, Hit, bisector_square};
 pub(crate) use self::tree::{Entry, Node, Probe, Tree};
+use super::bounds::{bounds_of, check_bounds};
 use super::canvas::Canvas;
-use super::layer::check_bounds;
 use super::tile::Tile;
 use crate::hash::{Key, Kind, unit};
 use crate::math::sin_cos;
@@ -80,7 +80,7 @@ impl SiteList {
                 format!("{rule}, but site {row} is at {:?}", positions[row]),
             ));
         }
-        let bounds = tree::bounds_of(positions.iter().copied());
+        let bounds = bounds_of(positions.iter().copied());
         Ok(Self::from_parts(positions, Vec::new(), bounds))
     }
 

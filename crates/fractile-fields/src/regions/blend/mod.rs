@@ -1,5 +1,6 @@
 //! Smooth weights for the regions near each sample.
 
+mod scatter;
 mod weights;
 
 use std::sync::Arc;
