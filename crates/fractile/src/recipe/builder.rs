@@ -84,6 +84,7 @@ impl RecipeBuilder {
         let empty =
             || Span::default().fault("the recipe defines nothing").hint("try `height = perlin(size: 100)`");
         let output = output.ok_or_else(empty).map_err(locate)?;
+        let output_is_bare = output.name.is_none();
         let (output_name, output_shown) = match output.name {
             Some(name) => (name.text.clone(), name.text),
             None => {
@@ -97,6 +98,7 @@ impl RecipeBuilder {
             params,
             view,
             output: output.value,
+            output_is_bare,
             output_name,
             output_shown,
         })

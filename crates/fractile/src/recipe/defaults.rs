@@ -3,15 +3,13 @@
 use crate::{Error, Field, FieldKind, Recipe};
 
 impl Recipe {
-    /// The recipe's heights: the number named `height`, or else the last number.
+    /// The recipe's heights: the number named `height`, or else the last number. A bare expression at the
+    /// end comes before either.
     ///
     /// # Errors
     /// If it defines no number.
     pub fn heights(&self) -> Result<Field, Error> {
-        if self.fields().any(|field| field == ("height", FieldKind::Number)) {
-            return self.field("height");
-        }
-        self.preferred(FieldKind::Number, None, |_| true)
+        self.preferred(FieldKind::Number, Some("height"), |_| true)
             .ok_or_else(|| self.lacks("heights", "height = 100 * perlin(size: 500)"))?
     }
 
@@ -24,8 +22,9 @@ impl Recipe {
             .ok_or_else(|| self.lacks("regions", "countries = partition(size: 500)"))?
     }
 
-    /// The distance to the recipe's solid, which is 0 or less inside it. That is the last definition
-    /// if it is a number, or else `distance`, or else the last number that depends on z.
+    /// The distance to the recipe's solid, which is 0 or less inside it: the number named `distance`, or else
+    /// the last definition if it is a number, or else the last number that depends on z. A bare expression
+    /// at the end comes before all of those.
     ///
     /// # Errors
     /// If there is none of those.
@@ -54,20 +53,20 @@ impl Recipe {
         (self.output.kind() == Some(kind)).then(|| self.output().ok())?
     }
 
-    /// Of the definitions of one kind: the output, or else the one of the `usual` name, or else the last that `suits`.
+    /// Of the definitions of one kind: a bare output, or else the one of the `usual` name, or else the output, or
+    /// else the last that `suits`.
     fn preferred(
         &self,
         kind: FieldKind,
         usual: Option<&str>,
         suits: fn(&Field) -> bool,
     ) -> Option<Result<Field, Error>> {
-        if self.output.kind() == Some(kind) {
-            return Some(self.output());
-        }
         let names: Vec<&str> = self.fields().filter(|field| field.1 == kind).map(|field| field.0).collect();
+        let is_output = self.output.kind() == Some(kind);
         match usual.filter(|usual| names.contains(usual)) {
-            Some(usual) => Some(self.field(usual)),
-            None => names.iter().rev().map(|name| self.field(name)).find(|field| field.iter().all(suits)),
+            Some(usual) if !(is_output && self.output_is_bare) => Some(self.field(usual)),
+            _ if is_output => Some(self.output()),
+            _ => names.iter().rev().map(|name| self.field(name)).find(|field| field.iter().all(suits)),
         }
     }
 

@@ -47,6 +47,7 @@ pub struct Recipe {
     params: Vec<Param>,
     view: Option<Value>,
     output: Value,
+    output_is_bare: bool,
     output_name: Box<str>,
     /// What messages call the output: a bare expression is shown as it was written.
     output_shown: Box<str>,

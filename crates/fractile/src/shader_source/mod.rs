@@ -1,47 +1,21 @@
 //! The source of a shader for people to paste: its function, its uniforms, and a picture around it.
 
+mod language;
+mod picture;
 #[cfg(feature = "translate")]
 mod translate;
+mod uniforms;
 
 use std::fmt::Write;
 
+pub use language::Language;
+use picture::Picture;
+use uniforms::{describe, uniform_names};
+
 use crate::functions::Value;
-use crate::recipe::Liveness;
-use crate::shader::{Module, Template, float, text, vector};
+use crate::shader::{Module, text};
 use crate::suggest::brief;
-use crate::{Error, Field, FieldKind, Param, Recipe, Scene, limits};
-
-/// What a shader is written in. All but WGSL need the crate's feature `translate`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Language {
-    /// A function for WebGPU, wgpu and Bevy.
-    #[default]
-    Wgsl,
-    /// A function in GLSL 3.30.
-    #[cfg(feature = "translate")]
-    Glsl,
-    /// A function in HLSL, for shader model 5.
-    #[cfg(feature = "translate")]
-    Hlsl,
-    /// A whole Image tab for Shadertoy, which draws the recipe's view or its solid.
-    #[cfg(feature = "translate")]
-    Shadertoy,
-    /// A whole `canvas_item` shader for Godot 4, which draws the same.
-    #[cfg(feature = "translate")]
-    Godot,
-}
-
-impl Language {
-    /// Whether its shader is a whole picture.
-    fn draws(self) -> bool {
-        match self {
-            #[cfg(feature = "translate")]
-            Self::Shadertoy | Self::Godot => true,
-            _ => false,
-        }
-    }
-}
+use crate::{Error, Field, FieldKind, Param, Recipe};
 
 /// The settings of a shader, from [`Recipe::shader`].
 ///
@@ -74,16 +48,6 @@ struct Draft {
     uniforms: Vec<(String, Param)>,
     functions: Vec<(Field, String)>,
 }
-
-/// What is drawn around the field's function.
-enum Picture {
-    None,
-    Map(Template),
-    Solid(Box<Scene>),
-}
-
-/// A picture must be able to tell this many columns apart.
-const LEAST_COLUMNS: f64 = 64.0;
 
 impl Recipe {
     /// Starts a shader of the last definition, in WGSL.
@@ -163,57 +127,6 @@ impl ShaderBuilder<'_> {
         )))
     }
 
-    /// The field, unless it is the last definition, and how it is drawn.
-    fn subject(&self) -> Result<(Option<String>, Picture), Error> {
-        let recipe = self.recipe;
-        let field = find(recipe, self.field.as_deref())?;
-        if !self.language.draws() {
-            return Ok((self.field.clone(), Picture::None));
-        }
-        // Noise in three dimensions has a range, and a distance has none.
-        let is_solid = |field: &Field| {
-            field.kind() == FieldKind::Number
-                && field.uses_z()
-                && (field.range().is_none() || field.name() == "distance")
-        };
-        let last = [(self.field.clone(), field.clone())];
-        let named = recipe
-            .field("distance")
-            .ok()
-            .filter(|_| self.field.is_none())
-            .map(|solid| (Some(solid.name().to_owned()), solid));
-        if let Some((name, solid)) = last.into_iter().chain(named).find(|(_, field)| is_solid(field)) {
-            let scene = Scene::builder(recipe).distance(solid).time(self.time).build()?;
-            return Ok((name, Picture::Solid(scene.into())));
-        }
-        let (view, mut map) = (recipe.view(self.time)?, Template::new(Template::MAP));
-        if view.center.iter().any(|at| at.abs() * f64::from(f32::EPSILON) * LEAST_COLUMNS > view.span) {
-            return Err(Error::Invalid(
-                "a shader's 32 bits cannot resolve the recipe's view, so far from the origin; widen it"
-                    .to_owned(),
-            ));
-        }
-        map.set("center", vector([view.center[0], view.center[1], 0.0])).set("span", float(view.span));
-        match field.kind() {
-            FieldKind::Id => {
-                let name = field.to_string();
-                return Err(Error::Invalid(format!(
-                    "`{name}` gives ids, which are no picture; draw the regions themselves"
-                )));
-            }
-            FieldKind::Number => {
-                let (low, high) = field
-                    .range()
-                    .map_or_else(|| seen_range(&field, view.grid(64, 64).with_time(self.time)), Ok)?;
-                map.flag("grey", true)
-                    .set("low", float(low))
-                    .set("extent", float(if high > low { high - low } else { 1.0 }));
-            }
-            FieldKind::Regions | FieldKind::Colour => {}
-        }
-        Ok((self.field.clone(), Picture::Map(map)))
-    }
-
     /// The shader of `recipe`, which is the builder's own with some params left open.
     fn draft(&self, recipe: &Recipe, field: Option<&str>, picture: &Picture) -> Result<Draft, Error> {
         let (mut module, names) = (Module::new(), uniform_names(recipe.params()));
@@ -259,29 +172,6 @@ impl ShaderBuilder<'_> {
         Ok(Draft { wgsl: module.link(&[root], &self.prefix), uniforms, functions })
     }
 
-    /// The shader with as many params left open as can be, and their indices.
-    ///
-    /// A param can be open if the recipe still checks and has a shader, and that shader is the same whether the
-    /// param's range is its present value or all that it may be. A ramp's ends, for one, follow a range.
-    fn liveliest(&self, field: Option<&str>, picture: &Picture) -> Option<(Draft, Vec<usize>)> {
-        let attempt = |live: &[usize]| {
-            let draft =
-                |liveness| self.draft(&self.recipe.reopened(live, liveness).ok()?, field, picture).ok();
-            let (narrow, wide) = (draft(Liveness::AtValue)?, draft(Liveness::OverRange)?);
-            (narrow.wgsl == wide.wgsl).then(|| (wide, live.to_vec()))
-        };
-        let all: Vec<usize> = (0..self.recipe.params().len().min(limits::SHADER_UNIFORMS)).collect();
-        if all.is_empty() || !self.uniforms {
-            return None;
-        }
-        attempt(&all).or_else(|| {
-            all.iter().fold(None, |best: Option<(Draft, Vec<usize>)>, &index| {
-                let live = best.as_ref().map_or(&[][..], |(_, live)| live);
-                attempt(&[live, &[index]].concat()).or(best)
-            })
-        })
-    }
-
     fn header(&self, draft: &Draft, live: &[usize]) -> String {
         let mut header = format!(
             "// Written by fractile {}, for seed {}.\n",
@@ -315,32 +205,4 @@ impl ShaderBuilder<'_> {
 
 fn find(recipe: &Recipe, name: Option<&str>) -> Result<Field, Error> {
     name.map_or_else(|| recipe.output(), |name| recipe.field(name))
-}
-
-/// A param's value and range.
-fn describe(param: &Param) -> String {
-    let range = param.range.map(|(low, high)| format!(", from {} to {}", float(low), float(high)));
-    float(param.value) + &range.unwrap_or_default()
-}
-
-/// No keyword and no helper ends in `_param`.
-fn uniform_names(params: &[Param]) -> Vec<String> {
-    let mut names: Vec<String> = Vec::new();
-    for param in params.iter().take(limits::SHADER_UNIFORMS) {
-        let mut name = text::stem(&param.name) + "_param";
-        // It is also a member's name, which has no prefix.
-        while names.contains(&name) || name.starts_with(|c: char| c.is_ascii_digit()) {
-            name.insert_str(0, "other_");
-        }
-        names.push(name);
-    }
-    names
-}
-
-/// The least and greatest finite sample.
-fn seen_range(field: &Field, grid: crate::Grid) -> Result<(f64, f64), Error> {
-    let mut samples = vec![0.0_f64; grid.len()];
-    field.grid(&grid, &mut samples)?;
-    let seen = crate::graph::Interval::around(samples.into_iter().filter(|sample| sample.is_finite()));
-    Ok(if seen.is_finite() { (seen.low, seen.high) } else { (0.0, 1.0) })
 }

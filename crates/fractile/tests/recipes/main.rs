@@ -1,6 +1,7 @@
 //! The recipe API, tested from outside.
 
 mod conformance;
+mod defaults;
 mod derivatives;
 mod diagnostics;
 mod faults;
