@@ -9,7 +9,7 @@ use crate::solid::Probe;
 use crate::vector::Vector;
 
 /// A ray that is still creeping along a surface after this many steps has hit it.
-const MAX_STEPS: usize = 4096;
+pub(super) const MAX_STEPS: usize = 4096;
 
 /// An `implicit` distance is no bound, so a step by it is at most this share of the bounding radius.
 /// A step from where a distance is NaN is this long.

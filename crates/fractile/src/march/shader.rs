@@ -5,7 +5,7 @@ use fractile_fields::engine::Unary;
 use super::Scene;
 use super::camera::Lens;
 use super::light::{self, CLAY, GLOSS, GROUND, HEIGHTS, Radiance, SKY, SLATE, SUN};
-use super::rays::{CAUTIOUS, DARK, HARDNESS};
+use super::rays::{CAUTIOUS, DARK, HARDNESS, MAX_STEPS};
 use crate::offload::TILE;
 use crate::shader::{Device, Kernel, Module, Template, float, vector, words};
 use crate::vector::Vector;
@@ -67,7 +67,11 @@ impl Scene {
         }
         marcher.set("sun", vector(SUN.0)).set("sky", vector(SKY.0)).set("ground", vector(GROUND.0));
         marcher.set("clay", vector(CLAY.map(f64::from))).set("slate", vector(SLATE.map(f64::from)));
-        marcher.set("probes", HEIGHTS.len()).table("heights", "f32", HEIGHTS.map(float));
+        marcher.set("steps", MAX_STEPS).set("probes", HEIGHTS.len()).table(
+            "heights",
+            "f32",
+            HEIGHTS.map(float),
+        );
         Ok(marcher)
     }
 

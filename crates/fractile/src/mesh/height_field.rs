@@ -3,7 +3,8 @@
 use fractile_fields::Grid;
 
 use super::{Mesh, greedy, unit};
-use crate::{Error, Field, FieldKind, limits};
+use crate::vector::Vector;
+use crate::{Error, Field, limits};
 
 /// Positions are in world coordinates while f32 can place them to this share of a step.
 const PLACEMENT: f64 = 1.0 / 64.0;
@@ -100,9 +101,8 @@ impl<'f> HeightFieldBuilder<'f> {
     fn check(&self) -> Result<(), Error> {
         let [columns, rows, slices] = self.grid.size;
         self.heights.check_number()?;
-        let problem = if let Some(field) = self.colours.filter(|field| field.kind() != FieldKind::Colour) {
-            format!("`{field}` is not a colour")
-        } else if columns < 2 || rows < 2 || slices != 1 {
+        self.colours.map(Field::check_colour).transpose()?;
+        let problem = if columns < 2 || rows < 2 || slices != 1 {
             "a height field's mesh needs at least 2x2 samples, in one slice".to_owned()
         } else if self.grid.len() > limits::MESH_SAMPLES {
             format!("that is past a mesh's limit of {} samples; make it in tiles", limits::MESH_SAMPLES)
@@ -234,6 +234,6 @@ impl Surface {
             [before, here, after] if !after.is_finite() => before - here,
             [before, _, after] => (before - after) / 2.0,
         };
-        unit([fall(at - 1, at + 1), fall(at + self.stride, at - self.stride), self.step])
+        unit(Vector([fall(at - 1, at + 1), fall(at + self.stride, at - self.stride), self.step]))
     }
 }

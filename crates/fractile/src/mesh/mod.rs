@@ -72,7 +72,6 @@ impl Mesh {
 }
 
 /// `vector` at length 1, or straight up if it has no direction.
-pub(crate) fn unit(vector: [f64; 3]) -> [f32; 3] {
-    let length = vector.iter().map(|part| part * part).sum::<f64>().sqrt();
-    if length.is_normal() { vector.map(|part| (part / length) as f32) } else { [0.0, 0.0, 1.0] }
+fn unit(vector: Vector) -> [f32; 3] {
+    vector.unit().map_or([0.0, 0.0, 1.0], |unit| unit.0.map(|part| part as f32))
 }

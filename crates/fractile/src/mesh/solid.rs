@@ -205,7 +205,7 @@ fn normals(mesh: &Mesh) -> Vec<[f32; 3]> {
             *sum = (area + (*sum).into()).0.map(|part| part as f32);
         }
     }
-    sums.iter_mut().for_each(|sum| *sum = unit(Vector::from(*sum).0));
+    sums.iter_mut().for_each(|sum| *sum = unit((*sum).into()));
     sums
 }
 

@@ -13,12 +13,8 @@ pub(crate) fn check_kinds<'f>(
     distance: &Field,
     colours: impl IntoIterator<Item = &'f Field>,
 ) -> Result<(), Error> {
-    let problem = if distance.kind() != FieldKind::Number {
-        format!("`{distance}` is not a number, so it cannot be a distance")
-    } else if let Some(field) = colours.into_iter().find(|field| field.kind() != FieldKind::Colour) {
-        format!("`{field}` is not a colour")
-    } else {
-        return Ok(());
-    };
-    Err(Error::Invalid(problem))
+    if distance.kind() != FieldKind::Number {
+        return Err(Error::Invalid(format!("`{distance}` is not a number, so it cannot be a distance")));
+    }
+    colours.into_iter().try_for_each(Field::check_colour)
 }

@@ -30,10 +30,6 @@ fn radiance_of(stored: vec4<f32>) -> vec4<f32> {
     return vec4(shown.rgb * shown.rgb * shown.a, shown.a);
 }
 
-fn without_nan(a: f32) -> f32 {
-    return select(a, 0.0, is_missing(a));
-}
-
 // Sphere tracing. The depth of the hit, and then 0 for a miss, 1 for a hit, or 2 if the ray began inside.
 fn $name_hit(stage: Stage, direction: vec3<f32>) -> vec2<f32> {
     let chord = sphere_chord(stage, stage.eye, direction);
@@ -41,7 +37,7 @@ fn $name_hit(stage: Stage, direction: vec3<f32>) -> vec2<f32> {
     var outside = -1.0;
     var inside = 3e38;
     var outcome = select(0.0, 1.0, chord.y > 0.0);
-    for (var steps = 0; steps < 4096 && outcome == 1.0; steps++) {
+    for (var steps = 0; steps < $steps && outcome == 1.0; steps++) {
         let gap = $distance(stage.eye + direction * depth, stage.t, stage.pixel);
         let tolerance = cone_radius(stage, depth);
         if is_missing(gap) || gap > tolerance {
@@ -85,7 +81,7 @@ fn $name_daylight(stage: Stage, start: vec3<f32>, tolerance: f32, slope: f32) ->
     let end = sphere_chord(stage, start, stage.to_light).y;
     var gone = 4.0 * tolerance;
     var lit = 1.0;
-    for (var steps = 0; steps < 4096 && lit > $dark && gone < end; steps++) {
+    for (var steps = 0; steps < $steps && lit > $dark && gone < end; steps++) {
         let gap = $distance(start + stage.to_light * gone, stage.t, stage.pixel);
         lit = select(min(lit, $hardness * gap / slope / gone), lit, is_missing(gap));
         gone += min(max(without_nan(gap), tolerance + gone / (4.0 * $hardness)), $longest);

@@ -9,6 +9,10 @@ fn is_missing(a: f32) -> bool {
     return (bitcast<u32>(a) & 0x7fffffffu) > 0x7f800000u;
 }
 
+fn without_nan(a: f32) -> f32 {
+    return select(a, 0.0, is_missing(a));
+}
+
 // The lesser, or NaN if either is.
 fn lesser(a: f32, b: f32) -> f32 {
     return select(select(min(a, b), a, is_missing(a)), b, is_missing(b));

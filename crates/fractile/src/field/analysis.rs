@@ -1,0 +1,87 @@
+//! What a field's graph tells without a sample being taken.
+
+use fractile_fields::Grid;
+use fractile_fields::engine::Binary;
+
+use super::Field;
+use crate::FieldKind;
+use crate::graph::{Builder, Graph, Id, Input, Interval, Node, Op};
+
+impl Field {
+    /// The least and greatest value of a number, if the recipe bounds it.
+    ///
+    /// This follows from the recipe alone, by interval arithmetic, so it is the same for every tile.
+    /// Samples stay inside it but for rounding, and need not come near its ends.
+    pub fn range(&self) -> Option<(f64, f64)> {
+        let range @ Interval { low, high } = self.graph.range(self.outputs[0]);
+        (self.kind != FieldKind::Colour && range.is_finite()).then_some((low, high))
+    }
+
+    /// Whether it depends on `pixel`, the step between samples. If not, it does not depend on the
+    /// grid at all; if so, points need [`Point::pixel`].
+    pub fn uses_pixel(&self) -> bool {
+        self.uses_pixel
+    }
+
+    /// Whether it depends on `t`.
+    pub fn uses_time(&self) -> bool {
+        self.reads(Input::T)
+    }
+
+    /// Whether it depends on `z`.
+    pub fn uses_z(&self) -> bool {
+        self.reads(Input::Z)
+    }
+
+    /// Whether 64-bit arithmetic tells neighbouring samples apart in the middle of `grid`. If not, a
+    /// Julia or Mandelbrot set is magnified so far that its picture is blocks.
+    pub fn resolves(&self, grid: &Grid) -> bool {
+        let middle = grid.point(grid.size[0] / 2, grid.size[1] / 2, 0);
+        let builder = Builder::new(Graph::clone(&self.graph));
+        let position = |call: &Node, east: f64| {
+            let at = [middle.x + east, middle.y, middle.z, middle.t, middle.pixel];
+            let moves: Vec<_> = Input::ALL.into_iter().zip(at.map(|at| builder.number(at))).collect();
+            let part = |&id: &Id| builder.term(id).at(&moves).constant();
+            call.inputs[..3].iter().map(part).collect::<Option<Vec<f64>>>()
+        };
+        self.nodes().all(|call| {
+            let Op::Sample(source) = &call.op else { return true };
+            // Most generators resolve everything, and a position that is warped by one is not followed.
+            let ends =
+                (!source.resolves(0.0, 0.0)).then(|| position(call, 0.0).zip(position(call, grid.step)));
+            ends.flatten().is_none_or(|(here, beside)| {
+                let radius = here.iter().map(|part| part * part).sum::<f64>().sqrt();
+                source.resolves(
+                    radius,
+                    here.iter().zip(beside).map(|(here, beside)| (here - beside).abs()).sum(),
+                )
+            })
+        })
+    }
+
+    /// Whether it is made with `implicit`, whose distance can overstate without limit.
+    pub(crate) fn is_estimate(&self) -> bool {
+        self.nodes().any(|node| node.op == Op::Estimate)
+    }
+
+    /// Whether the recipe shows that it is never negative, or that a part joined to it by `min` stops at 0.
+    pub(crate) fn is_unsigned(&self) -> bool {
+        let is_joint = |node: &Node| matches!(node.op, Op::Binary(Binary::Min | Binary::Max));
+        let parts =
+            self.graph.reachable(&self.outputs, |_, node| if is_joint(node) { node.operands() } else { &[] });
+        let stops = |part: Id| self.graph.range(part).low == 0.0 && self.graph.constant(part).is_none();
+        self.graph.range(self.outputs[0]).low >= 0.0 || parts.into_iter().any(stops)
+    }
+
+    /// All that the field is computed from.
+    fn nodes(&self) -> impl Iterator<Item = &Node> {
+        self.graph
+            .reachable(&self.outputs, |_, node| node.operands())
+            .into_iter()
+            .map(|id| self.graph.node(id))
+    }
+
+    fn reads(&self, input: Input) -> bool {
+        self.outputs.iter().any(|&output| self.graph.reads(output, input))
+    }
+}

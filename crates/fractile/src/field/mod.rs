@@ -1,0 +1,165 @@
+//! One definition of a recipe, compiled and ready to sample.
+
+mod analysis;
+mod derived;
+mod sampling;
+
+use std::fmt;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use fractile_fields::{SetMember, Site};
+
+pub(crate) use sampling::check_supersampling;
+
+use crate::eval::{Interrupt, Program, Sampler};
+use crate::functions::{Member, Regions, Value};
+use crate::graph::{Builder, Graph, Id, Input, Kernels, Op};
+use crate::offload::TileSampler;
+use crate::suggest::brief;
+use crate::{Error, FieldKind, limits};
+
+/// A function of position from a [`Recipe`](crate::Recipe). It is cheap to clone, and `Send + Sync`.
+///
+/// A point, a batch and a grid give the same bits for the same position. The type of the buffer
+/// chooses the form of the samples: see [`Sample`](crate::Sample). Large requests are shared among the threads
+/// of the current rayon pool, unless the field is [`single_threaded`](Self::single_threaded).
+#[derive(Clone, Debug)]
+pub struct Field {
+    name: Arc<str>,
+    /// What messages call it.
+    shown: Arc<str>,
+    kind: FieldKind,
+    value: Value,
+    graph: Arc<Graph>,
+    outputs: Arc<[Id]>,
+    uses_pixel: bool,
+    sampler: Sampler,
+    /// Takes over grids.
+    device: Option<Arc<dyn TileSampler>>,
+    interrupt: Interrupt,
+}
+
+/// Shows the field as a message names it: by its name or its expression, cut short if that is long.
+impl fmt::Display for Field {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.shown)
+    }
+}
+
+impl Field {
+    pub(crate) fn new(name: &str, value: &Value, graph: Graph) -> Result<Self, Error> {
+        let kind = value.kind().ok_or_else(|| {
+            let advice = value.advice().map(|advice| format!("; {advice}")).unwrap_or_default();
+            Error::Invalid(format!(
+                "`{}` is {}, which cannot be sampled{advice}",
+                brief(name),
+                value.describe()
+            ))
+        })?;
+        let builder = Builder::new(graph);
+        let outputs: Vec<Id> = match value {
+            Value::Colour(channels) => channels.to_vec(),
+            Value::Regions(regions) => vec![regions.identity(&builder, Member::Id).id],
+            Value::Set(set) => vec![set.member(&builder, SetMember::Distance).id],
+            _ => value.number(&builder).iter().map(|number| number.id).collect(),
+        };
+        let lone = lone_kernels(&builder, &outputs).unwrap_or_default();
+        let graph = builder.finish();
+        if graph.is_exhausted() {
+            return Err(Error::Invalid(format!(
+                "the recipe is past the limit of {} operations",
+                limits::OPERATIONS
+            )));
+        }
+        let program = Arc::new(Program::compile(&graph, &Input::ALL.map(Input::id), &outputs));
+        let sampler = Sampler { program, lone, parallel: true, supersampling: 1 };
+        Ok(Self {
+            name: name.into(),
+            shown: brief(name).into(),
+            kind,
+            value: value.clone(),
+            uses_pixel: outputs.iter().any(|&output| graph.reads(output, Input::Pixel)),
+            graph: graph.into(),
+            outputs: outputs.into(),
+            sampler,
+            device: None,
+            interrupt: Interrupt::default(),
+        })
+    }
+
+    /// The same field under another name, which messages do not use.
+    pub(crate) fn named(self, name: &str) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
+    pub(crate) fn regions(&self) -> Result<&Regions, Error> {
+        match &self.value {
+            Value::Regions(regions) => Ok(regions),
+            other => Err(Error::Invalid(format!("`{self}` is {}, not regions", other.describe()))),
+        }
+    }
+
+    /// The name or expression that the field was asked for by.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What it gives.
+    pub fn kind(&self) -> FieldKind {
+        self.kind
+    }
+
+    /// The graph, and the nodes of the field's channels.
+    pub(crate) fn graph(&self) -> (&Graph, &[Id]) {
+        (&self.graph, &self.outputs)
+    }
+
+    pub(crate) fn check_number(&self) -> Result<(), Error> {
+        match self.kind {
+            FieldKind::Number => Ok(()),
+            _ => Err(Error::Invalid(format!("`{self}` is not a number, so it cannot be a height"))),
+        }
+    }
+
+    pub(crate) fn check_colour(&self) -> Result<(), Error> {
+        match self.kind {
+            FieldKind::Colour => Ok(()),
+            _ => Err(Error::Invalid(format!("`{self}` is not a colour"))),
+        }
+    }
+
+    /// Visits each site with `x0 <= x < x1` and `y0 <= y < y1` at time `t`, with the id of its parent
+    /// in the layer above. `.where` removes no site, since a region may keep land away from its own.
+    ///
+    /// # Errors
+    /// If the field is not regions with sites, has been moved by `.at`, or `bounds`, which is
+    /// `[x0, y0, x1, y1]`, is no box or holds absurdly many.
+    pub fn sites(
+        &self,
+        bounds: [f64; 4],
+        t: f64,
+        mut visit: impl FnMut(Site, Option<i64>) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
+        let generator =
+            self.regions()?.unmoved_generator(&Builder::new(Graph::clone(&self.graph))).ok_or_else(|| {
+                Error::Invalid(format!(
+                    "`{self}` has no sites to list: it is made of classes, or moved by `.at`"
+                ))
+            })?;
+        Ok(generator.kernel().each_site(bounds, t, &mut visit)?)
+    }
+}
+
+/// The kernels of the generator whose result, at the plain position, is all that `outputs` is.
+fn lone_kernels(builder: &Builder, outputs: &[Id]) -> Option<Kernels> {
+    let &[output] = outputs else { return None };
+    let (slot, call) = {
+        let graph = builder.graph();
+        let node = graph.node(output);
+        let Op::Output(slot) = node.op else { return None };
+        (slot, graph.node(node.inputs[0]).clone())
+    };
+    let Op::Sample(source) = call.op else { return None };
+    (*call.inputs == builder.position(&*source)).then(|| source.kernels(slot))
+}

@@ -1,0 +1,122 @@
+//! Asking a field for a point, a batch or a grid, and the settings of that.
+
+use std::sync::Arc;
+
+use fractile_fields::{Grid, Point, Points};
+
+use super::Field;
+use crate::eval::{Interrupt, Sampler};
+use crate::offload::{self, TileSampler};
+use crate::{Error, FieldKind, Sample, limits};
+
+impl Field {
+    /// The sample at one position. For more than a few, a batch or a grid is far faster.
+    ///
+    /// # Errors
+    /// As [`batch`](Self::batch).
+    #[inline]
+    pub fn point<T: Sample>(&self, point: impl Into<Point>) -> Result<T, Error> {
+        match self.sampler.kernel::<T>() {
+            // Games ask like this all the time, and here nothing can be wrong.
+            Some(kernel) if !self.uses_pixel && self.interrupt.is_never() => Ok(kernel.one(point.into())),
+            _ => self.batch_of_one(point.into()),
+        }
+    }
+
+    #[inline(never)]
+    fn batch_of_one<T: Sample>(&self, point: Point) -> Result<T, Error> {
+        let mut out = [T::default()];
+        self.batch(Points::from(&point), &mut out)?;
+        Ok(out[0])
+    }
+
+    /// Writes the sample at each of `points` to `out`.
+    ///
+    /// # Errors
+    /// If `T` does not suit the field, the slices differ in length, or the field
+    /// [uses `pixel`](Self::uses_pixel) and the points have none.
+    pub fn batch<T: Sample>(&self, points: Points<'_>, out: &mut [T]) -> Result<(), Error> {
+        self.check::<T>(points.pixel)?;
+        points.check(out.len())?;
+        self.sampler.batch(points, out, &self.interrupt);
+        self.interrupt.check()
+    }
+
+    /// Writes the samples of `grid` to `out`, north row first.
+    ///
+    /// # Errors
+    /// If `T` does not suit the field, `out` does not hold one item for each sample, or the field
+    /// [uses `pixel`](Self::uses_pixel) and the step is not above 0.
+    pub fn grid<T: Sample>(&self, grid: &Grid, out: &mut [T]) -> Result<(), Error> {
+        self.check::<T>(grid.step)?;
+        fractile_fields::Error::check_length("the output", grid.len(), out.len())?;
+        match &self.device {
+            Some(device) => offload::grid(&**device, grid, self.sampler.supersampling, out, &self.interrupt)?,
+            None => self.sampler.grid(grid, out, &self.interrupt),
+        }
+        self.interrupt.check()
+    }
+
+    pub(crate) fn is_parallel(&self) -> bool {
+        self.sampler.parallel
+    }
+
+    /// The same field, sampled on the calling thread alone: for callers with a job system of their own.
+    #[must_use]
+    pub fn single_threaded(mut self) -> Self {
+        self.sampler.parallel = false;
+        self
+    }
+
+    /// The same field, but grids, batches and polygons call `should_stop` before each block of samples, on the
+    /// thread that is to compute it. Once it returns true, that request and all later ones of this field fail with
+    /// [`Error::Interrupted`], and leave their buffers partly written.
+    #[must_use]
+    pub fn interruptible(mut self, should_stop: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+        self.interrupt = Interrupt::new(should_stop);
+        self
+    }
+
+    /// The same field, but each sample of a [grid](Self::grid) is the mean of `count` by `count`
+    /// samples spread evenly over the pixel around it. `pixel` stays the grid's step, so lines keep
+    /// their width. Points and batches are not affected.
+    ///
+    /// # Errors
+    /// If `count` is not from 1 to [`limits::SUPERSAMPLING`], or the field gives ids, which have no mean.
+    pub fn supersampled(mut self, count: u32) -> Result<Self, Error> {
+        check_supersampling(count)?;
+        if count > 1 && matches!(self.kind, FieldKind::Id | FieldKind::Regions) {
+            return Err(Error::Invalid(format!("`{self}` gives ids, which cannot be averaged")));
+        }
+        self.sampler.supersampling = count;
+        Ok(self)
+    }
+
+    /// The same field, whose [grids](Self::grid) are filled by `device`.
+    pub(crate) fn offloaded(&self, device: Arc<dyn TileSampler>) -> Self {
+        Self { device: Some(device), ..self.clone() }
+    }
+
+    /// For callers that have checked the field's kind, and give a pixel.
+    pub(crate) fn sampler(&self) -> &Sampler {
+        &self.sampler
+    }
+
+    fn check<T: Sample>(&self, pixel: f64) -> Result<(), Error> {
+        if !T::holds(self.kind) {
+            let kind = if self.kind == FieldKind::Id { "an id" } else { self.value.describe() };
+            return Err(Error::Invalid(format!("`{self}` is {kind}, which does not fit in {}", T::NAME)));
+        }
+        if self.uses_pixel() && !(pixel > 0.0 && pixel.is_finite()) {
+            return Err(Error::NeedsPixel(self.to_string()));
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn check_supersampling(count: u32) -> Result<(), Error> {
+    if (1..=limits::SUPERSAMPLING).contains(&count) {
+        return Ok(());
+    }
+    Err(Error::Invalid(format!("supersampling is from 1 to {}, not {count}", limits::SUPERSAMPLING)))
+}
