@@ -5,6 +5,8 @@
 //! GeoTIFF and PMTiles also seek. None holds more than a band of rows or a frame, so an output may be far
 //! larger than memory. Nothing here opens a file.
 
+#[cfg(any(feature = "asc", feature = "csv"))]
+mod brief;
 mod engine;
 #[cfg(feature = "exr")]
 mod exr;

@@ -128,6 +128,12 @@ impl Inputs for Files {
     }
 }
 
+/// The text of a recipe's file, as the command line reads it.
+#[pyfunction]
+pub(crate) fn decode(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}
+
 fn copy(numbers: Numbers<'_>) -> Vec<f64> {
     numbers.as_array().to_vec()
 }

@@ -16,7 +16,9 @@ use pyo3::prelude::*;
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use crate::{field::Field, grid::Grid, measure::measure, polygons::Polygons, world::World};
+    use crate::{
+        field::Field, files::decode, grid::Grid, measure::measure, polygons::Polygons, world::World,
+    };
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

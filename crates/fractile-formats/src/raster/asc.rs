@@ -6,6 +6,7 @@ use std::iter::Peekable;
 use fractile::Raster;
 
 use super::{File, RasterError, Result};
+use crate::brief::brief;
 
 /// The text is held whole.
 const MAX_BYTES: u64 = 1 << 31;
@@ -80,10 +81,6 @@ fn number((line, word): Word<'_>) -> Result<f64> {
             brief(word)
         ))
     })
-}
-
-fn brief(word: &str) -> String {
-    word.chars().take(40).flat_map(char::escape_debug).collect()
 }
 
 /// The value of each of [`KEYS`] that the file has.

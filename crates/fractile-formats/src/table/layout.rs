@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 
 use fractile::CoordinateColumns;
 
-use super::TableError;
 use super::numbers::is_number;
 use super::records::{Record, Records, Separator};
+use super::{LOST, NOT_UTF_8, TableError};
+use crate::brief::brief;
 
 /// Those that are seldom part of a field come first: `1,5;2,5` is two numbers.
 const SEPARATORS: [u8; 5] = [b'\t', b';', b'|', b',', b' '];
@@ -23,12 +24,11 @@ const USUAL: [[&[&str]; 2]; 4] = [
         &["xcoord", "coordx", "xcoordinate", "xpos", "posx", "positionx", "pointx", "sitex"],
         &["ycoord", "coordy", "ycoordinate", "ypos", "posy", "positiony", "pointy", "sitey"],
     ],
-    [
-        &["longitude", "lon", "lng", "long", "londeg", "longitudedeg", "decimallongitude"],
-        &["latitude", "lat", "latdeg", "latitudedeg", "decimallatitude"],
-    ],
+    [&["longitude", "lon", "lng", "long", "londeg", "longitudedeg", "decimallongitude"], LATITUDES],
     [&["easting", "east"], &["northing", "north"]],
 ];
+
+const LATITUDES: &[&str] = &["latitude", "lat", "latdeg", "latitudedeg", "decimallatitude"];
 
 const UNITS: &[&str] = &[
     "m",
@@ -99,6 +99,9 @@ impl Layout {
                     "" => "the file is empty",
                     _ if text.starts_with("PK") || text.contains('\0') => {
                         "this is not CSV text; save it as \"CSV UTF-8\""
+                    }
+                    _ if text.contains(LOST) => {
+                        "found no positions, and the file is not UTF-8; save it as \"CSV UTF-8\""
                     }
                     _ => {
                         "found no header with x and y or longitude and latitude, and no row with two numbers"
@@ -222,7 +225,7 @@ impl Layout {
 
     /// Whether y is a latitude, which has no thousands to group.
     pub(super) fn is_in_degrees(&self) -> bool {
-        plain(&self.names[self.coordinates[1]]).contains("lat")
+        LATITUDES.contains(&&*plain(&self.names[self.coordinates[1]]))
     }
 
     /// Whether `record` gives the units of the header above it.
@@ -299,6 +302,9 @@ fn unknown_header(header: &Record, wanted: [Option<&str>; 2]) -> String {
     if header.cells().any(is_number) {
         return "this is neither a header with x and y nor a row with two numbers".to_owned();
     }
+    if header.cells().any(|cell| cell.contains(LOST)) {
+        return format!("the header {NOT_UTF_8}");
+    }
     let names = header.cells().take(20).map(brief).collect::<Vec<_>>().join("`, `");
     match wanted.into_iter().flatten().find(|name| header.cells().all(|cell| plain(cell) != plain(name))) {
         Some(missing) if is_number(missing) => {
@@ -319,9 +325,4 @@ fn plain(name: &str) -> String {
 
 pub(super) fn unnamed(index: usize) -> String {
     format!("column{}", index + 1)
-}
-
-/// The start of a cell, for a message.
-pub(super) fn brief(cell: &str) -> &str {
-    cell.char_indices().nth(40).map_or(cell, |(end, _)| &cell[..end])
 }

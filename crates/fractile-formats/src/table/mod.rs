@@ -5,13 +5,15 @@ mod numbers;
 mod records;
 mod sheet;
 
-use std::borrow::Cow;
-
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::Encoding;
-use fractile::{Column, CoordinateColumns, SiteTable};
+use fractile::{CoordinateColumns, SiteTable};
 
 use sheet::Sheet;
+
+/// What decoding leaves of bytes that are not UTF-8.
+const LOST: char = char::REPLACEMENT_CHARACTER;
+
+/// Excel's plain "CSV" is in the code page of its user's language, and does not say which.
+const NOT_UTF_8: &str = "has lost letters, because the file is not UTF-8; save it as \"CSV UTF-8\"";
 
 /// Why a table could not be read. The text names the line and the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -42,8 +44,8 @@ pub struct PointTable {
 
 /// Reads a list of sites.
 ///
-/// - The text is UTF-8, UTF-16 with a byte order mark, or else in the code page that its letters
-///   suggest. Fields are parted by commas, semicolons, tabs, bars or spaces, and may be quoted.
+/// - The text is UTF-8, or UTF-16 with a byte order mark. Letters of another encoding are lost, with a warning.
+/// - Fields are parted by commas, semicolons, tabs, bars or spaces, and may be quoted.
 /// - x and y are the `columns` asked for, or else those with their usual names in any letter case:
 ///   `x` and `y`, `longitude` and `latitude`, `lon` or `lng` and `lat`, `easting` and `northing`.
 ///   With no header, they are the only two columns of numbers.
@@ -54,51 +56,26 @@ pub struct PointTable {
 /// # Errors
 /// If a coordinate is missing or no number, or anything could be read in two ways.
 pub fn read_sites(bytes: &[u8], columns: &CoordinateColumns) -> Result<Parsed<SiteTable>, TableError> {
-    let (text, encoding) = decode(bytes);
+    let text = encoding_rs::UTF_8.decode(bytes).0;
     let mut sheet = Sheet::read(&text, columns, 2)?;
-    let [x, y] = sheet.layout.coordinates;
-    let [site_x, site_y] = sheet.positions()?;
-    let mut table = SiteTable::new(site_x, site_y);
+    let [x, y] = sheet.positions()?;
+    let mut table = SiteTable::new(x, y);
     let velocity = [sheet.layout.find("vx"), sheet.layout.find("vy")];
-    table.velocity = match velocity {
-        [Some(vx), Some(vy)] => Some([sheet.numbers(vx, Some(0.0))?, sheet.numbers(vy, Some(0.0))?]),
-        [None, None] => None,
+    match velocity {
+        [Some(vx), Some(vy)] => {
+            table.velocity = Some([sheet.numbers(vx, Some(0.0))?, sheet.numbers(vy, Some(0.0))?]);
+        }
+        [None, None] => sheet.warn_of_twins(&table.x, &table.y),
         _ => return Err(TableError("sites that move need both a `vx` and a `vy` column".to_owned())),
-    };
-    if table.velocity.is_none() {
-        sheet.warn_of_twins(&table.x, &table.y);
     }
-    let is_kept = |index: usize| {
-        let column = &sheet.columns[index];
-        let unused = column.name() == layout::unnamed(index) && column.cells().all(str::is_empty);
-        !(index == x || index == y || velocity.contains(&Some(index)) || unused)
-    };
-    let kept: Vec<bool> = (0..sheet.columns.len()).map(is_kept).collect();
-    let read = |(index, kept): (usize, bool)| kept.then(|| sheet.optional_numbers(index));
-    let numbers: Vec<_> = kept.into_iter().enumerate().map(read).collect();
-    let Sheet { columns, mut warnings, .. } = sheet;
-    let with_numbers = |(column, numbers): (Column, Option<_>)| match numbers? {
-        Some(numbers) => Some(column.with_numbers(numbers)),
-        None => Some(column),
-    };
-    table.columns = columns.into_iter().zip(numbers).filter_map(with_numbers).collect();
-    if encoding.output_encoding() != encoding_rs::UTF_8
-        && table.columns.iter().any(|column| !column.cells().chain([column.name()]).all(str::is_ascii))
-    {
-        warnings.push(format!(
-            "the file is not UTF-8, so it is read as {}; if letters look wrong, save it as \"CSV UTF-8\"",
-            encoding.name()
-        ));
+    for index in 0..sheet.columns.len() {
+        let is_read = sheet.layout.coordinates.contains(&index) || velocity.contains(&Some(index));
+        if !is_read {
+            table.columns.extend(sheet.take_column(index));
+        }
     }
-    Ok(Parsed { table, warnings })
-}
-
-/// The text and its encoding. Excel's plain "CSV" is in the code page of its user's language, and does not say which.
-fn decode(bytes: &[u8]) -> (Cow<'_, str>, &'static Encoding) {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    let (text, encoding, _) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
-    (text, encoding)
+    sheet.warn_of_lost_letters(&table.columns);
+    Ok(Parsed { table, warnings: sheet.warnings })
 }
 
 /// Reads positions to sample, as [`read_sites`] reads sites. A column `z`, or a third column of
@@ -107,7 +84,7 @@ fn decode(bytes: &[u8]) -> (Cow<'_, str>, &'static Encoding) {
 /// # Errors
 /// As [`read_sites`].
 pub fn read_points(bytes: &[u8], columns: &CoordinateColumns) -> Result<Parsed<PointTable>, TableError> {
-    let (text, _) = decode(bytes);
+    let text = encoding_rs::UTF_8.decode(bytes).0;
     let mut sheet = Sheet::read(&text, columns, 3)?;
     sheet.warnings.extend(
         sheet.layout.find("t").map(|_| "the column `t` is not read: all points share one time".to_owned()),

@@ -55,8 +55,7 @@ fn signed(cell: &str) -> (f64, &str) {
     let unsigned = unsigned
         .or_else(|| cell.strip_prefix('+').or_else(|| cell.strip_suffix(['N', 'E'])).map(|rest| (1.0, rest)));
     let (sign, rest) = unsigned.unwrap_or((1.0, cell));
-    // The last is a degree sign in the Mac's old encoding, read as Windows-1252.
-    (sign, rest.trim_end_matches([' ', '\u{b0}', '\u{a1}']))
+    (sign, rest.trim_end_matches([' ', '\u{b0}']))
 }
 
 /// The value of `digits` if `mark` is the decimal mark, and `grouper` or a space groups thousands.
@@ -117,7 +116,7 @@ pub(super) fn likelier(separator: u8, column: &Column) -> (Decimal, bool) {
     match (separator, has('.'), has(',')) {
         (b',' | b' ', ..) => (Decimal::Point, true),
         (b';', true, _) => (Decimal::Comma, groups('.')),
-        (b';', false, _) => (Decimal::Comma, !groups(',')),
+        (b';', false, _) => (Decimal::Comma, false),
         (_, true, false) if groups('.') => (Decimal::Comma, true),
         (_, points, _) => (Decimal::Point, !points && groups(',')),
     }

@@ -2,10 +2,11 @@
 
 use fractile::{Column, CoordinateColumns};
 
-use super::TableError;
 use super::layout::{self, Layout};
 use super::numbers::{self, Decimal, Reading};
 use super::records::{Record, Records, line_at};
+use super::{LOST, NOT_UTF_8, TableError};
+use crate::brief::brief;
 
 /// The most cells, blank ones included, that a table may have.
 const MAX_CELLS: usize = 100_000_000;
@@ -145,13 +146,13 @@ impl<'t> Sheet<'t> {
     pub(super) fn positions(&mut self) -> Result<[Vec<f64>; 2], TableError> {
         let positions = [self.coordinate(0)?, self.coordinate(1)?];
         let coordinates = self.layout.coordinates;
-        // Semicolons speak for a decimal comma, and a point in every coordinate against it.
+        // Semicolons speak for a decimal comma, but do not prove it.
         if self.shown.is_none()
             && self.layout.separator.byte == b';'
             && !self.layout.is_in_degrees()
-            && self.decimal(&coordinates) == Some(Decimal::Point)
+            && let Some(decimal) = self.decimal(&coordinates)
         {
-            self.warn_of_guess(coordinates[0], Decimal::Point);
+            self.warn_of_guess(&coordinates, decimal);
         }
         // A real site can lie there too, so the row stays.
         if positions.iter().all(|numbers| ends_in_sum(numbers)) {
@@ -180,8 +181,33 @@ impl<'t> Sheet<'t> {
         }
     }
 
+    /// A column that is no coordinate, with its numbers if it has any, unless it has no name and no cell.
+    pub(super) fn take_column(&mut self, index: usize) -> Option<Column> {
+        let numbers = self.optional_numbers(index);
+        let column = std::mem::take(&mut self.columns[index]);
+        match numbers {
+            Some(numbers) => Some(column.with_numbers(numbers)),
+            None if column.name() == layout::unnamed(index) && column.cells().all(str::is_empty) => None,
+            None => Some(column),
+        }
+    }
+
+    /// Names the first cell of `columns` that was not UTF-8.
+    pub(super) fn warn_of_lost_letters(&mut self, columns: &[Column]) {
+        let in_header = columns.iter().map(Column::name).find(|name| name.contains(LOST));
+        let in_rows = || {
+            self.starts.iter().enumerate().find_map(|(row, &start)| {
+                let cell = columns.iter().map(|column| column.text(row)).find(|cell| cell.contains(LOST))?;
+                Some(self.error(start, &format!("\"{}\" {NOT_UTF_8}", brief(cell))).0)
+            })
+        };
+        let doubt =
+            in_header.map(|name| format!("the header's `{}` {NOT_UTF_8}", brief(name))).or_else(in_rows);
+        self.warnings.extend(doubt);
+    }
+
     /// The numbers of a column that may as well be text.
-    pub(super) fn optional_numbers(&mut self, index: usize) -> Option<Vec<f64>> {
+    fn optional_numbers(&mut self, index: usize) -> Option<Vec<f64>> {
         let (column, coordinates) = (&self.columns[index], self.layout.coordinates);
         let has_marks = |&index: &usize| self.columns[index].cells().any(|cell| cell.contains(['.', ',']));
         let told = numbers::shown_by(column.cells())
@@ -191,15 +217,17 @@ impl<'t> Sheet<'t> {
             told.map_or_else(|| numbers::likelier(self.layout.separator.byte, column), |told| (told, true));
         let numbers = numbers::optional(column, Some(decimal))?;
         if !is_settled {
-            self.warn_of_guess(index, decimal);
+            self.warn_of_guess(&[index], decimal);
         }
         Some(numbers)
     }
 
-    /// Gives both readings of the first cell of a column that has two.
-    fn warn_of_guess(&mut self, index: usize, decimal: Decimal) {
-        let column = &self.columns[index];
-        let doubt = column.cells().zip(&self.starts).find_map(|(cell, &start)| {
+    /// Gives both readings of the first cell of these columns that has two.
+    fn warn_of_guess(&mut self, columns: &[usize], decimal: Decimal) {
+        let columns = columns.iter().map(|&index| &self.columns[index]);
+        let mut cells =
+            columns.flat_map(|column| column.cells().zip(&self.starts).map(move |cell| (column, cell)));
+        let doubt = cells.find_map(|(column, (cell, &start))| {
             let Reading::Either { point, comma } = numbers::read(cell) else { return None };
             let (name, taken) = (column.name(), if decimal == Decimal::Point { point } else { comma });
             let doubt = format!(
@@ -234,7 +262,7 @@ impl<'t> Sheet<'t> {
         let [x, y] = self.layout.coordinates;
         let (column, decimal) = (&self.columns[index], self.decimal(&[x, y, index]));
         let number = |(cell, &start): (&str, &usize)| {
-            let (name, shown) = (column.name(), layout::brief(cell));
+            let (name, shown) = (column.name(), brief(cell));
             let problem = match (numbers::read(cell).settle(decimal), blank) {
                 (Reading::Plain(number) | Reading::Shows(number, _), _) => return Ok(number),
                 (_, Some(blank)) if cell.is_empty() => return Ok(blank),
@@ -244,6 +272,7 @@ impl<'t> Sheet<'t> {
                         "`{name}` is {shown}, which could be {point} or {comma}; write it as one of those"
                     )
                 }
+                (Reading::None, _) if cell.contains(LOST) => format!("\"{shown}\" {NOT_UTF_8}"),
                 (Reading::None, _) => {
                     format!("`{name}` is \"{shown}\", which is not a finite decimal number")
                 }

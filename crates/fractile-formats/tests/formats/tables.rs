@@ -138,6 +138,7 @@ fn what_is_wrong_or_ambiguous_is_named_with_its_line() {
         ("x,y,X\n1,2,3", "name the same coordinate"),
         ("x,y\r\n1,2\r\n\r\n3,\r\n", "line 4: `y` is empty"),
         ("x,y\r1,2\r3,abc", "line 3: `y` is \"abc\""),
+        ("x,y\n1,\u{1b}[2J", "line 2: `y` is \"\\u{1b}[2J\""),
         ("x,y\n1,inf", "line 2: `y` is \"inf\""),
         ("x,y\n1,5,2,5", "line 2: there are 4 fields here and 2 above"),
         ("x,y\n\"1,234\",7", "line 2: `x` is 1,234, which could be 1234 or 1.234"),
@@ -162,7 +163,6 @@ fn what_is_wrong_or_ambiguous_is_named_with_its_line() {
 #[test]
 fn doubts_that_leave_the_positions_sound_are_warnings() {
     assert_eq!(warnings(CLEAN.as_bytes()), "");
-    assert!(warnings(b"n,x,y\nA,1,2\nZ\xfcrich,3,4").contains("not UTF-8, so it is read as windows-1252"));
     assert!(warnings(b"n,x,y\nA,1,2\nB,3,4\nSum,4,6").contains("line 4: this looks like a sum"));
     assert!(warnings(b"n,x,y\nA,1,2\nB,,\nC,,\nD,,").contains("with the 2 below it"));
     assert!(warnings(b"n,x,y\n1,1,2\n#2,3,4").contains("line 3: this was read as a row"));
@@ -170,19 +170,20 @@ fn doubts_that_leave_the_positions_sound_are_warnings() {
 }
 
 #[test]
-fn excels_plain_csv_keeps_its_letters() {
-    use encoding_rs::{SHIFT_JIS, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
-    for (encoding, names) in [
-        (WINDOWS_1252, &["Z\u{fc}rich", "King\u{2019}s", "S\u{e3}o Paulo"][..]),
-        // The bytes of the accent and the apostrophe are also a letter of UTF-8.
-        (WINDOWS_1252, &["CAF\u{c9}\u{2019}S", "K\u{f6}ln"]),
-        (WINDOWS_1252, &["Ashford", "C\u{f4}te Sauvage"]),
-        (WINDOWS_1250, &["\u{141}\u{f3}d\u{17a}", "Gda\u{144}sk", "Wroc\u{142}aw"]),
-        (WINDOWS_1251, &["\u{41c}\u{43e}\u{441}\u{43a}\u{432}\u{430}", "\u{422}\u{443}\u{43b}\u{430}"]),
-        (SHIFT_JIS, &["\u{6771}\u{4eac}", "\u{3055}\u{3044}\u{305f}\u{307e}"]),
-    ] {
-        let text = format!("name;x;y\r\n{};1;2\r\n", names.join(";1;2\r\n"));
-        assert_eq!(sites(encoding.encode(&text).0).columns[0].cells().collect::<Vec<_>>(), names);
+fn excels_plain_csv_keeps_its_positions_and_names_the_letters_that_it_loses() {
+    let bytes = encoding_rs::WINDOWS_1252.encode(CLEAN).0;
+    assert_clean_positions(&sites(&bytes), CLEAN);
+    let cause = "has lost letters, because the file is not UTF-8; save it as \"CSV UTF-8\"";
+    assert_eq!(warnings(&bytes), format!("line 2: \"Z\u{fffd}rich\" {cause}"));
+    assert_eq!(warnings(b"x;y;H\xf6he\n1;2;3"), format!("the header's `H\u{fffd}he` {cause}"));
+
+    // Letters that nothing reads are not missed.
+    assert_eq!(warnings(b"St\xe4dte\nx,y\n1,2"), "");
+    assert!(read_points(&bytes, &CoordinateColumns::default()).unwrap().warnings.is_empty());
+
+    for needed in [&b"x;y\n1\xa0200;2"[..], b"x;y\n40\xb0;2", b"40\xb0;2\xb0", b"L\xe4nge;Breite\n1;2"] {
+        let error = read_sites(needed, &CoordinateColumns::default()).unwrap_err().to_string();
+        assert!(error.ends_with("is not UTF-8; save it as \"CSV UTF-8\""), "{error}");
     }
 }
 
@@ -193,7 +194,7 @@ fn a_column_whose_mark_nothing_settles_is_never_read_in_silence() {
         ("1;2;81.000\n3;4;430", 81000.0, true),
         ("1,5;2;81.000\n3;4;12.500", 81000.0, true),
         ("1.5;2;81.000\n3;4;12.500", 81.0, true),
-        ("1;2;81,125\n3;4;12,500", 81.125, true),
+        ("1;2;81,125\n3;4;12,500", 81.125, false),
         ("1;2;81,000\n3;4;430", 81.0, false),
         ("1\t2\t81.000\n3\t4\t12.500", 81.0, false),
         ("1\t2\t81.000\n3\t4\t430", 81000.0, true),
@@ -209,6 +210,11 @@ fn a_column_whose_mark_nothing_settles_is_never_read_in_silence() {
     let doubt = "line 2: `pop` is 81.000, which could be 81 or 81000, and was read as 81000";
     assert!(warnings("x;y;pop\n1;2;81.000").starts_with(doubt));
     assert!(warnings("x;y\n1.200;3.400").contains("could be 1.2 or 1200"));
+    assert!(
+        read_sites(b"plate_x;plate_y\n1.200;3.400", &columns("1", "2")).unwrap().warnings[0]
+            .contains("could be 1.2 or 1200")
+    );
+    assert!(warnings("x;y\n850;3,400").contains("could be 3400 or 3.4, and was read as 3.4"));
     assert_eq!(warnings("lon;lat\n1.200;3.400"), "");
 }
 
@@ -238,7 +244,8 @@ fn a_name_that_starts_with_a_hash_is_never_dropped_in_silence() {
 
 #[test]
 fn degrees_keep_their_hemisphere_in_any_encoding() {
-    for bytes in ["Latitude (\u{b0}N),Longitude (\u{b0}W)\n40.5,74".as_bytes(), b"lat,lon\n40.5\xb0,74\xb0 W"]
+    for bytes in
+        ["Latitude (\u{b0}N),Longitude (\u{b0}W)\n40.5,74".as_bytes(), b"lat (\xb0N),lon (\xb0W)\n40.5,74"]
     {
         let table = sites(bytes);
         assert_eq!((table.x, table.y), (vec![-74.0], vec![40.5]));

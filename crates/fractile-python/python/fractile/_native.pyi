@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from ._files import Files
 
-__all__ = ["VERSION", "Field", "Grid", "Polygons", "World", "measure"]
+__all__ = ["VERSION", "Field", "Grid", "Polygons", "World", "decode", "measure"]
 
 _Kind: TypeAlias = Literal["number", "id", "regions", "colour"]
 _Position: TypeAlias = tuple[float, float, float]
@@ -95,4 +95,5 @@ class World:
         for_polygons: bool,
     ) -> Grid: ...
 
+def decode(bytes: bytes) -> str: ...
 def measure(heights: NDArray[Any], lags: Sequence[int] | None) -> dict[str, Any]: ...

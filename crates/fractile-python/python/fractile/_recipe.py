@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import math
 import os
 import warnings
@@ -391,9 +390,7 @@ def load(
     files: Mapping[str, File] | None = None,
 ) -> Recipe:
     """Reads a `.frac` file. The files that it names are relative to it. The other arguments are `Recipe`'s."""
-    data = read(path, _MAX_RECIPE_BYTES)
-    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = data.decode("utf-16" if is_wide else "utf-8-sig", errors="replace")
+    text = _native.decode(read(path, _MAX_RECIPE_BYTES))
     return Recipe(text, seed, params, files=files, folder=os.path.dirname(path), name=os.fspath(path))
 
 
