@@ -43,7 +43,7 @@ impl Heights {
     /// Takes the range from `flag`, or else from the recipe, or else from the samples of `windows`.
     /// That last would give each tile its own, so a tile is refused it.
     pub(crate) fn new(flag: Option<RangeFlag>, is_tile: bool, windows: &[(&Field, Grid)]) -> Result<Self> {
-        let (field, name) = (windows[0].0, windows[0].0);
+        let field = windows[0].0;
         let declared = field
             .range()
             .filter(|_| field.kind() == FieldKind::Number)
@@ -52,14 +52,14 @@ impl Heights {
             (Some(RangeFlag::Given(levels)), _) | (None, Some(levels)) => levels,
             (Some(RangeFlag::Auto), _) => measure(windows)?,
             (None, None) if is_tile => refuse!(
-                "`{name}` has no known range, so tiles would each be stretched to their own and not match; \
+                "`{field}` has no known range, so tiles would each be stretched to their own and not match; \
                  give `--range LO,HI`, or `clamp` it in the recipe"
             ),
             (None, None) => {
                 let levels = measure(windows)?;
                 let range = console::numbers(&<[f64; 2]>::from(levels.range()));
                 console::note(&format!(
-                    "`{name}` has no known range, so this output's own is used: --range {range}"
+                    "`{field}` has no known range, so this output's own is used: --range {range}"
                 ));
                 levels
             }

@@ -4,7 +4,7 @@
 //! files are complete. An error or a signal removes the temporary files and leaves the old ones be.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
@@ -104,6 +104,12 @@ pub(crate) fn create(path: &Path) -> Result<BufWriter<File>> {
         Ok(file)
     };
     open().map(BufWriter::new).map_err(|error| Failure::writing(path, &error))
+}
+
+/// [Creates](create) a file that is small enough to be made in memory.
+pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    let mut file = create(path)?;
+    file.write_all(bytes).and_then(|()| file.flush()).map_err(|error| Failure::writing(path, &error))
 }
 
 /// Makes a folder and those above it. They stay only if files are put in place in them.

@@ -54,6 +54,10 @@ impl Pixel for u8 {
     }
 }
 
+fn bytes<T: Pixel>(pixels: &[T]) -> Vec<u8> {
+    pixels.iter().flat_map(|pixel| pixel.big_endian()).collect()
+}
+
 /// Up to this many pixels, a picture is compressed well, since it is likely to be shared. Above it,
 /// and for heights, whose low bits hardly compress, that would take far longer than making them.
 const SMALL_PICTURE: usize = 1 << 22;
@@ -106,9 +110,7 @@ pub fn encode_png<T: PngSample>(
     remaining.take(pixels.len()).and_then(|()| remaining.check_none())?;
     let mut writer = encoder::<_, T>(&mut file, size, text)?.write_header().map_err(into_io)?;
     let mut stream = writer.stream_writer_with_size(CHUNK).map_err(into_io)?;
-    for run in pixels.chunks(RUN) {
-        stream.write_all(&run.iter().flat_map(|pixel| pixel.big_endian()).collect::<Vec<u8>>())?;
-    }
+    pixels.chunks(RUN).try_for_each(|run| stream.write_all(&bytes(run)))?;
     stream.finish().map_err(into_io)?;
     writer.finish().map_err(into_io)?;
     Ok(file)
@@ -119,7 +121,6 @@ pub struct PngWriter<W: Write + 'static, T> {
     stream: png::StreamWriter<'static, Watched<W>>,
     failure: Failure,
     remaining: Remaining,
-    bytes: Vec<u8>,
     sample: PhantomData<T>,
 }
 
@@ -133,7 +134,7 @@ impl<W: Write, T: PngSample> PngWriter<W, T> {
         let writer =
             encoder::<_, T>(Watched(out, failure.clone()), size, text)?.write_header().map_err(into_io)?;
         let stream = writer.into_stream_writer_with_size(CHUNK).map_err(into_io)?;
-        Ok(Self { stream, failure, remaining: Remaining::new(&size), bytes: Vec::new(), sample: PhantomData })
+        Ok(Self { stream, failure, remaining: Remaining::new(&size), sample: PhantomData })
     }
 }
 
@@ -141,9 +142,7 @@ impl<W: Write, T: PngSample> Writer<T> for PngWriter<W, T> {
     fn write(&mut self, samples: &[T]) -> io::Result<()> {
         self.remaining.take(samples.len())?;
         for run in samples.chunks(RUN) {
-            self.bytes.clear();
-            self.bytes.extend(run.iter().flat_map(|sample| sample.big_endian()));
-            self.stream.write_all(&self.bytes)?;
+            self.stream.write_all(&bytes(run))?;
             self.failure.check()?;
         }
         Ok(())
@@ -236,10 +235,7 @@ impl<W: Write, T: PngSample> ApngWriter<W, T> {
 
 impl<W: Write, T: PngSample> Writer<T> for ApngWriter<W, T> {
     fn write(&mut self, samples: &[T]) -> io::Result<()> {
-        self.frames.push(samples, |frame| {
-            let bytes: Vec<u8> = frame.iter().flat_map(|sample| sample.big_endian()).collect();
-            self.writer.write_image_data(&bytes).map_err(into_io)
-        })
+        self.frames.push(samples, |frame| self.writer.write_image_data(&bytes(frame)).map_err(into_io))
     }
 
     fn finish(self) -> io::Result<()> {

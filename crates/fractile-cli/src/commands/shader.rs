@@ -1,11 +1,10 @@
 //! `fractile shader`.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use fractile::Language;
 
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 use crate::world::WorldFlags;
 use crate::{console, output};
 
@@ -64,12 +63,9 @@ impl Shader {
             shader = shader.field(field);
         }
         let source = shader.uniforms(!self.no_uniforms).source()?;
-        let Some(path) = self.output.as_ref().filter(|path| path.as_os_str() != "-") else {
-            return console::print(&source);
-        };
-        let mut file = output::create(path)?;
-        file.write_all(source.as_bytes())
-            .and_then(|()| file.flush())
-            .map_err(|error| Failure::writing(path, &error))
+        match self.output.as_ref().filter(|path| path.as_os_str() != "-") {
+            Some(path) => output::write(path, source.as_bytes()),
+            None => console::print(&source),
+        }
     }
 }

@@ -36,7 +36,7 @@ pub(super) struct Layers {
     pub(super) fields: Vec<Field>,
     pub(super) names: Vec<String>,
     normalize: bool,
-    pub(super) splat_maps: usize,
+    engine: Engine,
     /// How many samples of each were not from 0 to 1.
     clipped: [AtomicUsize; MAX_LAYERS],
 }
@@ -57,18 +57,7 @@ impl LayerFlags {
         if let Some(odd) = fields.iter().find(|field| field.kind() != FieldKind::Number) {
             refuse!("`{odd}` cannot be a mask, which is a number from 0 to 1");
         }
-        let mut layers = Layers {
-            fields,
-            names,
-            normalize: self.normalize_masks,
-            splat_maps: 0,
-            clipped: Default::default(),
-        };
-        if engine == Engine::Unity && !layers.is_empty() {
-            layers.splat_maps =
-                (layers.fields.len() + usize::from(layers.has_base())).div_ceil(SPLAT_CHANNELS);
-        }
-        Ok(layers)
+        Ok(Layers { fields, names, normalize: self.normalize_masks, engine, clipped: Default::default() })
     }
 }
 
@@ -93,6 +82,14 @@ impl Layers {
         self.fields.is_empty()
     }
 
+    /// How many pictures hold the layers as their channels, which only Unity wants.
+    pub(super) fn splat_maps(&self) -> usize {
+        if self.engine != Engine::Unity || self.is_empty() {
+            return 0;
+        }
+        (self.fields.len() + usize::from(self.has_base())).div_ceil(SPLAT_CHANNELS)
+    }
+
     /// Whether the splat maps end in a base layer, which has the weight that the masks leave.
     pub(super) fn has_base(&self) -> bool {
         !self.normalize
@@ -108,7 +105,7 @@ impl Layers {
 
     /// What each file is named after: the layers, then the splat maps.
     pub(super) fn labels(&self) -> impl Iterator<Item = String> {
-        self.names.iter().cloned().chain((0..self.splat_maps).map(|map| format!("splat{map}")))
+        self.names.iter().cloned().chain((0..self.splat_maps()).map(|map| format!("splat{map}")))
     }
 
     /// Writes a file for each of the [labels](Self::labels). They go side by side, so that each mask is computed once.

@@ -1,6 +1,5 @@
 //! The numbers to type into an importer, as text and as JSON.
 
-use std::io::Write;
 use std::path::Path;
 
 use fractile::{Grid, Recipe};
@@ -9,7 +8,7 @@ use serde_json::{Map, Value, json};
 
 use super::{Export, Format, Job, word};
 use crate::console::{self, number};
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 use crate::output;
 
 /// Of the JSON. Within a version keys are only ever added.
@@ -60,7 +59,7 @@ impl Report {
             json.insert(setting.key.to_owned(), value(&setting));
             text += &format!("  {}\n", line(&setting));
         }
-        if job.layers.splat_maps > 0 {
+        if job.layers.splat_maps() > 0 {
             let (names, has_base) = (&job.layers.names, job.layers.has_base());
             json.insert("splat_layers".to_owned(), json!(names));
             json.insert("splat_base".to_owned(), json!(has_base));
@@ -87,9 +86,7 @@ impl Report {
             self.text += &format!("  and {} more\n", self.tiles.len() - PRINTED_TILES);
         }
         self.json.insert("tiles".to_owned(), self.tiles.into());
-        let mut file = output::create(path)?;
-        let written = writeln!(file, "{:#}", Value::from(self.json)).and_then(|()| file.flush());
-        written.map_err(|error| Failure::writing(path, &error))?;
+        output::write(path, format!("{:#}\n", Value::from(self.json)).as_bytes())?;
         console::report(&format!("{}\nThese numbers are also in {}.\n", self.text, path.display()))
     }
 }
