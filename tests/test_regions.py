@@ -139,3 +139,40 @@ def test_a_listed_site_with_no_polygon_is_named_with_the_cause(fractile, kind):
     ]
     for lattice in (f"{kind}(30)", f"{kind}(30, period: 60)"):
         assert fractile("regions", "-e", f"{lattice}.where(y > 0)", *view).stderr == ""
+
+
+@pytest.mark.usefixtures("capitals")
+def test_a_query_labels_each_point_as_the_polygon_around_it_is(fractile):
+    recipe = f"{CAPITALS}.where(y < 80); provinces = countries.level(2)"
+    places = [(-100 + column * 1.3, 90 - row * 1.3) for row in range(1, 120, 9) for column in range(1, 160, 9)]
+    (fractile.folder / "p.csv").write_text("".join(f"{x!r},{y!r}\n" for x, y in places))
+    fields = ["--field", "countries", "--field", "x + 1", "--field", "provinces"]
+    rows = fractile.rows("query", "-e", recipe, "--points", "p.csv", *fields, "--label", "TOWN", "--label", "code")
+    assert ",".join(rows[0]) == (
+        "x,y,countries,countries.Town,countries.code,x + 1,provinces,provinces.root_Town,provinces.root_code"
+    )
+    for field, column in [("countries", "Town"), ("provinces", "root_Town"), ("provinces", "root_code")]:
+        expected = np.full(len(places), "", object)
+        for region, polygon in zip(*trace(fractile, recipe, "--field", field), strict=True):
+            expected[shapely.contains_xy(polygon, places)] = region[column].replace("=1+1", "'=1+1")
+        assert [row[f"{field}.{column}"] for row in rows] == expected.tolist()
+        assert len(set(expected)) == 4
+
+
+def test_a_label_is_never_a_formula(fractile):
+    names = ["=A1", "+A1", "-A1", "@A1", "-5", "a=b", 'two,\n"lines"']
+    with (fractile.folder / "a.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([["x", "y", "=n"], *((x, 0, name) for x, name in enumerate(names))])
+    flags = ["-e", 'voronoi(sites: sites("a.csv"))', "--points", "a.csv", "--label", "=n"]
+    labels = [row["value.=n"] for row in fractile.rows("query", *flags)]
+    assert labels == [f"'{name}" for name in names[:4]] + names[4:]
+
+
+@pytest.mark.usefixtures("capitals")
+@pytest.mark.parametrize(
+    ("field", "message"),
+    [("countries", "no column `twon`; did you mean `Town`?"), ("voronoi(9)", "site file"), ("x", "no `--field`")],
+)
+def test_a_label_that_no_field_has_is_refused(fractile, field, message):
+    done = fractile("query", "-e", CAPITALS, "--at", "0,0", "--field", field, "--label", "twon", status=2)
+    assert (done.stdout, message in done.stderr) == ("", True), done.stderr

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shlex
 import shutil
 import subprocess
 from pathlib import Path
@@ -11,7 +10,6 @@ from xml.etree import ElementTree
 
 import numpy as np
 import OpenEXR
-import pyogrio.raw
 import shapely
 import trimesh
 from PIL import Image, ImageSequence
@@ -40,15 +38,17 @@ def follow(fractile, name, saved_in="."):
             assert run(command) == shown
             continue
         for command in block.splitlines():
+            printed = run(command)
+            assert not re.search("^(note|warning): (?!the heights are `height`)", printed, re.MULTILINE)
             if command.startswith("ogrinfo"):
-                # pyogrio brings GDAL's library, but not its commands.
-                *_, file, _, sql = shlex.split(command)
-                answers.append(pyogrio.raw.read(fractile.folder / file, sql=sql, read_geometry=False)[3])
-            else:
-                assert not re.search(
-                    "^(note|warning): (?!the heights are `height`)", run(command), re.MULTILINE
-                )
+                answers.append(features(printed))
     return answers
+
+
+def features(printed: str) -> list[dict[str, str]]:
+    """The fields of each feature, as `ogrinfo` prints them."""
+    each = printed.split("OGRFeature")[1:]
+    return [dict(re.findall(r"^  (\w+) \(\w+\) = (.*)$", feature, re.MULTILINE)) for feature in each]
 
 
 def pixels(path):
@@ -87,9 +87,9 @@ def test_the_chunks(fractile):
 
 
 def test_the_countries(fractile):
-    (names, _), (ids, areas) = follow(fractile, "countries.md")
+    large, provinces = follow(fractile, "countries.md")
     folder = fractile.folder
-    assert list(names) == ["Highkeep", "King's Reach", "Port Sorrel"]
+    assert [country["Name"] for country in large] == ["Highkeep", "King's Reach", "Port Sorrel"]
 
     countries = json.loads((folder / "countries.geojson").read_text(encoding="utf-8"))["features"]
     shapes = [shapely.geometry.shape(country["geometry"]) for country in countries]
@@ -98,8 +98,9 @@ def test_the_countries(fractile):
     for shape, country in zip(shapes, facts, strict=True):
         assert shape.contains(shapely.Point(country["site"]))
         assert country["fill"] not in [facts[other]["fill"] for other in country["neighbours"]]
-    assert (7 in ids, len(ids) > 2) == (True, True)
-    assert abs(areas.sum() / facts[7]["area"] - 1) < 1e-3
+    areas = {int(province["id"]): float(province["area"]) for province in provinces}
+    assert (7 in areas, len(areas) > 2) == (True, True)
+    assert abs(sum(areas.values()) / facts[7]["area"] - 1) < 1e-3
 
     labels = [text.text for text in ElementTree.parse(folder / "realm.svg").findall(".//{*}text")]
     assert (labels, labels[2]) == ([country["Name"] for country in facts], "C\u00f4te Sauvage")
@@ -108,8 +109,10 @@ def test_the_countries(fractile):
     sea = [np.all(picture == picture[0, 0], axis=2) for picture in (first, rolled)]
     assert np.mean(sea[0] != sea[1]) < 1e-3
     assert np.mean(np.any(first != rolled, axis=2)) > 0.05
-    beside_the_capital = Image.open(folder / "province.png").getpixel((522, 512))
-    assert "#" + bytes(beside_the_capital[:3]).hex() == facts[7]["fill"]
+    unfaded = np.all(pixels(folder / "province.png")[..., :3] == list(bytes.fromhex(facts[7]["fill"][1:])), axis=2)
+    ends = [np.flatnonzero(unfaded.any(axis=axis))[[0, -1]] for axis in (0, 1)]
+    assert all(first > 30 and abs(first + last - 1024) < 30 for first, last in ends), "the province is centred"
+    assert max(last - first for first, last in ends) > 850, "and fills the picture"
 
 
 def test_the_countries_first_roll_has_no_neighbours_of_one_colour(fractile):

@@ -28,14 +28,27 @@ pub(crate) fn run(shell: &Shell, words: &[String]) -> Result<()> {
     Ok(())
 }
 
-fn race(shell: &Shell, words: &[String]) -> Result<()> {
-    const PACKAGES: [&str; 3] = ["clang", "cmake", "libclang-dev"];
-    let are_ready = which::which("clang++").is_ok() && which::which("cmake").is_ok();
-    ensure!(
-        are_ready || tools::apt_install(shell, &PACKAGES)?,
-        "FastNoise2 needs a C++ toolchain; on Debian, install {}",
-        PACKAGES.join(" ")
+/// Lints the peers. As on docs.rs, `FastNoise2` then only makes its bindings, and compiles no C++.
+pub(crate) fn lint_peers(shell: &Shell) -> Result<()> {
+    tools::require(shell, "clang and its library", &["clang", "libclang-dev"], || {
+        tools::are_on_path(&["clang"])
+    })?;
+    let target = tools::target_folder(shell);
+    let clippy = cmd!(
+        shell,
+        "cargo clippy --locked --manifest-path benches/peers/Cargo.toml --target-dir {target} --all-features -- -D warnings"
     );
+    Ok(clippy.env("DOCS_RS", "1").run()?)
+}
+
+fn race(shell: &Shell, words: &[String]) -> Result<()> {
+    let are_ready = || tools::are_on_path(&["clang++", "cmake"]);
+    tools::require(
+        shell,
+        "a C++ toolchain, for FastNoise2",
+        &["clang", "cmake", "libclang-dev", "make"],
+        are_ready,
+    )?;
     let target = tools::target_folder(shell).join("peers");
     {
         // Its compiler flags are in that folder's configuration.

@@ -53,7 +53,7 @@ fn test(shell: &Shell) -> Result<()> {
     cmd!(shell, "cargo clippy --locked --workspace --all-targets -- -D warnings").run()?;
     cmd!(shell, "cargo clippy --locked -p fractile-formats --no-default-features -- -D warnings").run()?;
     cmd!(shell, "cargo clippy --locked -p fractile -- -D warnings").run()?;
-    cmd!(shell, "cargo clippy --locked --manifest-path benches/peers/Cargo.toml --target-dir target --all-targets -- -D warnings").run()?;
+    bench::lint_peers(shell)?;
     cmd!(shell, "cargo clippy --locked --manifest-path fuzz/Cargo.toml --target-dir target --no-default-features -- -D warnings")
         .run()?;
     cmd!(shell, "cargo doc --locked --no-deps").env("RUSTDOCFLAGS", "-D warnings").run()?;
@@ -68,6 +68,7 @@ fn readers(shell: &Shell, words: &[String]) -> Result<()> {
     let python = python::with_package(shell, "dev")?;
     let program = tools::fractile(shell)?;
     tools::shader_tools(shell, &program)?;
+    tools::gdal(shell)?;
     let pytest = cmd!(shell, "{python} -m pytest -q tests {words...}").env("FRACTILE", program);
     Ok(pytest.env("NODE_PATH", tools::node_modules(shell)?).run()?)
 }

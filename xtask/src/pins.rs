@@ -1,6 +1,6 @@
 //! The pinned hashes of samples: writing them, and checking them on another kind of processor.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use xshell::{Shell, cmd};
 
 use crate::tools;
@@ -22,13 +22,8 @@ pub(crate) fn check_on_arm(shell: &Shell) -> Result<()> {
         );
         return Ok(());
     }
-    let are_ready =
-        || ["aarch64-linux-gnu-gcc", "qemu-aarch64"].iter().all(|program| which::which(program).is_ok());
-    ensure!(
-        are_ready() || (tools::apt_install(shell, &PACKAGES)? && are_ready()),
-        "the tests need a linker and an emulator for 64-bit ARM; on Debian, install {}",
-        PACKAGES.join(" ")
-    );
+    let are_ready = || tools::are_on_path(&["aarch64-linux-gnu-gcc", "qemu-aarch64"]);
+    tools::require(shell, "a linker and an emulator for 64-bit ARM", &PACKAGES, are_ready)?;
     let (folder, _path) =
         (tools::cross_folder(shell), shell.push_env("PATH", tools::path_with_rust_for(shell, ARM)?));
     cmd!(

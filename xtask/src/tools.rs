@@ -39,16 +39,16 @@ pub(crate) fn path_with_rust_for(shell: &Shell, target: &str) -> Result<OsString
     Ok(env::join_paths([home.join("bin")].into_iter().chain(env::split_paths(&path)))?)
 }
 
-/// The user's `cargo-deny`, else conda-forge's, else one that is compiled here, which takes minutes.
+/// The user's `cargo-deny`, else conda-forge's.
 pub(crate) fn cargo_deny(shell: &Shell) -> Result<PathBuf> {
     const VERSION: &str = "0.19.0";
     let home = target_folder(shell).join("tools").join("cargo-deny");
     let installed =
         || which::which("cargo-deny").or_else(|_| which::which(home.join("bin").join("cargo-deny")));
-    if installed().is_err()
-        && cmd!(shell, "micromamba create -q -y -p {home} -c conda-forge cargo-deny={VERSION}").run().is_err()
-    {
-        cmd!(shell, "cargo install --locked --debug --root {home} cargo-deny@{VERSION}").run()?;
+    if installed().is_err() {
+        cmd!(shell, "micromamba create -q -y -p {home} -c conda-forge cargo-deny={VERSION}").run().context(
+            "this needs cargo-deny; run `cargo install --locked cargo-deny`, or install micromamba",
+        )?;
     }
     Ok(installed()?)
 }
@@ -80,8 +80,34 @@ pub(crate) fn apt_install(shell: &Shell, packages: &[&str]) -> Result<bool> {
         return Ok(false);
     }
     cmd!(shell, "apt-get update -qq").run()?;
-    cmd!(shell, "apt-get install -y -qq {packages...}").env("DEBIAN_FRONTEND", "noninteractive").run()?;
+    cmd!(shell, "apt-get install -y -qq --no-install-recommends {packages...}")
+        .env("DEBIAN_FRONTEND", "noninteractive")
+        .run()?;
     Ok(true)
+}
+
+/// Makes sure of `what`, which these Debian packages give.
+pub(crate) fn require(
+    shell: &Shell,
+    what: &str,
+    packages: &[&str],
+    is_ready: impl Fn() -> bool,
+) -> Result<()> {
+    ensure!(
+        is_ready() || (apt_install(shell, packages)? && is_ready()),
+        "this needs {what}; on Debian, install {}",
+        packages.join(" ")
+    );
+    Ok(())
+}
+
+pub(crate) fn are_on_path(programs: &[&str]) -> bool {
+    programs.iter().all(|program| which::which(program).is_ok())
+}
+
+/// GDAL's commands, which a tutorial runs.
+pub(crate) fn gdal(shell: &Shell) -> Result<()> {
+    require(shell, "GDAL's ogrinfo", &["gdal-bin"], || are_on_path(&["ogrinfo"]))
 }
 
 /// Khronos's compiler, and a GPU that `fractile` can use: a real one, or else Mesa's software driver.
@@ -90,14 +116,9 @@ pub(crate) fn shader_tools(shell: &Shell, fractile: &Path) -> Result<()> {
     let probe = target_folder(shell).join("gpu-probe.npy");
     let are_ready = || {
         let draws = cmd!(shell, "{fractile} render -e x --size 1 --gpu -o {probe}").quiet().ignore_stderr();
-        which::which("glslangValidator").is_ok() && draws.run().is_ok()
+        are_on_path(&["glslangValidator"]) && draws.run().is_ok()
     };
-    ensure!(
-        are_ready() || (apt_install(shell, &PACKAGES)? && are_ready()),
-        "the tests need glslangValidator and a driver for a GPU; on Debian, install {}",
-        PACKAGES.join(" ")
-    );
-    Ok(())
+    require(shell, "glslangValidator and a driver for a GPU", &PACKAGES, are_ready)
 }
 
 /// A Python that has `tests/requirements.txt` installed.

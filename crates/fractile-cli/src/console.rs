@@ -63,14 +63,18 @@ pub(crate) fn report(text: &str) -> Result<()> {
 pub(crate) struct Csv(csv::Writer<StdoutLock<'static>>);
 
 impl Csv {
-    /// Starts with a header. A name that a spreadsheet would run as a formula is marked as text.
+    /// Starts with a header.
     pub(crate) fn new<'n>(names: impl IntoIterator<Item = &'n str>) -> Result<Self> {
         let mut csv = Self(csv::Writer::from_writer(io::stdout().lock()));
-        let as_text = |name: &str| {
-            if name.starts_with(['=', '+', '-', '@']) { format!("'{name}") } else { name.to_owned() }
-        };
-        csv.row(names.into_iter().map(as_text))?;
+        csv.row(names.into_iter().map(Self::text))?;
         Ok(csv)
+    }
+
+    /// The cell for some text. What a spreadsheet would run as a formula is marked with an apostrophe.
+    pub(crate) fn text(text: &str) -> String {
+        let is_formula =
+            text.starts_with(['=', '+', '-', '@', '\t', '\r']) && !text.parse().is_ok_and(f64::is_finite);
+        if is_formula { format!("'{text}") } else { text.to_owned() }
     }
 
     pub(crate) fn row(&mut self, cells: impl IntoIterator<Item = String>) -> Result<()> {

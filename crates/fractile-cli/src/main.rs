@@ -1,6 +1,7 @@
 //! The `fractile` command: a thin front over the `fractile` and `fractile-formats` crates.
 
 mod canvas;
+mod choose;
 mod commands;
 mod console;
 mod failure;

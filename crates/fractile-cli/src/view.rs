@@ -2,11 +2,12 @@
 
 use fractile::{Field, Framing, Grid, Recipe};
 
-use crate::console::number;
+use crate::choose;
+use crate::console::{self, number, numbers};
 use crate::failure::Result;
 use crate::flags::{self, Position, Size};
 
-#[derive(Clone, Copy, Debug, clap::Args)]
+#[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "View (by default, the recipe's own)")]
 pub(crate) struct ViewFlags {
     /// Columns and rows of samples, and slices for a volume [default: 1024x1024]
@@ -20,6 +21,11 @@ pub(crate) struct ViewFlags {
     /// The width of the view, in world units
     #[arg(long, value_name = "W", value_parser = flags::positive, allow_hyphen_values = true)]
     span: Option<f64>,
+
+    /// Fit the view to the region at this point, as in provinces@-90,150 [default REGIONS: the recipe's last]
+    #[arg(long, value_name = "[REGIONS@]X,Y[,Z]", conflicts_with_all = ["center", "origin"])]
+    #[arg(value_parser = RegionAt::parse, allow_hyphen_values = true)]
+    zoom_to: Option<RegionAt>,
 
     /// The position of the north-west sample, in place of --center
     #[arg(long, value_name = "X,Y[,Z]", conflicts_with = "center", value_parser = Position::finite, allow_hyphen_values = true)]
@@ -38,6 +44,23 @@ pub(crate) struct ViewFlags {
     pub(crate) inclusive: bool,
 }
 
+/// The region that a field has at a point.
+#[derive(Clone, Debug)]
+struct RegionAt {
+    field: Option<String>,
+    point: Position,
+}
+
+impl RegionAt {
+    fn parse(text: &str) -> std::result::Result<Self, String> {
+        let (field, point) =
+            text.rsplit_once('@').map_or((None, text), |(field, point)| (Some(field), point));
+        let point =
+            Position::finite(point).map_err(|problem| format!("{problem}, as in provinces@-90,150"))?;
+        Ok(Self { field: field.map(str::to_owned), point })
+    }
+}
+
 impl ViewFlags {
     pub(crate) fn size(&self) -> Size {
         self.size.unwrap_or(Size::square(1024))
@@ -45,31 +68,55 @@ impl ViewFlags {
 
     /// Whether any flag but `--size` is given.
     pub(crate) fn is_placed(&self) -> bool {
-        self.center.or(self.origin).is_some() || self.span.or(self.step).is_some() || self.offset.is_some()
+        self.center.or(self.origin).is_some()
+            || self.span.or(self.step).is_some()
+            || self.offset.is_some()
+            || self.zoom_to.is_some()
     }
 
     /// The same flags with `--inclusive`, for the commands that imply it.
-    pub(crate) fn with_both_edges(self) -> Self {
-        Self { inclusive: true, ..self }
+    pub(crate) fn with_both_edges(&self) -> Self {
+        Self { inclusive: true, ..self.clone() }
     }
 
     /// The samples of `size` at `time`. What the flags leave out comes from the recipe's view.
     pub(crate) fn grid(&self, recipe: &Recipe, size: Size, time: f64) -> Result<Grid> {
-        Ok(self.framing(size, time).grid(recipe).inspect(warn_if_unresolved)?)
+        self.grids(recipe, size, time)?(time)
+    }
+
+    /// What gives those samples at any time. `--zoom-to` fits its region as that is at `start`, and holds still.
+    pub(crate) fn grids<'r>(
+        &self,
+        recipe: &'r Recipe,
+        size: Size,
+        start: f64,
+    ) -> Result<impl Fn(f64) -> Result<Grid> + use<'r>> {
+        let framing = self.framing(recipe, size, start)?;
+        Ok(move |time| {
+            let mut framing = framing;
+            framing.time = time;
+            Ok(framing.grid(recipe).inspect(warn_if_unresolved)?)
+        })
     }
 
     /// The grid whose polygons cover the view.
     pub(crate) fn polygon_grid(&self, recipe: &Recipe, time: f64) -> Result<Grid> {
-        Ok(self.framing(self.size(), time).polygon_grid(recipe).inspect(warn_if_unresolved)?)
+        Ok(self.framing(recipe, self.size(), time)?.polygon_grid(recipe).inspect(warn_if_unresolved)?)
     }
 
-    fn framing(&self, size: Size, time: f64) -> Framing {
+    fn framing(&self, recipe: &Recipe, size: Size, time: f64) -> Result<Framing> {
         let mut framing = Framing::new([size.columns, size.rows, size.slices.unwrap_or(1)]);
         (framing.center, framing.span) = (self.center.map(Position::xyz), self.span);
         (framing.origin, framing.step) = (self.origin.map(Position::xyz), self.step);
         (framing.offset, framing.time, framing.inclusive) =
             (self.offset.unwrap_or_default(), time, self.inclusive);
-        framing
+        let Some(RegionAt { field, point }) = &self.zoom_to else { return Ok(framing) };
+        let regions = choose::regions(recipe, field.as_deref(), "`--zoom-to REGIONS@X,Y`")?;
+        let framing = framing.zoom_to(recipe, &regions, point.xyz())?;
+        let center = numbers(&framing.center.unwrap_or_default()[..2 + usize::from(point.z.is_some())]);
+        let span = framing.span.map(|span| format!(" --span {}", number(span))).unwrap_or_default();
+        console::note(&format!("the view is `--center {center}{span}`"));
+        Ok(framing)
     }
 }
 
@@ -84,7 +131,7 @@ pub(crate) fn warn_if_magnified_too_far(field: &Field, frames: &[Grid]) {
         let message = format!(
             "64-bit numbers cannot resolve a step of {step} in this part of the set, so samples repeat"
         );
-        UNRESOLVED.call_once(|| crate::console::warn(&message));
+        UNRESOLVED.call_once(|| console::warn(&message));
     }
 }
 
@@ -100,6 +147,6 @@ pub(crate) fn warn_if_unresolved(grid: &Grid) {
         let message = format!(
             "near {farthest}, 64-bit numbers are {spacing} apart and cannot resolve a step of {step}, so samples repeat"
         );
-        UNRESOLVED.call_once(|| crate::console::warn(&message));
+        UNRESOLVED.call_once(|| console::warn(&message));
     }
 }

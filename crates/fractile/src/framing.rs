@@ -1,8 +1,16 @@
 //! Choosing a grid by any mix of centre, span, origin and step, as every front lets its users do.
 
-use fractile_fields::Grid;
+mod region;
 
-use crate::{Error, Recipe};
+use fractile_fields::{Grid, Point};
+
+use crate::{Error, Field, Recipe};
+
+/// A view that is zoomed to a region is this many times as wide or as tall as the region.
+const ROOM: f64 = 1.125;
+
+/// A region is looked for with the detail of a picture this many pixels wide.
+const PIXELS: f64 = 1024.0;
 
 /// Where a grid lies, so far as a user has said. The recipe's [view](Recipe::view) supplies the rest.
 ///
@@ -41,6 +49,48 @@ impl Framing {
     /// This many columns, rows and slices of the recipe's own view.
     pub fn new(size: [usize; 3]) -> Self {
         Self { size, ..Self::default() }
+    }
+
+    /// The same, but centred on the region of `regions` that lies at `point`, at this `time`. Unless there is a `span`
+    /// or a `step`, it is as wide as shows all pieces of the region, with a margin.
+    ///
+    /// The region is found by sampling, so a piece or a tip that is under about a 100th of its width may be left out.
+    /// The centre and span are rounded to about a 1000th of it.
+    ///
+    /// ```
+    /// use fractile::{Framing, Recipe};
+    ///
+    /// let world = Recipe::new("squares = classes(floor(x / 100) + 1000 * floor(y / 100)).where(abs(x) < 900)")?;
+    /// let framing = Framing::new([512, 512, 1]).zoom_to(&world, &world.regions()?, [210.0, 390.0])?;
+    /// assert_eq!((framing.center, framing.span), (Some([250.0, 350.0, 0.0]), Some(112.0)));
+    /// # Ok::<(), fractile::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If there is a `center` or an `origin`, the field is not regions, no region lies at the point, or that region
+    /// has no end, as the outermost of a site list and all with a `period` do not.
+    pub fn zoom_to(self, recipe: &Recipe, regions: &Field, point: impl Into<Point>) -> Result<Self, Error> {
+        self.check()?;
+        if self.center.or(self.origin).is_some() {
+            return Err(Error::Invalid(
+                "a view that zooms to a region takes no `center` or `origin`".to_owned(),
+            ));
+        }
+        let (mut at, view) = (point.into(), recipe.view(self.time)?);
+        (at.t, at.pixel) = (self.time, view.span / PIXELS);
+        let mut extent = region::extent(regions, at, view.span)?;
+        if regions.uses_pixel() {
+            // Seen this near, borders have more detail.
+            at.pixel = extent.longer_side() / PIXELS;
+            extent = region::extent(regions, at, view.span)?;
+        }
+        let [columns, rows, _] =
+            self.size.map(|side| side.saturating_sub(usize::from(self.inclusive)).max(1));
+        let ([x, y], [width, height]) = (extent.center(), extent.sides());
+        let fitted = ROOM * width.max(height * columns as f64 / rows as f64);
+        let [x, y, span] = [x, y, fitted].map(|number| rounded(number, ROOM * extent.longer_side()));
+        let span = self.span.or(self.step.is_none().then_some(span));
+        Ok(Self { center: Some([x, y, at.z]), span, ..self })
     }
 
     /// The samples that this means in `recipe`.
@@ -102,4 +152,15 @@ impl Framing {
         };
         Err(Error::Invalid(problem.to_owned()))
     }
+}
+
+/// `number` to the decimal place of the third digit of `scale`, so that a user can type it.
+fn rounded(number: f64, scale: f64) -> f64 {
+    let decimal = || {
+        let place = format!("{scale:e}").split_once('e')?.1.parse::<i32>().ok()? - 2;
+        let units = (number / format!("1e{place}").parse::<f64>().ok()?).round();
+        // Adding 0 makes -0 the same as 0.
+        format!("{}e{place}", units + 0.0).parse().ok()
+    };
+    decimal().unwrap_or(number)
 }

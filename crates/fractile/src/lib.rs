@@ -22,6 +22,7 @@
 //! x is east, y is north and z is up. Row 0 of every grid is its north edge. This crate reads no
 //! files: a recipe gets the ones that it names from the caller's [`Inputs`].
 
+mod columns;
 mod diagnostic;
 mod error;
 mod eval;

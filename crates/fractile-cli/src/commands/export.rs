@@ -18,8 +18,8 @@ use self::tiles::TileFlags;
 use crate::failure::{Result, refuse};
 use crate::heights::{Heights, RangeFlag};
 use crate::view::ViewFlags;
-use crate::world::{self, WorldFlags};
-use crate::{console, output, stream};
+use crate::world::WorldFlags;
+use crate::{choose, console, output, stream};
 
 /// A terrain that is this many times as tall as it is wide has its axes in different units.
 const STEEPEST: f64 = 100.0;
@@ -109,7 +109,7 @@ impl Export {
         let tiling = self.tiles.tiling(engine, self.view.size)?;
         let recipe = self.world.recipe()?;
         let layers = self.layers.layers(&recipe, engine)?;
-        let field = world::heights(&recipe, self.field.as_deref(), &layers.fields)?;
+        let field = choose::heights(&recipe, self.field.as_deref(), &layers.fields)?;
         let whole = self.view.with_both_edges().grid(&recipe, tiles::size(&tiling), self.world.time)?;
         let mut pictures = Vec::new();
         if self.normal {
@@ -173,7 +173,7 @@ impl Export {
 }
 
 fn colour(recipe: &Recipe, name: &str) -> Result<Field> {
-    let field = world::colour(recipe, name)?;
+    let field = choose::colour(recipe, name)?;
     if field.kind() != FieldKind::Colour {
         refuse!("`{field}` is no colour; `ramp` makes one of a number");
     }

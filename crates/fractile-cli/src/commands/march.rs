@@ -11,8 +11,8 @@ use crate::failure::{Result, refuse};
 use crate::film::FilmFlags;
 use crate::flags::{self, Size};
 use crate::gpu::GpuFlag;
-use crate::world::{self, WorldFlags};
-use crate::{console, output};
+use crate::world::WorldFlags;
+use crate::{choose, console, output};
 
 /// The shorter side of the rough picture that shows whether the camera sees anything.
 const GLANCE: usize = 48;
@@ -26,7 +26,7 @@ pub(crate) struct March {
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
 
-    /// The distance to the solid: a definition or any expression [default: the last, or `distance` if that is no number]
+    /// The distance to the solid: a definition or any expression [default: `distance`, or else the last number]
     #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     field: Option<String>,
 
@@ -90,7 +90,7 @@ impl March {
             refuse!("a picture's size is WxH; `render` writes volumes");
         };
         let (recipe, size) = (self.world.recipe()?, [columns, rows]);
-        let distance = world::solid(&recipe, self.field.as_deref())?;
+        let distance = choose::solid(&recipe, self.field.as_deref())?;
         let scene_at = self.scenes(&recipe, &distance)?;
         let film = self
             .film
@@ -98,7 +98,7 @@ impl March {
         let times: Vec<f64> = film.grids.iter().map(|grid| grid.time).collect();
         let first = scene_at(times[0])?;
         if first.is_cut_to_view() {
-            world::note_cut(&distance, "--radius");
+            choose::note_cut(&distance, "--radius");
         }
         let rig = self.camera.rig(&recipe, &first, &times, &scene_at)?;
 
@@ -136,10 +136,10 @@ impl March {
         let mut builder = Scene::builder(recipe).distance(distance.clone()).supersample(self.supersample);
         builder = builder.shadows(!self.no_shadows).occlusion(!self.no_occlusion);
         if let Some(name) = &self.colour {
-            builder = builder.colour(world::colour(recipe, name)?);
+            builder = builder.colour(choose::colour(recipe, name)?);
         }
         if let Some(name) = &self.background {
-            builder = builder.background(world::colour(recipe, name)?);
+            builder = builder.background(choose::colour(recipe, name)?);
         }
         if let Some(radius) = self.radius {
             builder = builder.sphere(self.center, radius);

@@ -12,8 +12,8 @@ use crate::console::{self, number};
 use crate::failure::{Failure, Result, refuse};
 use crate::flags::{ByteOrder, Size};
 use crate::view::ViewFlags;
-use crate::world::{self, WorldFlags};
-use crate::{files, output};
+use crate::world::WorldFlags;
+use crate::{choose, files, output};
 
 /// Below this, the points are visibly off their line.
 const GOOD_FIT: f64 = 0.99;
@@ -108,7 +108,7 @@ impl Measure {
             refuse!("`--byte-order` is for .r16 files");
         }
         let recipe = self.world.recipe()?;
-        let field = world::heights(&recipe, self.field.as_deref(), &[])?;
+        let field = choose::heights(&recipe, self.field.as_deref(), &[])?;
         let grid = self.view.grid(&recipe, self.view.size(), self.world.time)?;
         Ok((format!("`{field}`"), Raster::sample(&field, &grid)?))
     }

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use fractile::{Field, Recipe};
 
 use crate::failure::{Failure, Result, refuse};
-use crate::world::{self, WorldFlags};
-use crate::{console, flags, output};
+use crate::world::WorldFlags;
+use crate::{choose, console, flags, output};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Mesh {
@@ -20,7 +20,7 @@ pub(crate) struct Mesh {
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
 
-    /// The definition to mesh, or any expression of the recipe's names [default: `height`, or else the last number; for a solid, the last, or `distance` if that is no number]
+    /// The definition to mesh, or any expression of the recipe's names [default: `height`, or else the last number; for a solid, `distance`, or else the last number]
     #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     field: Option<String>,
 
@@ -57,9 +57,9 @@ impl Mesh {
         let (name, time) = (self.field.as_deref(), self.world.time);
         let colours = self.colours(&recipe, format)?;
         let mut mesh = if self.solid.solid {
-            self.solid.mesh(&recipe, time, &world::solid(&recipe, name)?, colours.as_ref())?
+            self.solid.mesh(&recipe, time, &choose::solid(&recipe, name)?, colours.as_ref())?
         } else {
-            let heights = world::heights(&recipe, name, &[])?;
+            let heights = choose::heights(&recipe, name, &[])?;
             if heights.uses_z() {
                 console::note("this is the height field at one z; `--solid` meshes a 3D distance field");
             }
@@ -81,7 +81,7 @@ impl Mesh {
     fn colours(&self, recipe: &Recipe, format: Format) -> Result<Option<Field>> {
         Ok(match &self.colour {
             Some(_) if format == Format::Stl => refuse!("an .stl has no colours; use .glb or .obj"),
-            Some(name) => Some(world::colour(recipe, name)?),
+            Some(name) => Some(choose::colour(recipe, name)?),
             None if self.no_colour || format == Format::Stl => None,
             None if self.solid.solid => recipe.solid_colour(),
             None => recipe.heights_colour(),

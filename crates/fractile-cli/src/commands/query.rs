@@ -1,14 +1,17 @@
 //! `fractile query`.
 
+mod printed;
+
 use std::path::PathBuf;
 
-use fractile::{CoordinateColumns, Field, FieldKind, Points, Sample};
+use fractile::{CoordinateColumns, Points};
 
+use self::printed::Printed;
 use crate::console::{self, Csv};
 use crate::failure::{Failure, Result};
-use crate::files;
 use crate::flags::{self, Position};
-use crate::world::{self, WorldFlags};
+use crate::world::WorldFlags;
+use crate::{choose, files};
 
 /// Points that are sampled and printed at a time.
 const BATCH: usize = 1 << 16;
@@ -35,6 +38,10 @@ pub(crate) struct Query {
     #[arg(long = "field", value_name = "NAME", allow_hyphen_values = true)]
     fields: Vec<String>,
 
+    /// After the id of each region, print this column of its site file; may be repeated. The default --field is then the last regions
+    #[arg(long = "label", value_name = "COLUMN")]
+    labels: Vec<String>,
+
     /// The value of `pixel`, for fields that depend on it
     #[arg(long, value_name = "S", value_parser = flags::positive, allow_hyphen_values = true)]
     step: Option<f64>,
@@ -49,21 +56,27 @@ fn columns(text: &str) -> std::result::Result<CoordinateColumns, String> {
 
 impl Query {
     pub(crate) fn run(self) -> Result<()> {
-        let fields = world::fields(&self.world.recipe()?, &self.fields)?;
+        let recipe = self.world.recipe()?;
+        let fields = if self.fields.is_empty() && !self.labels.is_empty() {
+            vec![choose::regions(&recipe, None, "`--field`")?]
+        } else {
+            choose::fields(&recipe, &self.fields)?
+        };
+        let printed = Printed::all(&fields, &self.labels)?;
         let pixel = self.step.unwrap_or(0.0);
         // An empty batch finds what is wrong with the request before anything is printed.
-        fields.iter().try_for_each(|field| cells(field, Points::new(&[], &[]).pixel(pixel)).map(drop))?;
+        printed.iter().try_for_each(|column| column.cells(Points::new(&[], &[]).pixel(pixel)).map(drop))?;
 
         let coordinates = self.coordinates()?;
         let names = ["x", "y", "z"].into_iter().take(coordinates.len());
-        let mut csv = Csv::new(names.chain(fields.iter().map(Field::name)))?;
+        let mut csv = Csv::new(names.chain(printed.iter().map(Printed::name)))?;
         for start in (0..coordinates[0].len()).step_by(BATCH) {
             let batch: Vec<&[f64]> =
                 coordinates.iter().map(|axis| &axis[start..axis.len().min(start + BATCH)]).collect();
             let points = Points::new(batch[0], batch[1]).time(self.world.time).pixel(pixel);
             let points = batch.get(2).map_or(points, |z| points.z(z));
             let mut columns: Vec<_> =
-                fields.iter().map(|field| Ok(cells(field, points)?.into_iter())).collect::<Result<_>>()?;
+                printed.iter().map(|column| Ok(column.cells(points)?.into_iter())).collect::<Result<_>>()?;
             for row in 0..points.len() {
                 let position = batch.iter().map(|axis| console::number(axis[row]));
                 csv.row(position.chain(columns.iter_mut().filter_map(Iterator::next)))?;
@@ -90,18 +103,5 @@ impl Query {
             )
         })?;
         Ok([table.x, table.y].into_iter().chain(table.z).collect())
-    }
-}
-
-fn cells(field: &Field, points: Points<'_>) -> Result<Vec<String>> {
-    fn shown<T: Sample>(field: &Field, points: Points<'_>, show: fn(T) -> String) -> Result<Vec<String>> {
-        let mut samples = vec![T::default(); points.len()];
-        field.batch(points, &mut samples)?;
-        Ok(samples.into_iter().map(show).collect())
-    }
-    match field.kind() {
-        FieldKind::Id | FieldKind::Regions => shown(field, points, |id: i64| id.to_string()),
-        FieldKind::Colour => shown(field, points, |colour| format!("#{:08x}", u32::from_be_bytes(colour))),
-        _ => shown(field, points, console::number),
     }
 }

@@ -9,8 +9,8 @@ use fractile_formats::{GeoJson, Svg};
 
 use crate::failure::{Failure, Result, refuse};
 use crate::view::ViewFlags;
-use crate::world::{self, WorldFlags};
-use crate::{console, flags, output};
+use crate::world::WorldFlags;
+use crate::{choose, console, flags, output};
 
 /// Steps of the progress bar for each field.
 const STEPS: usize = 1000;
@@ -54,9 +54,9 @@ impl Regions {
         };
         let recipe = self.world.recipe()?;
         let fields = if self.fields.is_empty() {
-            vec![world::regions(&recipe, None)?]
+            vec![choose::regions(&recipe, None, "`--field`")?]
         } else {
-            world::fields(&recipe, &self.fields)?
+            choose::fields(&recipe, &self.fields)?
         };
         let grid = self.view.polygon_grid(&recipe, self.world.time)?;
         let file = output::create(&self.output)?;

@@ -13,8 +13,8 @@ use crate::flags::{ByteOrder, Seeds, Size};
 use crate::gpu::GpuFlag;
 use crate::heights::{Heights, RangeFlag};
 use crate::view::ViewFlags;
-use crate::world::{self, WorldFlags};
-use crate::{console, output, sheet, stream};
+use crate::world::WorldFlags;
+use crate::{choose, console, output, sheet, stream};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Render {
@@ -50,7 +50,7 @@ pub(crate) struct Render {
     supersample: u32,
 
     /// Draw a captioned sheet of the seeds from A to B, both included, or of a list such as 3,7,9. --size is each picture's [default: 256x256]
-    #[arg(long, value_name = "A..B", value_parser = Seeds::parse, conflicts_with_all = ["seed", "frames"], allow_hyphen_values = true)]
+    #[arg(long, value_name = "A..B", value_parser = Seeds::parse, conflicts_with_all = ["seed", "frames", "zoom_to"], allow_hyphen_values = true)]
     seeds: Option<Seeds>,
 
     #[command(flatten)]
@@ -126,7 +126,7 @@ impl Render {
             console::note("this is a slice at one z; `fractile march` draws the solid");
         }
         let field = self.gpu.field(on_cpu.clone())?;
-        let film = self.film.film(size, self.world.time, |time| self.view.grid(&recipe, size, time))?;
+        let film = self.film.film(size, self.world.time, self.view.grids(&recipe, size, self.world.time)?)?;
         let moves = |grid: &Grid| grid.with_time(0.0) != film.grids[0].with_time(0.0);
         if film.grids.len() > 1 && !field.uses_time() && !film.grids.iter().any(moves) {
             console::warn(&format!("`{field}` does not depend on t, so all frames are the same"));
@@ -144,7 +144,7 @@ impl Render {
 
     /// The field to sample. In a picture, regions are drawn in their palette.
     fn field(&self, recipe: &Recipe, format: Format) -> Result<Field> {
-        let field = world::field(recipe, self.field.as_deref())?;
+        let field = choose::field(recipe, self.field.as_deref())?;
         let field = if format.is_array() { field } else { field.pictured()? };
         Ok(field.supersampled(self.supersample)?)
     }

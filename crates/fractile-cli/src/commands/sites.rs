@@ -6,8 +6,8 @@ use fractile::View;
 
 use crate::console::{Csv, number};
 use crate::failure::Result;
-use crate::flags;
-use crate::world::{self, WorldFlags};
+use crate::world::WorldFlags;
+use crate::{choose, flags};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Sites {
@@ -37,7 +37,7 @@ impl Sites {
                 [x - span / 2.0, y - span / 2.0, x + span / 2.0, y + span / 2.0]
             }
         };
-        let mut field = world::regions(&recipe, self.field.as_deref())?;
+        let mut field = choose::regions(&recipe, self.field.as_deref(), "`--field`")?;
         if let Some(level) = self.level {
             field = field.level(level)?;
         }

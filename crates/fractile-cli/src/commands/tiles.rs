@@ -10,8 +10,8 @@ use rayon::prelude::*;
 use crate::failure::{Failure, Result, refuse};
 use crate::flags::Size;
 use crate::view::{self, ViewFlags};
-use crate::world::{self, WorldFlags};
-use crate::{console, heights, output};
+use crate::world::WorldFlags;
+use crate::{choose, console, heights, output};
 
 /// The tiles made at once for each thread. A sea tile is done long before a coast, so each needs several.
 const TILES_A_THREAD: usize = 16;
@@ -90,7 +90,7 @@ impl Tiles {
             refuse!("a web map has no `--inclusive` or `--offset`; place it with `--center` and `--span`");
         }
         let recipe = self.world.recipe()?;
-        let field = world::field(&recipe, self.field.as_deref())?;
+        let field = choose::field(&recipe, self.field.as_deref())?;
         let field = field.pictured()?;
         let (encoding, field) = (self.encoding(&field)?, field.supersampled(self.supersample)?);
         let top = self.view.grid(&recipe, self.view.size.unwrap_or(Size::square(512)), self.world.time)?;

@@ -5,6 +5,7 @@ mod defaults;
 mod derivatives;
 mod diagnostics;
 mod faults;
+mod framing;
 mod graphs;
 mod interrupts;
 mod language;

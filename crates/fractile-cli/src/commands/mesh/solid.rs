@@ -3,7 +3,7 @@
 use fractile::{Field, Mesh, Recipe};
 
 use crate::failure::Result;
-use crate::{console, flags, world};
+use crate::{choose, console, flags};
 
 /// Steps of the progress bar.
 const STEPS: usize = 1000;
@@ -57,7 +57,7 @@ impl SolidFlags {
     ) -> Result<Mesh> {
         let bar = console::progress("meshing", STEPS);
         let progress = |share: f64| bar.set_position((share * STEPS as f64) as u64);
-        let note_cut = || bar.suspend(|| world::note_cut(distance, "--bounds"));
+        let note_cut = || bar.suspend(|| choose::note_cut(distance, "--bounds"));
         let mut builder = Mesh::solid(distance).resolution(self.resolution).time(time).progress(&progress);
         builder = match self.bounds {
             Some(bounds) => builder.bounds(bounds),

@@ -1,0 +1,74 @@
+//! The columns that a query prints after its positions.
+
+use fractile::{Column, Field, FieldKind, Points, Sample};
+
+use crate::console::{self, Csv};
+use crate::failure::{Result, refuse};
+
+pub(super) enum Printed<'f> {
+    Samples(&'f Field),
+    /// The cell of a site file in the row that is the id of `roots`.
+    Label {
+        name: String,
+        roots: Field,
+        column: &'f Column,
+    },
+}
+
+impl<'f> Printed<'f> {
+    /// Each field, and after it those of `labels` that its site file has.
+    pub(super) fn all(fields: &'f [Field], labels: &[String]) -> Result<Vec<Self>> {
+        labels.iter().try_for_each(|label| check_label(fields, label))?;
+        let mut printed = Vec::new();
+        for field in fields {
+            printed.push(Self::Samples(field));
+            for column in labels.iter().filter_map(|label| field.root_column(label).ok()) {
+                // As in GeoJSON, so that a province is not taken to have its country's name.
+                let (prefix, roots) =
+                    if field.has_root() { ("root_", field.level(0)?) } else { ("", field.clone()) };
+                let name = format!("{}.{prefix}{}", field.name(), column.name());
+                printed.push(Self::Label { name, roots, column });
+            }
+        }
+        Ok(printed)
+    }
+
+    pub(super) fn name(&self) -> &str {
+        match self {
+            Self::Samples(field) => field.name(),
+            Self::Label { name, .. } => name,
+        }
+    }
+
+    pub(super) fn cells(&self, points: Points<'_>) -> Result<Vec<String>> {
+        match self {
+            Self::Samples(field) => match field.kind() {
+                FieldKind::Id | FieldKind::Regions => shown(field, points, |id: i64| id.to_string()),
+                FieldKind::Colour => {
+                    shown(field, points, |colour| format!("#{:08x}", u32::from_be_bytes(colour)))
+                }
+                _ => shown(field, points, console::number),
+            },
+            Self::Label { roots, column, .. } => shown(roots, points, |id: i64| {
+                usize::try_from(id).map(|row| Csv::text(column.text(row))).unwrap_or_default()
+            }),
+        }
+    }
+}
+
+fn check_label(fields: &[Field], label: &str) -> Result<()> {
+    let regions = || fields.iter().filter(|field| field.kind() == FieldKind::Regions);
+    let Some(first) = regions().next() else {
+        refuse!("`--label` names regions, and no `--field` is regions");
+    };
+    if regions().all(|field| field.root_column(label).is_err()) {
+        first.root_column(label)?;
+    }
+    Ok(())
+}
+
+fn shown<T: Sample>(field: &Field, points: Points<'_>, show: impl Fn(T) -> String) -> Result<Vec<String>> {
+    let mut samples = vec![T::default(); points.len()];
+    field.batch(points, &mut samples)?;
+    Ok(samples.into_iter().map(show).collect())
+}

@@ -1,0 +1,28 @@
+//! What a site file says of the regions that grow from its rows.
+
+use crate::suggest::{brief, did_you_mean_or_list};
+use crate::{Column, Error, Field};
+
+impl Field {
+    /// A column of the site file of these regions, by its name in any letter case. Unlike `.column` in a
+    /// recipe, it may hold any text. A region's row is its id at [level](Self::level) 0.
+    ///
+    /// # Errors
+    /// If the field is not regions of a site file, or that has no such column.
+    pub fn root_column(&self, name: &str) -> Result<&Column, Error> {
+        let Some(table) = self.regions()?.table().filter(|table| !table.columns.is_empty()) else {
+            return Err(Error::Invalid(format!("`{self}` is not made from a site file with other columns")));
+        };
+        table.column(name).ok_or_else(|| {
+            let known: Vec<&str> = table.columns.iter().map(Column::name).collect();
+            let help = did_you_mean_or_list(name, &known, "there is").unwrap_or_default();
+            Error::Invalid(format!("the site file of `{self}` has no column `{}`; {help}", brief(name)))
+        })
+    }
+
+    /// Whether these are regions below level 0 of a partition, for the command line.
+    #[doc(hidden)]
+    pub fn has_root(&self) -> bool {
+        self.regions().is_ok_and(|regions| regions.level() > 0)
+    }
+}
