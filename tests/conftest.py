@@ -12,6 +12,15 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 
 
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "posix: needs fork, signals or limits that Windows lacks")
+
+
+def pytest_runtest_setup(item: pytest.Item) -> None:
+    if item.get_closest_marker("posix") and os.name != "posix":
+        pytest.skip("Windows has no fork, or such signals and limits")
+
+
 class Fractile:
     """The built command, run in a folder of its own."""
 

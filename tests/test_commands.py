@@ -9,8 +9,6 @@ import numpy as np
 import pytest
 from PIL import Image
 
-unix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
-
 
 def test_query_prints_each_kind_of_field(fractile):
     recipe = 'h = x / 3; r = classes(z); c = "#10203040"'
@@ -155,7 +153,7 @@ def test_a_huge_recipe_is_refused(fractile):
     assert "limit" in fractile("query", "a.frac", "--at", "0,0", status=2).stderr
 
 
-@unix_only
+@pytest.mark.posix
 @pytest.mark.parametrize("name", ["a.png", "a.npy", "a.gif", "a.tif", "a.exr", "a.r16"])
 def test_a_write_that_fails_exits_with_1_and_leaves_the_old_output(fractile, name):
     (fractile.folder / name).write_text("old")
@@ -176,7 +174,7 @@ def test_a_write_that_fails_exits_with_1_and_leaves_the_old_output(fractile, nam
     assert {path.name: path.read_text() for path in fractile.folder.iterdir()} == {name: "old"}
 
 
-@unix_only
+@pytest.mark.posix
 def test_a_terminal_gets_a_progress_bar_and_ctrl_c_leaves_the_old_output(fractile):
     (fractile.folder / "a.png").write_text("old")
     terminal, its_stderr = os.openpty()

@@ -13,8 +13,6 @@ import pytest
 
 from fractile import Recipe
 
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no fork or interval timer")
-
 # Over a large grid this is minutes of work, of which one block takes a moment.
 SLOW = "fn deep(k) = perlin(9, octaves: 30, seed: k)\nheight = " + " + ".join(
     f"deep({k})" for k in range(300)
@@ -30,7 +28,7 @@ def ctrl_c_soon():
     signal.signal(signal.SIGALRM, before)
 
 
-@posix_only
+@pytest.mark.posix
 @pytest.mark.parametrize("threads", [1, 2])
 def test_ctrl_c_stops_a_call_partway(ctrl_c_soon, threads):
     world, out = Recipe(SLOW), np.zeros((4096, 4096), "f4")
@@ -82,7 +80,7 @@ def test_threads_share_a_recipe_and_an_array():
     assert np.array_equal(out.reshape(1024, 256), world.render(size=(256, 1024), origin=(0, 0)))
 
 
-@posix_only
+@pytest.mark.posix
 @pytest.mark.filterwarnings("ignore:.*multi-threaded.*:DeprecationWarning")
 def test_a_forked_child_starts_threads_of_its_own():
     world = Recipe("perlin(50) * 3")
