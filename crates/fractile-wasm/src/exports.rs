@@ -6,7 +6,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::error::Result;
 use crate::options::{FIELD, GRID, Options};
-use crate::recipe::Recipe;
+use crate::recipe::{Part, Recipe};
 
 #[wasm_bindgen]
 impl Recipe {
@@ -54,8 +54,7 @@ impl Recipe {
         #[wasm_bindgen(unchecked_param_type = "MeshOptions")] options: JsValue,
     ) -> Result<Vec<u8>> {
         let options = Options::new(options, &[FIELD, GRID, &["colour", "maxError"]])?;
-        let (heights, mut framing) =
-            (self.field_or(&options, fractile::Recipe::heights)?, options.flat_framing()?);
+        let (heights, mut framing) = (self.field_or(&options, Part::Heights)?, options.flat_framing()?);
         framing.inclusive = options.get("inclusive")?.unwrap_or(true);
         let colours = self.colour_or(&options, fractile::Recipe::heights_colour)?;
         let mesh = Mesh::height_field(&heights, &framing.grid(&self.world)?);
@@ -72,7 +71,7 @@ impl Recipe {
     fn trace(&self, options: JsValue) -> Result<([RegionMap; 1], Option<String>)> {
         let options = Options::new(options, &[FIELD, GRID, &["simplify", "label"]])?;
         let grid = options.flat_framing()?.polygon_grid(&self.world)?;
-        let regions = self.field_or(&options, fractile::Recipe::regions)?;
+        let regions = self.field_or(&options, Part::Regions)?;
         let map = [regions.polygons(&grid, options.get("simplify")?.unwrap_or(0.0))?];
         let label: Option<String> = options.get("label")?;
         label.iter().try_for_each(|label| fractile_formats::check_label(label, &map))?;

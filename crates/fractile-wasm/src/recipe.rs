@@ -17,6 +17,14 @@ use crate::solids::KeptScene;
 /// Compiled fields that are kept, so that a caller who makes up expressions does not fill memory.
 const KEPT_FIELDS: usize = 64;
 
+/// What a method needs a field for. The recipe has a usual one for each.
+#[derive(Clone, Copy)]
+pub(crate) enum Part {
+    Heights,
+    Regions,
+    Solid,
+}
+
 /// A checked recipe: one world, with its seed and params fixed. The same recipe, seed and position give the
 /// same bits here as on the command line.
 #[wasm_bindgen]
@@ -25,7 +33,8 @@ pub struct Recipe {
     pub(crate) world: fractile::Recipe,
     files: Arc<Files>,
     compiled: RefCell<BTreeMap<Option<String>, Field>>,
-    pub(crate) solid: OnceCell<std::result::Result<Field, fractile::Error>>,
+    /// The field of each [`Part`].
+    usual: [OnceCell<std::result::Result<Field, fractile::Error>>; 3],
     pub(crate) scene: RefCell<KeptScene>,
 }
 
@@ -51,7 +60,7 @@ impl Recipe {
             world,
             files,
             compiled: RefCell::default(),
-            solid: OnceCell::new(),
+            usual: Default::default(),
             scene: RefCell::default(),
         })
     }
@@ -79,6 +88,18 @@ impl Recipe {
     #[wasm_bindgen(getter, unchecked_return_type = "{ name: string, kind: FieldKind }[]")]
     pub fn fields(&self) -> JsValue {
         plain(&self.world.fields().map(|(name, kind)| json!({ "name": name, "kind": kind.name() })).collect())
+    }
+
+    /// The name of the number that `glb` takes by default, if there is one.
+    #[wasm_bindgen(getter)]
+    pub fn heights(&self) -> Option<String> {
+        self.usual(Part::Heights).ok().map(|heights| heights.name().to_owned())
+    }
+
+    /// The name of the regions that `svg` and `geojson` take by default, if there are any.
+    #[wasm_bindgen(getter)]
+    pub fn regions(&self) -> Option<String> {
+        self.usual(Part::Regions).ok().map(|regions| regions.name().to_owned())
     }
 
     /// What was passed over in the recipe's files.
@@ -121,16 +142,18 @@ impl Recipe {
         self.named(options.get("field")?)
     }
 
-    /// The field that the option `field` names, or else the recipe's `usual` one.
-    pub(crate) fn field_or(
-        &self,
-        options: &Options,
-        usual: fn(&fractile::Recipe) -> std::result::Result<Field, fractile::Error>,
-    ) -> Result<Field> {
-        match options.get("field")? {
-            None => Ok(usual(&self.world)?.single_threaded()),
-            name => self.named(name),
-        }
+    /// The field that the option `field` names, or else the recipe's usual one for that `part`.
+    pub(crate) fn field_or(&self, options: &Options, part: Part) -> Result<Field> {
+        options.get("field")?.map_or_else(|| self.usual(part), |name| self.named(Some(name)))
+    }
+
+    pub(crate) fn usual(&self, part: Part) -> Result<Field> {
+        let choose = || match part {
+            Part::Heights => self.world.heights(),
+            Part::Regions => self.world.regions(),
+            Part::Solid => self.world.solid(),
+        };
+        Ok(self.usual[part as usize].get_or_init(|| choose().map(Field::single_threaded)).clone()?)
     }
 
     /// The field that the option `colour` names, or none for `false`, or else the recipe's `usual` one.
@@ -148,7 +171,7 @@ impl Recipe {
         })
     }
 
-    pub(crate) fn named(&self, name: Option<String>) -> Result<Field> {
+    fn named(&self, name: Option<String>) -> Result<Field> {
         let mut compiled = self.compiled.borrow_mut();
         if let Some(field) = compiled.get(&name) {
             return Ok(field.clone());

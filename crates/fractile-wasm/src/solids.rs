@@ -6,7 +6,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::error::{Result, Thrown};
 use crate::options::{FIELD, MAX_SAMPLES, Options};
-use crate::recipe::Recipe;
+use crate::recipe::{Part, Recipe};
 use crate::samples::rgba;
 
 const CAMERA: &[&str] = &["size", "eye", "target", "fov", "orbit", "zoom", "supersample"];
@@ -20,7 +20,7 @@ impl Recipe {
     /// The name of the distance that `march` and `solidMesh` take by default, if it depends on z.
     #[wasm_bindgen(getter)]
     pub fn solid(&self) -> Option<String> {
-        self.own_solid().ok().filter(Field::uses_z).map(|distance| distance.name().to_owned())
+        self.usual(Part::Solid).ok().filter(Field::uses_z).map(|distance| distance.name().to_owned())
     }
 
     /// The pixels of a ray-marched picture, for an `ImageData`.
@@ -40,7 +40,7 @@ impl Recipe {
     ) -> Result<Vec<u8>> {
         let options = Options::new(options, &[FIELD, CAMERA])?;
         let (pixels, size) = self.trace_rays(&options)?;
-        let text = Provenance::without_grid(&self.world, &self.distance(&options)?).text();
+        let text = Provenance::without_grid(&self.world, &self.field_or(&options, Part::Solid)?).text();
         Ok(encode_png(&pixels, size, &text)?)
     }
 
@@ -59,7 +59,7 @@ impl Recipe {
             Some("glb") | None => false,
             Some(other) => return Err(Thrown::new(format!("a `format` is glb or stl, not `{other}`"))),
         };
-        let (distance, time) = (self.distance(&options)?, options.get("time")?.unwrap_or(0.0));
+        let (distance, time) = (self.field_or(&options, Part::Solid)?, options.get("time")?.unwrap_or(0.0));
         let colours = self.colour_or(&options, fractile::Recipe::solid_colour)?.filter(|_| !is_stl);
         let builder = Mesh::solid(&distance).time(time).near(self.world.view(time)?);
         let builder =
@@ -83,16 +83,8 @@ impl Recipe {
 }
 
 impl Recipe {
-    fn own_solid(&self) -> Result<Field> {
-        Ok(self.solid.get_or_init(|| self.world.solid().map(Field::single_threaded)).clone()?)
-    }
-
-    fn distance(&self, options: &Options) -> Result<Field> {
-        options.get("field")?.map_or_else(|| self.own_solid(), |name| self.named(Some(name)))
-    }
-
     fn scene(&self, options: &Options) -> Result<Scene> {
-        let distance = self.distance(options)?;
+        let distance = self.field_or(options, Part::Solid)?;
         let (time, supersample) =
             (options.get("time")?.unwrap_or(0.0), options.get("supersample")?.unwrap_or(1));
         let (key, mut kept) = ((distance.name().to_owned(), time, supersample), self.scene.borrow_mut());

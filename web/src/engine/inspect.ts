@@ -8,22 +8,22 @@ import type { Inspection, Problem, Reading } from "./world";
 /** More would not fit on the screen. */
 const MOST_READINGS = 40;
 
-export function inspect(recipe: Recipe, wanted: string | undefined, time: number): Inspection {
-  const [defined, output] = [recipe.fields, recipe.describe()];
-  const named = defined.some(({ name }) => name === output.name);
-  const fields = named ? defined : [...defined, { name: output.name, kind: output.kind }];
-  const field = fields.some(({ name }) => name === wanted) ? recipe.describe(wanted) : output;
+/** The definitions, and the output if that is a bare expression. */
+function fieldsOf(recipe: Recipe): Inspection["fields"] {
+  const [defined, { name, kind }] = [recipe.fields, recipe.describe()];
+  return defined.some((field) => field.name === name) ? defined : [...defined, { name, kind }];
+}
 
-  /** The field that the user picked if it is of this kind, else the one with the usual name, else the last. */
-  const pick = (kind: FieldKind, usual?: string): FieldInfo | undefined => {
-    const names = fields.filter((other) => other.kind === kind).map(({ name }) => name);
-    const name = [wanted, usual, names.at(-1)].find((name) => name !== undefined && names.includes(name));
-    return name === undefined ? undefined : recipe.describe(name);
-  };
-  const heights = pick("number", "height");
+export function inspect(recipe: Recipe, wanted: string | undefined, time: number): Inspection {
+  const [fields, output] = [fieldsOf(recipe), recipe.describe()];
+  const picked = fields.some(({ name }) => name === wanted) ? recipe.describe(wanted) : undefined;
+  const field = picked ?? output;
+
+  const describe = (name?: string): FieldInfo | undefined =>
+    name === undefined ? undefined : recipe.describe(name);
+  const heights = picked?.kind === "number" ? picked : describe(recipe.heights);
+  const solid = picked?.kind === "number" && picked.usesZ ? picked : describe(recipe.solid);
   const colours = [field, output].find(({ kind }) => kind === "colour" || kind === "regions");
-  const distance = field.kind === "number" && field.usesZ ? field.name : recipe.solid;
-  const solid = distance === undefined ? undefined : recipe.describe(distance);
 
   const view = recipe.view(time);
   const firstView = JSON.stringify(recipe.view(0));
@@ -36,7 +36,7 @@ export function inspect(recipe: Recipe, wanted: string | undefined, time: number
     field,
     heights,
     colours,
-    regions: pick("regions")?.name,
+    regions: picked?.kind === "regions" ? picked.name : recipe.regions,
     solid,
     view,
     firstView,
@@ -62,6 +62,5 @@ export function read(recipe: Recipe, point: Pair, options: QueryOptions): Readin
     const channels = recipe.query(point, { ...query, dtype: "uint8" });
     return "#" + Array.from(channels, (channel) => channel.toString(16).padStart(2, "0")).join("");
   };
-  const { fields } = inspect(recipe, undefined, 0);
-  return fields.slice(-MOST_READINGS).map(({ name, kind }) => ({ name, value: value(name, kind) }));
+  return fieldsOf(recipe).slice(-MOST_READINGS).map(({ name, kind }) => ({ name, value: value(name, kind) }));
 }
