@@ -47,6 +47,6 @@ pub mod engine {
     pub use crate::math::{Binary, Unary, choose, narrow, widen, widen_one};
     pub use crate::plan::{Form, LayerPlan, ListPlan, Plan};
     pub use crate::points::Values;
-    pub use crate::regions::{CellPolygon, RegionKernel, RegionPlanes, Samples};
+    pub use crate::regions::{CellPolygon, ClassBlend, RegionKernel, RegionPlanes, Samples};
     pub use crate::simd::warm;
 }

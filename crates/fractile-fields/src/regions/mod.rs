@@ -17,7 +17,7 @@ mod tile;
 mod views;
 mod voronoi;
 
-pub use blend::{Blend, BlendLayer, BlendLayers};
+pub use blend::{Blend, BlendLayer, BlendLayers, ClassBlend};
 pub use kernel::{RegionKernel, RegionPlanes, Samples};
 pub use list::SiteList;
 pub use metric::Metric;

@@ -61,7 +61,7 @@ macro_rules! region_generator {
             }
 
             fn check_blend_width(&self, width: f64) -> Result<(), Error> {
-                $crate::regions::blend::check_width(self, width)
+                $crate::regions::blend::Territory::check_width(&$crate::regions::blend::Sited(self), width)
             }
 
             fn blend(&self, at: Samples<'_>, width: f64, out: &mut $crate::BlendLayers) {

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use fractile_fields::{Detail, Period, Seed};
+use fractile_fields::{Detail, Seed};
 
 use super::{Function, Regions, Set, Sites, Value};
 use crate::graph::{Builder, Input, Shared, Source, Term};
@@ -160,10 +160,11 @@ impl<'c> Call<'c> {
         Seed::new(self.world.borrow().seed, field)
     }
 
-    pub(super) fn period(&self) -> Period {
-        (self.constants::<2>("period").map(Period::from))
-            .or_else(|| self.constants::<3>("period").map(Period::from))
-            .unwrap_or_else(|| self.constant("period").into())
+    /// The period of x, y and z.
+    pub(super) fn period(&self) -> [f64; 3] {
+        (self.constants("period").map(|[x, y]| [x, y, 0.0]))
+            .or_else(|| self.constants("period"))
+            .unwrap_or_else(|| [self.constant("period"); 3])
     }
 
     pub(super) fn input(&self, input: Input) -> Term<'c> {

@@ -8,6 +8,7 @@ mod interval;
 mod rewrite;
 mod source;
 mod term;
+mod whole;
 
 use fractile_fields::engine::{Binary, Unary};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -121,6 +122,14 @@ impl Graph {
             Op::Constant(bits) => Some(f64::from_bits(bits)),
             _ => None,
         }
+    }
+
+    /// The generator that the node is a result of, if it is one, and which result.
+    pub(crate) fn sampled(&self, id: Id) -> Option<(&Shared<dyn Source>, usize)> {
+        let node = self.node(id);
+        let Op::Output(slot) = node.op else { return None };
+        let Op::Sample(source) = &self.node(node.inputs[0]).op else { return None };
+        Some((source, slot))
     }
 
     /// Counts work towards the limit that stops a recipe from exploding.

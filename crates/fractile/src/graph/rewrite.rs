@@ -26,11 +26,9 @@ impl Graph {
     pub(crate) fn smoothed(&mut self, root: Id) -> Id {
         let mut replacements = Vec::new();
         for id in self.reachable(&[root], |_, node| node.operands()) {
-            let node = self.node(id).clone();
-            if let Op::Output(slot) = node.op
-                && let Op::Sample(source) = &self.node(node.inputs[0]).op
-            {
-                replacements.push((id, self.add(Op::Output(source.smooth(slot)), &node.inputs)));
+            if let Some((source, slot)) = self.sampled(id) {
+                let (smooth, call) = (Op::Output(source.smooth(slot)), self.node(id).inputs[0]);
+                replacements.push((id, self.add(smooth, &[call])));
             }
         }
         self.substitute(&[root], &replacements)[0]

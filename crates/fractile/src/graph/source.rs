@@ -77,6 +77,11 @@ pub(crate) trait Source: Debug + Send + Sync {
         None
     }
 
+    /// Whether a result tells regions apart.
+    fn names_regions(&self, _slot: usize) -> bool {
+        false
+    }
+
     /// The result that is like `slot` but has no jumps, for normals to be taken from.
     fn smooth(&self, slot: usize) -> usize {
         slot

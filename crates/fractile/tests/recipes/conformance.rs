@@ -31,6 +31,7 @@ const MORE: &[&str] = &[
     "r = partition(150, depth: 4)\nr.blend(palette(r) * hillshade(60 * r.random * perlin(50)), 30)",
     "a = voronoi(200)\nb = partition(90, depth: 3)\na.blend(b.blend(a.random * b.random + x, 20), 50)",
     "c = classes(3 * perlin(150))\nc.blend(c.random * simplex(40), 25)",
+    "c = classes(sqrt(9 * perlin(150, dims: 3).at(z: z + 9 * t)), period: 200)\nc.blend(c.id, 25)",
     "palette(partition(120).where(perlin(200) > 0).at(x + 30 * simplex(80), y))",
     "raster(\"holed.npy\", outside: perlin(2), interpolation: \"cubic\").at(x + sin(y), y)",
 ];

@@ -1,5 +1,6 @@
 //! The recipe API, tested from outside.
 
+mod blends;
 mod conformance;
 mod defaults;
 mod derivatives;

@@ -1,8 +1,8 @@
-//! Members, masks, classes, columns and blends, as recipes use them.
+//! Members, masks, classes and columns, as recipes use them.
 
 use std::ops::ControlFlow;
 
-use fractile::{Grid, NO_REGION, Point};
+use fractile::{Grid, NO_REGION};
 
 use crate::support::*;
 
@@ -130,78 +130,4 @@ fn f1_is_the_distance_to_the_site_and_stays_in_range() {
             assert!(most <= bound && most > 0.3 * bound, "{metric}: {most} of {bound}");
         }
     }
-}
-
-const BLENDED: [&str; 4] = [
-    "partition(200, depth: 6)",
-    "voronoi(200)",
-    "partition(sites: sites(\"capitals.csv\"))",
-    "classes(3 * perlin(300))",
-];
-
-#[test]
-fn blend_weights_sum_to_one() {
-    for regions in BLENDED {
-        // This depends on the region, and is 7 for each.
-        let sum = field(&format!("r = {regions}\nr.blend(7 + floor(r.random), 40)"));
-        samples::<f64>(&sum, &WINDOW()).into_iter().for_each(|sum| assert_near(sum, 7.0, 1e-12));
-    }
-}
-
-#[test]
-fn a_blend_is_plain_f_away_from_borders() {
-    for regions in ["partition(200, depth: 6, reach: 50)", "voronoi(200)"] {
-        let text = |output: &str| {
-            field(&format!("r = {regions}\nf = r.random * perlin(70).at(x - r.site_x, y)\n{output}"))
-        };
-        let [blended, plain, edge] =
-            ["r.blend(f, 30)", "f", "r.edge"].map(|output| samples::<f64>(&text(output), &WINDOW()));
-        let (far, near): (Vec<usize>, Vec<usize>) = (0..edge.len()).partition(|&index| edge[index] > 30.0);
-        assert!(far.len() > 1000 && far.iter().all(|&index| blended[index] == plain[index]), "{regions}");
-        assert!(
-            near.iter().filter(|&&index| blended[index] != plain[index]).count() > near.len() / 2,
-            "{regions}"
-        );
-    }
-}
-
-#[test]
-fn a_blend_has_no_cliff_or_crease() {
-    // Over a step h, a cliff's second difference stays about 1 and a crease's about h / width.
-    // A smooth field's is about (h / width) squared.
-    let (width, step) = (40.0, 0.1);
-    for regions in BLENDED {
-        let text = |output: &str| field(&format!("r = {regions}\n{output}"));
-        let worst_bend = |field: &fractile::Field| {
-            let line = |row: i32| {
-                (0..6000).map(move |index| {
-                    Point::new(
-                        -300.0 + step * f64::from(index),
-                        f64::from(row) * 25.0 + 0.03 * f64::from(index),
-                    )
-                })
-            };
-            let bends = |row| {
-                batch::<f64>(field, &line(row).collect::<Vec<_>>())
-                    .windows(3)
-                    .map(|v| (v[0] - 2.0 * v[1] + v[2]).abs())
-                    .fold(0.0, f64::max)
-            };
-            (-12..6).map(bends).fold(0.0, f64::max)
-        };
-        assert!(worst_bend(&text("r.random")) > 0.1);
-        let bend = worst_bend(&text(&format!("r.blend(r.random, {width})")));
-        assert!(bend < 25.0 * (step / width) * (step / width), "{regions}: {bend}");
-    }
-}
-
-#[test]
-fn a_blend_reaches_members_through_warps_and_shading() {
-    let blend = |f: &str| samples::<f64>(&field(&format!("r = partition(120)\nr.blend({f}, 30)")), &WINDOW());
-    let warp = "at(x + 8 * simplex(40), y)";
-    assert!(
-        blend(&format!("(r.random * perlin(50)).{warp}")) == blend(&format!("r.random * perlin(50).{warp}"))
-    );
-    // Each region's own ground is level, whatever the step between them.
-    assert!(blend("slope(60 * r.random)").iter().all(|&slope| slope == 0.0));
 }

@@ -1,10 +1,14 @@
 //! Smooth weights for the regions near each sample.
 
+mod classes;
 mod scatter;
+mod territory;
 mod weights;
 
 use std::sync::Arc;
 
+pub use self::classes::ClassBlend;
+pub(crate) use self::territory::{Sited, Territory};
 use self::weights::Weights;
 use super::canvas::{Canvas, Labels, Legend, Palette};
 use super::kernel::{RegionPlanes, Samples};
@@ -49,6 +53,8 @@ pub struct BlendLayers {
     layers: Vec<BlendLayer>,
     weights: Weights,
     palette: Palette,
+    /// Room for a [`ClassBlend`].
+    numbers: Vec<f64>,
 }
 
 /// One region for each sample. The members are those of [`Site`].
@@ -72,18 +78,9 @@ pub struct BlendLayer {
     pub site_z: Vec<f64>,
 }
 
-pub(crate) fn check_width(regions: &dyn Regions, width: f64) -> Result<(), Error> {
-    let layer = regions.naming().layer;
-    let periods = layer.rulers[..layer.placement.dims].iter().filter_map(|ruler| Some(ruler.wrap?.length));
-    // The scattered points repeat too, so a period must hold a few of them, and a countable number.
-    let [low, high] = periods
-        .fold([1e-100, 1e100], |[low, high]: [f64; 2], period| [low.max(period * 1e-15), high.min(period)]);
-    Error::check_range("width", width, low, high).map(|_| ())
-}
-
 impl Blend {
     pub(crate) fn new(regions: &(impl Regions + Clone + 'static), width: f64) -> Result<Self, Error> {
-        check_width(regions, width)?;
+        Sited(regions).check_width(width)?;
         Ok(Self { regions: Arc::new(regions.clone()), width })
     }
 
@@ -91,7 +88,11 @@ impl Blend {
     pub fn point(&self, point: impl Into<Point>) -> Vec<(Site, f64)> {
         let (point, mut weights) = (point.into(), Weights::default());
         weights.begin(1);
-        weights.add(&*self.regions, self.width, Tile::whole(Samples::Points(Points::from(&point)), 0));
+        weights.add(
+            &Sited(&*self.regions),
+            self.width,
+            Tile::whole(Samples::Points(Points::from(&point)), 0),
+        );
         let found =
             weights.layers().iter().map(|layer| (weights.cells[layer.labels[0] as usize], layer.weights[0]));
         let found = found.filter(|(cell, _)| *cell != super::site::NOWHERE);
@@ -119,7 +120,7 @@ impl Blend {
         out.weights.begin(grid.len());
         Axes::for_each_block(grid, |axes, start| {
             out.weights.add(
-                &*self.regions,
+                &Sited(&*self.regions),
                 self.width,
                 Tile { at: Samples::Axes(axes), start, stride: grid.size[0] },
             );
@@ -136,19 +137,28 @@ impl BlendLayers {
     }
 
     pub(crate) fn fill(&mut self, regions: &dyn Regions, width: f64, at: Samples<'_>) {
-        let tile = Tile::whole(at, Tile::whole(at, 0).columns());
-        self.weights.begin(tile.len());
-        self.weights.add(regions, width, tile);
+        self.weigh(&Sited(regions), width, at);
         self.finish(regions);
     }
 
-    fn finish(&mut self, regions: &dyn Regions) {
+    fn weigh(&mut self, regions: &dyn Territory, width: f64, at: Samples<'_>) {
+        let tile = Tile::whole(at, Tile::whole(at, 0).columns());
+        self.weights.begin(tile.len());
+        self.weights.add(regions, width, tile);
+    }
+
+    fn copy_weights(&mut self) {
         self.weights.fill_gaps();
-        let (found, cells) = (self.weights.layers(), &self.weights.cells);
+        let found = self.weights.layers();
         self.layers.resize_with(self.layers.len().max(found.len()), BlendLayer::default);
+        self.layers.iter_mut().zip(found).for_each(|(out, found)| out.weight.clone_from(&found.weights));
+    }
+
+    fn finish(&mut self, regions: &dyn Regions) {
+        self.copy_weights();
+        let (found, cells) = (self.weights.layers(), &self.weights.cells);
         let legend = Legend { naming: regions.naming(), cells, times: Values::Each(&self.weights.times) };
         for (out, found) in self.layers.iter_mut().zip(found) {
-            out.weight.clone_from(&found.weights);
             let len = found.labels.len();
             out.id.resize(len, 0);
             let planes =

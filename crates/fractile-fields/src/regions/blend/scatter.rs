@@ -1,14 +1,13 @@
 //! The points that a blend weighs: the sites of a lattice of their own, each with the region that owns it.
 
+use super::territory::Territory;
 use crate::Points;
 use crate::hash::Kind;
 use crate::lattice::Wrap;
-use crate::regions::canvas::{Canvas, Label};
-use crate::regions::kernel::Samples;
+use crate::regions::canvas::Label;
 use crate::regions::layer::{Layer, Placement};
 use crate::regions::ruler::{FRACTION_BITS, ONE, Ruler};
 use crate::regions::site::{Cell, NOWHERE};
-use crate::regions::views::Regions;
 
 /// The width, in cells. More would follow the border more closely, at a cost that is its square.
 const CELLS_IN_WIDTH: f64 = 3.0;
@@ -30,7 +29,7 @@ pub(super) struct Window {
 
 /// One request.
 pub(super) struct Mixer<'a> {
-    pub(super) regions: &'a dyn Regions,
+    pub(super) regions: &'a dyn Territory,
     pub(super) points: Layer,
     /// How many cells the width reaches along each axis.
     pub(super) radii: [i64; 3],
@@ -42,7 +41,7 @@ pub(super) struct Mixer<'a> {
 pub(super) type Box3 = [std::ops::Range<usize>; 3];
 
 impl Window {
-    /// Places the points and finds their regions, which are labelled from `first` in order of id. The
+    /// Places the points and finds their regions, which are labelled from `first` in order of rank. The
     /// copies that a period makes are in order of place.
     pub(super) fn scatter(&mut self, mixer: &Mixer<'_>, t: f64, pixel: f64, first: Label) {
         let [columns, rows, slices] = self.sides;
@@ -58,13 +57,11 @@ impl Window {
                 positions.push(mixer.points.rulers[axis].position(cell[axis], place[axis]));
             }
         }
-        let ([x, y, z], naming) = (&self.positions, mixer.regions.naming());
+        let [x, y, z] = &self.positions;
         self.owners.resize(x.len(), NOWHERE);
         let points = Points::new(x, y).z(z).time(t).pixel(pixel);
-        mixer
-            .regions
-            .draw(Samples::Points(points), Canvas { cells: Some(&mut self.owners), ..Canvas::default() });
-        let key = |[x, y, z]: Cell| (naming.id([x, y, z]), [z, y, x]);
+        mixer.regions.find_owners(points, &mut self.owners);
+        let key = |[x, y, z]: Cell| (mixer.regions.rank([x, y, z]), [z, y, x]);
         self.distinct.clear();
         self.distinct.extend(self.owners.chunk_by(|a, b| a == b).map(|run| key(run[0])));
         self.distinct.sort_unstable();
@@ -97,11 +94,10 @@ impl Window {
 }
 
 impl<'a> Mixer<'a> {
-    pub(super) fn new(regions: &'a dyn Regions, width: f64) -> Self {
-        let (layer, spacing) = (regions.naming().layer, width / CELLS_IN_WIDTH);
-        let dims = layer.placement.dims;
+    pub(super) fn new(regions: &'a dyn Territory, width: f64) -> Self {
+        let (dims, spacing) = (regions.dims(), width / CELLS_IN_WIDTH);
         let rulers = [0, 1, 2].map(|axis| {
-            let wrap = layer.rulers[axis].wrap.filter(|_| axis < dims);
+            let wrap = regions.wrap(axis).filter(|_| axis < dims);
             Ruler::new(
                 spacing,
                 wrap.map(|wrap| Wrap { cells: (wrap.length / spacing).ceil() as i64, ..wrap }),

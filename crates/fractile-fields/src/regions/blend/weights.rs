@@ -5,16 +5,16 @@
 
 use fearless_simd::prelude::*;
 
-use super::check_width;
 use super::scatter::{Box3, Mixer, Window};
+use super::territory::Territory;
 use crate::points::Values;
-use crate::regions::canvas::{Canvas, Label};
+use crate::regions::canvas::Label;
 use crate::regions::kernel::Samples;
 use crate::regions::ruler::{NO_CELL, Readings, extent};
 use crate::regions::site::{Cell, NOWHERE};
 use crate::regions::tile::{Frame, Tile};
-use crate::regions::views::Regions;
 use crate::simd::{F32s, MAX_LANES, U32s, load};
+use crate::{Point, Points};
 
 /// The most samples along a side of a tile, and the most points in its window.
 const TILE: usize = 128;
@@ -102,18 +102,19 @@ impl Weights {
         }
     }
 
-    pub(super) fn add(&mut self, regions: &dyn Regions, width: f64, tile: Tile<'_>) {
-        let mixer = check_width(regions, width).is_ok().then(|| Mixer::new(regions, width));
+    pub(super) fn add(&mut self, regions: &dyn Territory, width: f64, tile: Tile<'_>) {
+        let mixer = regions.check_width(width).is_ok().then(|| Mixer::new(regions, width));
         let mut add_moment = |tile: Tile<'_>, t: f64| match &mixer {
             Some(mixer) => tile.pieces(TILE).for_each(|tile| self.mix(mixer, tile, t)),
             None => tile.pieces(1).for_each(|sample| self.add_own_region(regions, sample, t)),
         };
-        if regions.naming().moves() { tile.for_each_moment(add_moment) } else { add_moment(tile, 0.0) }
+        if regions.moves() { tile.for_each_moment(add_moment) } else { add_moment(tile, 0.0) }
     }
 
-    fn add_own_region(&mut self, regions: &dyn Regions, sample: Tile<'_>, t: f64) {
-        let mut cell = [NOWHERE];
-        regions.draw(sample.at, Canvas { cells: Some(&mut cell), ..Canvas::default() });
+    fn add_own_region(&mut self, regions: &dyn Territory, sample: Tile<'_>, t: f64) {
+        let ([x, y], mut cell) = (sample.position(0, 0), [NOWHERE]);
+        let point = Point::from([x, y, sample.heights().get(0)]).time(t).pixel(sample.pixel());
+        regions.find_owners(Points::from(&point), &mut cell);
         self.stack.fill(sample.frame(), self.cells.len() as Label);
         self.cells.push(cell[0]);
         self.times.push(t);

@@ -1,10 +1,10 @@
 //! `classes`: regions from a computed number.
 
-use fractile_fields::NO_REGION;
+use fractile_fields::{NO_REGION, Seed};
 
 use super::{Base, Regions};
-use crate::functions::{Call, Function, Parameter, Problem, Value, hash};
-use crate::graph::{Interval, Lookup, Shared, Term};
+use crate::functions::{Accepts, Call, Function, Parameter, Problem, Value, hash};
+use crate::graph::{Builder, Id, Interval, Lookup, Shared, Term};
 
 /// Ids stay below this, 2^53, so that an f64 holds them.
 pub(crate) const ID_LIMIT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
@@ -15,19 +15,61 @@ pub(in crate::functions) const FUNCTIONS: &[Function] = &[Function::new(
      rounded down, and is the id; a negative one counts down from 2^53. NaN is no region.",
     classes,
 )
-.takes(&[Parameter::number("number"), Parameter::SEED])
+.takes(&[
+    Parameter::number("number"),
+    Parameter::SEED,
+    Parameter::new("period", Accepts::Period, "The number's own period, if it has one, so that `.blend` repeats too.")
+        .or(0.0)
+        .by_name(),
+])
 .giving("regions")
 .as_in("classes(3 + 3 * perlin(200, octaves: 3))")];
 
-fn classes(call: &Call<'_>) -> Result<Value, Problem> {
-    let whole = call.number("number").floor();
-    let id = if whole.range().low < 0.0 { whole.less(0.0).choose(whole + ID_LIMIT, whole) } else { whole };
-    // Adding zero turns -0 into 0.
-    let id = whole.abs().less(ID_LIMIT).choose(id + 0.0, NO_REGION as f64);
-    let id = id.within(Interval::new(NO_REGION as f64, ID_LIMIT - 1.0)).id;
-    Ok(Value::Regions(Regions { base: Base::Classes { id, hash: hash::table(call.seed()) }, mask: None }))
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Classes {
+    pub(super) number: Id,
+    pub(super) seed: Seed,
+    /// The bits of each axis's period.
+    period: [u64; 3],
+    hash: Shared<dyn Lookup>,
 }
 
-pub(super) fn random<'g>(id: Term<'g>, hash: &Shared<dyn Lookup>) -> Term<'g> {
-    id.less(0.0).choose(f64::NAN, id.look_up(hash, 0))
+fn classes(call: &Call<'_>) -> Result<Value, Problem> {
+    let (seed, period) = (call.seed(), call.period());
+    if let Some(length) = period.iter().find(|&&length| length < 0.0) {
+        return Err(Problem::with("period", format!("`period` must be 0 or more, not {length}")));
+    }
+    let classes = Classes {
+        number: call.number("number").id,
+        seed,
+        period: period.map(f64::to_bits),
+        hash: hash::table(seed),
+    };
+    Ok(Value::Regions(Regions { base: Base::Classes(classes), mask: None }))
+}
+
+impl Classes {
+    pub(super) fn period(&self) -> [f64; 3] {
+        self.period.map(f64::from_bits)
+    }
+
+    /// The whole value, with its sign, or NaN where there is no class.
+    pub(super) fn class<'g>(&self, graph: &'g Builder) -> Term<'g> {
+        let whole = graph.term(self.number).floor();
+        whole.abs().less(ID_LIMIT).choose(whole, f64::NAN)
+    }
+
+    pub(super) fn id<'g>(&self, graph: &'g Builder) -> Term<'g> {
+        let whole = graph.term(self.number).floor();
+        let id =
+            if whole.range().low < 0.0 { whole.less(0.0).choose(whole + ID_LIMIT, whole) } else { whole };
+        // Adding zero turns -0 into 0.
+        let id = whole.abs().less(ID_LIMIT).choose(id + 0.0, NO_REGION as f64);
+        id.within(Interval::new(NO_REGION as f64, ID_LIMIT - 1.0))
+    }
+
+    pub(super) fn random<'g>(&self, graph: &'g Builder) -> Term<'g> {
+        let id = self.id(graph);
+        id.less(0.0).choose(f64::NAN, id.look_up(&self.hash, 0))
+    }
 }

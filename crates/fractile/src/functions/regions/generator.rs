@@ -44,12 +44,6 @@ impl RegionGenerator {
         matches!(self.typed, Typed::Partition(_))
     }
 
-    /// The root, and those of its other levels that have been asked for.
-    pub(super) fn known_levels(root: &Shared<Self>) -> Vec<Shared<dyn Source>> {
-        let levels = root.levels.lock().unwrap_or_else(PoisonError::into_inner);
-        levels.values().chain([root]).map(|level| Shared::<dyn Source>(level.0.clone())).collect()
-    }
-
     pub(super) fn level(root: &Shared<Self>, level: u32) -> Result<Shared<Self>, Problem> {
         let mut levels = root.levels.lock().unwrap_or_else(PoisonError::into_inner);
         let typed = match (&root.typed, levels.get(&level)) {
@@ -84,6 +78,10 @@ impl Source for RegionGenerator {
 
     fn reads(&self, input: Input) -> bool {
         self.reads.contains(&input)
+    }
+
+    fn names_regions(&self, slot: usize) -> bool {
+        slot < Member::F1 as usize
     }
 
     fn kernels(&self, slot: usize) -> Kernels {

@@ -13,12 +13,13 @@ use std::sync::Arc;
 
 use fractile_fields::NO_REGION;
 
+use classes::Classes;
 pub(crate) use generator::RegionGenerator;
 pub(crate) use lists::Sites;
 
 use super::{Call, Problem, Value};
 use crate::SiteTable;
-use crate::graph::{Builder, Id, Input, Lookup, POSITION_INPUTS, Shared, Term};
+use crate::graph::{Builder, Id, Input, POSITION_INPUTS, Shared, Term};
 
 /// The numbers that regions give, in the order of a [`RegionGenerator`]'s results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,7 +44,7 @@ pub(crate) struct Regions {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Base {
     Cells(Cells),
-    Classes { id: Id, hash: Shared<dyn Lookup> },
+    Classes(Classes),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -80,7 +81,7 @@ impl Regions {
     pub(super) fn nodes_mut(&mut self) -> Vec<&mut Id> {
         let base = match &mut self.base {
             Base::Cells(cells) => &mut cells.position[..],
-            Base::Classes { id, .. } => std::slice::from_mut(id),
+            Base::Classes(classes) => std::slice::from_mut(&mut classes.number),
         };
         base.iter_mut().chain(&mut self.mask).collect()
     }
@@ -100,7 +101,7 @@ impl Regions {
     pub(super) fn position(&self) -> [Id; 2] {
         match &self.base {
             Base::Cells(cells) => [cells.position[0], cells.position[1]],
-            Base::Classes { .. } => [Input::X.id(), Input::Y.id()],
+            Base::Classes(_) => [Input::X.id(), Input::Y.id()],
         }
     }
 
@@ -129,15 +130,15 @@ impl Regions {
 
     pub(crate) fn member<'g>(&self, graph: &'g Builder, member: Member) -> Result<Term<'g>, Problem> {
         match (&self.base, member) {
-            (Base::Classes { .. }, Member::Id | Member::Random) => {}
-            (Base::Classes { .. }, Member::Edge) => {
+            (Base::Classes(_), Member::Id | Member::Random) => {}
+            (Base::Classes(_), Member::Edge) => {
                 let help = "`outline` draws their borders and `.blend` fades across them; for a smooth `f`, \
                             `abs(implicit(f - n))` is about the distance to where class n begins";
                 let why =
                     "classes have no `.edge`: a class is known only where it is sampled, not where it ends";
                 return Err(Problem::new(why).help(help.to_owned()));
             }
-            (Base::Classes { .. }, _) => {
+            (Base::Classes(_), _) => {
                 let help =
                     "use the regions that the classes were computed from, or a `voronoi` or `partition`";
                 let why = "classes have no sites: a class is everywhere that a number has one whole value";
@@ -155,8 +156,8 @@ impl Regions {
     fn unmasked<'g>(&self, graph: &'g Builder, member: Member) -> Term<'g> {
         match &self.base {
             Base::Cells(cells) => cells.member(graph, member),
-            Base::Classes { id, .. } if member == Member::Id => graph.term(*id),
-            Base::Classes { id, hash } => classes::random(graph.term(*id), hash),
+            Base::Classes(classes) if member == Member::Id => classes.id(graph),
+            Base::Classes(classes) => classes.random(graph),
         }
     }
 

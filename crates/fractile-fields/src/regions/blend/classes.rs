@@ -1,0 +1,114 @@
+//! Blending regions that have no sites: each is where a number has one whole value.
+
+use std::cell::RefCell;
+
+use super::territory::Territory;
+use super::{BlendLayer, BlendLayers};
+use crate::lattice::Wrap;
+use crate::regions::kernel::Samples;
+use crate::regions::site::{Cell, NOWHERE};
+use crate::{Error, Points, Seed};
+
+/// The weights of [`Blend`](super::Blend), for classes that the caller computes.
+#[derive(Clone, Copy, Debug)]
+pub struct ClassBlend {
+    /// Places the points.
+    pub seed: Seed,
+    /// After what distance they repeat along each axis, or 0.
+    pub period: [f64; 3],
+    /// Whether the classes depend on z.
+    pub is_solid: bool,
+    /// Whether they depend on time.
+    pub moves: bool,
+    /// How far a class has weight past its border.
+    pub width: f64,
+}
+
+/// Writes the class of each point: a whole number that an i64 holds, or NaN for none.
+type Classify<'a> = &'a dyn Fn(Points<'_>, &mut [f64]);
+
+impl ClassBlend {
+    /// Passes the width, as [`RegionKernel::check_blend_width`](crate::engine::RegionKernel::check_blend_width) does.
+    pub fn check(&self) -> Result<(), Error> {
+        self.classes(&|_, _| (), Vec::new()).check_width(self.width)
+    }
+
+    /// Sets only the `weight` of each layer, and its `id_number` to the class. Points with no class
+    /// count for nothing, unless they are all that a sample has.
+    pub fn fill(&self, at: Samples<'_>, classify: Classify<'_>, out: &mut BlendLayers) {
+        let classes = self.classes(classify, std::mem::take(&mut out.numbers));
+        out.weigh(&classes, self.width, at);
+        out.numbers = classes.numbers.into_inner();
+        out.copy_weights();
+        let (found, cells) = (out.weights.layers(), &out.weights.cells);
+        for (layer, found) in out.layers.iter_mut().zip(found) {
+            let class = |&label: &u32| match cells[label as usize] {
+                NOWHERE => f64::NAN,
+                [class, ..] => class as f64,
+            };
+            layer.id_number.clear();
+            layer.id_number.extend(found.labels.iter().map(class));
+        }
+        if cells.contains(&NOWHERE) {
+            leave_out_classless(&mut out.layers[..found.len()]);
+        }
+    }
+
+    fn classes<'a>(&self, classify: Classify<'a>, numbers: Vec<f64>) -> Classes<'a> {
+        Classes { blend: *self, classify, numbers: numbers.into() }
+    }
+}
+
+/// Having no class comes last in a sample's layers, so those before it share its weight.
+fn leave_out_classless(layers: &mut [BlendLayer]) {
+    for last in 1..layers.len() {
+        let (classes, rest) = layers.split_at_mut(last);
+        let BlendLayer { weight, id_number, .. } = &mut rest[0];
+        for (sample, (weight, class)) in weight.iter_mut().zip(id_number).enumerate() {
+            if *weight > 0.0 && class.is_nan() {
+                let total: f64 = classes.iter().map(|layer| layer.weight[sample]).sum();
+                classes.iter_mut().for_each(|layer| layer.weight[sample] /= total);
+                *weight = 0.0;
+            }
+        }
+    }
+}
+
+struct Classes<'a> {
+    blend: ClassBlend,
+    classify: Classify<'a>,
+    /// Room for its answers.
+    numbers: RefCell<Vec<f64>>,
+}
+
+impl Territory for Classes<'_> {
+    fn seed(&self) -> Seed {
+        self.blend.seed
+    }
+
+    fn dims(&self) -> usize {
+        2 + usize::from(self.blend.is_solid)
+    }
+
+    fn wrap(&self, axis: usize) -> Option<Wrap> {
+        let length = self.blend.period[axis];
+        (length > 0.0).then_some(Wrap { length, cells: 1 })
+    }
+
+    fn moves(&self) -> bool {
+        self.blend.moves
+    }
+
+    fn find_owners(&self, points: Points<'_>, out: &mut [Cell]) {
+        let numbers = &mut *self.numbers.borrow_mut();
+        numbers.resize(out.len(), 0.0);
+        (self.classify)(points, numbers);
+        for (owner, &class) in out.iter_mut().zip(&*numbers) {
+            *owner = if class.is_nan() { NOWHERE } else { [class as i64, 0, 0] };
+        }
+    }
+
+    fn rank(&self, owner: Cell) -> i64 {
+        if owner == NOWHERE { i64::MAX } else { owner[0] }
+    }
+}

@@ -1,0 +1,175 @@
+//! `.blend`: a field averaged over the regions near each point.
+
+mod source;
+
+use std::sync::Arc;
+
+use fractile_fields::engine::ClassBlend;
+use rustc_hash::FxHashSet;
+
+use self::source::{Blend, Weigher};
+use super::{Base, Cells, Classes, Member};
+use crate::eval::{Program, Sampler};
+use crate::functions::{Accepts, Call, Function, Parameter, Problem, Receiver, Value};
+use crate::graph::{Builder, Graph, Id, Input, Kernels, POSITION_INPUTS, Shared, Source};
+use crate::limits;
+
+/// The members that tell regions apart, in the order of a generator's results.
+const BOUND: [Member; 5] = [Member::Id, Member::Random, Member::SiteX, Member::SiteY, Member::SiteZ];
+
+pub(in crate::functions) const FUNCTIONS: &[Function] = &[Function::new(
+    ".blend",
+    "Averages `f` over the regions nearby, so that it has no cliff or crease at a border, nor where three regions meet. \
+     `f` is worked out once for each, with `.id`, `.random`, `.site_x`, `.site_y` and `.column` of these regions standing for \
+     that region's, also where `.at` or shading reads them elsewhere. For `classes`, the number that they were made from \
+     does too, if it is whole. The weights sum to 1.",
+    blend,
+)
+.of(Receiver::Regions)
+.takes(&[
+    Parameter::new("f", Accepts::NumberOrColour, "What differs from region to region."),
+    Parameter::new("width", Accepts::Positive, "Farther than this from any border, the result is plain `f`."),
+])
+.giving("a number or a colour")
+.as_in("r = partition(200)\nr.blend(r.random * perlin(40), width: 40)")];
+
+fn blend(call: &Call<'_>) -> Result<Value, Problem> {
+    let (regions, width, graph) = (call.regions(), call.constant("width"), call.graph);
+    let f = match call.value("f") {
+        Value::Colour(channels) => channels.to_vec(),
+        _ => vec![call.number("f").id],
+    };
+    let blended = match &regions.base {
+        Base::Cells(cells) => over_cells(graph, cells, &f, width)?,
+        Base::Classes(classes) => over_classes(graph, classes, &f, width)?,
+    };
+    let masked: Vec<Id> =
+        blended.into_iter().map(|node| regions.masked(Member::Random, graph.term(node)).id).collect();
+    Ok(masked[..].try_into().map_or(Value::Number(masked[0]), Value::Colour))
+}
+
+fn over_cells(builder: &Builder, cells: &Cells, f: &[Id], width: f64) -> Result<Vec<Id>, Problem> {
+    cells.generator.kernel().check_blend_width(width)?;
+    let (f, own) = (unshifted(builder, f), BOUND.map(|member| cells.member(builder, member).id));
+    let generator = Shared::<dyn Source>(cells.generator.0.clone());
+    let member_of = |graph: &Graph, id: Id| {
+        let (source, slot) = graph.sampled(id)?;
+        (*source == generator && source.names_regions(slot)).then_some(slot)
+    };
+    let split = builder.edit(|graph| Split::new(graph, &f, &own, member_of));
+    let weigher = Weigher::Cells { generator: cells.generator.clone(), width };
+    let help = "call `.blend` on the regions, and the level, whose `.id`, `.random` or site `f` uses";
+    average(builder, &f, split, weigher, Some(cells.position), help)
+}
+
+fn over_classes(builder: &Builder, classes: &Classes, f: &[Id], width: f64) -> Result<Vec<Id>, Problem> {
+    if builder.term(classes.number).constant().is_some() {
+        return Ok(f.to_vec());
+    }
+    let (f, mut classes) = (unshifted(builder, f), classes.clone());
+    classes.number = unshifted(builder, &[classes.number])[0];
+    let (class, mut own) = (classes.class(builder).id, vec![builder.term(classes.number).floor().id]);
+    own.extend(builder.graph().is_whole(classes.number).then_some(classes.number));
+    let split = builder.edit(|graph| Split::new(graph, &f, &own, |_, id| own.contains(&id).then_some(0)));
+
+    let weigher = {
+        let graph = builder.graph();
+        let [is_solid, moves, uses_pixel] =
+            [Input::Z, Input::T, Input::Pixel].map(|input| graph.reads(class, input));
+        let blend = ClassBlend { seed: classes.seed, period: classes.period(), is_solid, moves, width };
+        blend.check()?;
+        let program = Arc::new(Program::compile(&graph, &Input::ALL.map(Input::id), &[class]));
+        let class = Sampler { program, lone: Kernels::default(), parallel: false, supersampling: 1 };
+        Weigher::Classes { blend, class, uses_pixel }
+    };
+    let help = "choose by the classes' `.id`, as in `select(biomes.id, hills, dunes)`";
+    let is_classless = classes.id(builder).less(0.0);
+    let blended = average(builder, &f, split, weigher, None, help)?;
+    Ok(blended.into_iter().map(|node| is_classless.choose(f64::NAN, builder.term(node)).id).collect())
+}
+
+/// A neighbouring sample is bound to other regions, so nothing may be copied from it.
+fn unshifted(builder: &Builder, nodes: &[Id]) -> Vec<Id> {
+    let no_shifts = [(Input::Regular.id(), builder.number(0.0).id)];
+    builder.edit(|graph| graph.substitute(nodes, &no_shifts))
+}
+
+/// What depends on the region becomes a program that runs once for each region nearby. What does not is
+/// computed once and handed in. The regions lie at `position`, or else at the plain one.
+fn average(
+    builder: &Builder,
+    f: &[Id],
+    Split { bound, members, dependent, extras }: Split,
+    weigher: Weigher,
+    position: Option<[Id; POSITION_INPUTS]>,
+    help: &str,
+) -> Result<Vec<Id>, Problem> {
+    let averaged: Vec<Id> = f.iter().copied().filter(|node| dependent.contains(node)).collect();
+    // A smooth `f` that reads no member may be one that a param has switched off.
+    if averaged.is_empty() && has_steps(&builder.graph(), f) {
+        let problem =
+            Problem::with("f", "`f` reads nothing of these regions, so its steps would not be blended");
+        return Err(problem.help(help.to_owned()));
+    }
+    if averaged.is_empty() || builder.graph().is_exhausted() {
+        return Ok(f.to_vec());
+    }
+    let program = Program::compile(&builder.graph(), &[&bound[..], &extras].concat(), &averaged);
+    let nesting = program.nesting().max(weigher.nesting()) + 1;
+    if nesting > limits::BLEND_NESTING {
+        return Err(Problem::new(format!("blends are nested more than {} deep", limits::BLEND_NESTING)));
+    }
+    let ranges = averaged.iter().map(|&node| builder.graph().range(node)).collect();
+    let source = Shared::<dyn Source>(Arc::new(Blend { weigher, program, members, ranges, nesting }));
+    let inputs = [&position.unwrap_or_else(|| builder.position(&*source))[..], &extras].concat();
+    let result = |&node: &Id| {
+        let slot = averaged.iter().position(|&other| other == node);
+        slot.map_or(node, |slot| builder.sample(&source, &inputs, slot).id)
+    };
+    Ok(f.iter().map(result).collect())
+}
+
+fn has_steps(graph: &Graph, f: &[Id]) -> bool {
+    let names_regions = |id: Id| graph.sampled(id).is_some_and(|(source, slot)| source.names_regions(slot));
+    graph
+        .reachable(f, |_, node| node.operands())
+        .into_iter()
+        .any(|id| graph.node(id).is_step() || names_regions(id))
+}
+
+#[derive(Default)]
+struct Split {
+    /// The nodes that stand for a nearby region's members, and the place of each in [`BOUND`].
+    bound: Vec<Id>,
+    members: Vec<usize>,
+    /// Those, and the nodes that depend on them.
+    dependent: FxHashSet<Id>,
+    /// The other values that those use.
+    extras: Vec<Id>,
+}
+
+impl Split {
+    /// `own` are the members at the sample itself. `member_of` finds them, and any that are read elsewhere.
+    fn new(graph: &mut Graph, f: &[Id], own: &[Id], member_of: impl Fn(&Graph, Id) -> Option<usize>) -> Self {
+        let order = graph.reachable(f, |id, node| if own.contains(&id) { &[] } else { node.operands() });
+        graph.charge(4 * order.len());
+        let mut split = Self::default();
+        for id in order {
+            let operands = graph.node(id).operands();
+            // A member that is read at a place which the region chooses, such as its site, is looked up there.
+            if !own.contains(&id) && operands.iter().any(|operand| split.dependent.contains(operand)) {
+                let is_extra =
+                    |operand: &&Id| !split.dependent.contains(operand) && graph.constant(**operand).is_none();
+                split.extras.extend(operands.iter().filter(is_extra));
+                split.dependent.insert(id);
+            } else if let Some(member) = member_of(graph, id) {
+                split.bound.push(id);
+                split.members.push(member);
+                split.dependent.insert(id);
+            }
+        }
+        split.extras.sort_unstable();
+        split.extras.dedup();
+        split
+    }
+}

@@ -1,0 +1,104 @@
+//! Running a blend: the weights of the regions nearby, and a program for each of them.
+
+use std::cell::RefCell;
+
+use fractile_fields::BlendLayers;
+use fractile_fields::engine::{ClassBlend, Samples, Values};
+
+use crate::eval::{Block, Interrupt, Machine, Program, Sampler, Shape};
+use crate::functions::regions::RegionGenerator;
+use crate::graph::{Input, Interval, Outputs, Shared, Source, Twin};
+
+/// What finds the regions near each sample, and their weights.
+#[derive(Debug)]
+pub(super) enum Weigher {
+    Cells { generator: Shared<RegionGenerator>, width: f64 },
+    Classes { blend: ClassBlend, class: Sampler, uses_pixel: bool },
+}
+
+impl Weigher {
+    fn fill(&self, at: Samples<'_>, layers: &mut BlendLayers) {
+        match self {
+            Self::Cells { generator, width } => generator.kernel().blend(at, *width, layers),
+            Self::Classes { blend, class, .. } => {
+                blend.fill(at, &|points, out| class.batch(points, out, &Interrupt::default()), layers);
+            }
+        }
+    }
+
+    fn reads(&self, input: Input) -> bool {
+        match (self, input) {
+            (Self::Cells { generator, .. }, _) => generator.reads(input),
+            (Self::Classes { blend, .. }, Input::Z) => blend.is_solid,
+            (Self::Classes { blend, .. }, Input::T) => blend.moves,
+            (Self::Classes { uses_pixel, .. }, _) => *uses_pixel,
+        }
+    }
+
+    pub(super) fn nesting(&self) -> usize {
+        match self {
+            Self::Cells { .. } => 0,
+            Self::Classes { class, .. } => class.program.nesting(),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Blend {
+    pub(super) weigher: Weigher,
+    pub(super) program: Program,
+    /// The place in [`BOUND`](super::BOUND) of each of the program's first inputs.
+    pub(super) members: Vec<usize>,
+    pub(super) ranges: Vec<Interval>,
+    pub(super) nesting: usize,
+}
+
+thread_local! {
+    /// One for each blend that is running inside another.
+    static IDLE_LAYERS: RefCell<Vec<BlendLayers>> = const { RefCell::new(Vec::new()) };
+}
+
+impl Source for Blend {
+    fn fill(&self, at: Samples<'_>, extras: &[Values<'_>], mut out: Outputs<'_>) {
+        let mut layers = IDLE_LAYERS.with_borrow_mut(Vec::pop).unwrap_or_default();
+        self.weigher.fill(at, &mut layers);
+        Machine::with(&self.program, |machine| {
+            for (index, extra) in extras.iter().enumerate() {
+                machine.set_input(self.members.len() + index, Shape::FULL, *extra);
+            }
+            for (depth, layer) in layers.layers().iter().enumerate() {
+                machine.start(Block::row(layer.weight.len()));
+                let members = [&layer.id_number, &layer.random, &layer.site_x, &layer.site_y, &layer.site_z];
+                for (index, &member) in self.members.iter().enumerate() {
+                    machine.set_input(index, Shape::FULL, Values::Each(members[member]));
+                }
+                for (sums, values) in out.iter_mut().zip(machine.run(&self.program)) {
+                    for ((sum, value), &weight) in
+                        sums.as_deref_mut().unwrap_or_default().iter_mut().zip(values).zip(&layer.weight)
+                    {
+                        // How many layers there are depends on the block, so an empty one must change no bit.
+                        let more = if weight > 0.0 { *sum + weight * value } else { *sum };
+                        *sum = if depth == 0 { weight * value } else { more };
+                    }
+                }
+            }
+        });
+        IDLE_LAYERS.with_borrow_mut(|idle| idle.push(layers));
+    }
+
+    fn range(&self, slot: usize) -> Interval {
+        self.ranges[slot]
+    }
+
+    fn reads(&self, input: Input) -> bool {
+        self.weigher.reads(input)
+    }
+
+    fn nesting(&self) -> usize {
+        self.nesting
+    }
+
+    fn twin(&self) -> Twin {
+        Twin::Missing(".blend")
+    }
+}

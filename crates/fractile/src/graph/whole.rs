@@ -1,0 +1,42 @@
+//! Which nodes give only whole numbers.
+
+use fractile_fields::engine::{Binary, Unary};
+
+use super::{Graph, Id, Node, Op};
+
+impl Node {
+    /// Whether it is a rounding or a test, and so moves in whole steps whatever its inputs do.
+    pub(crate) fn is_step(&self) -> bool {
+        use Binary::{And, Equal, Less, LessEqual, NotEqual, Or};
+        use Unary::{Ceil, Floor, Not, Round, Sign, Trunc};
+        matches!(
+            self.op,
+            Op::Unary(Not | Sign | Floor | Ceil | Round | Trunc)
+                | Op::Binary(Less | LessEqual | Equal | NotEqual | And | Or)
+        )
+    }
+
+    /// The inputs that leave it whole if they all are, or none if no inputs would.
+    fn whole_from(&self) -> &[Id] {
+        use Binary::{Add, Max, Min, Mod, Mul, Sub};
+        match self.op {
+            Op::Unary(Unary::Neg | Unary::Abs)
+            | Op::Binary(Add | Sub | Mul | Mod | Min | Max)
+            | Op::Within(_) => &self.inputs,
+            Op::Choose => &self.inputs[1..],
+            _ => &[],
+        }
+    }
+}
+
+impl Graph {
+    /// Whether the graph shows that the node never has a fraction.
+    pub(crate) fn is_whole(&self, id: Id) -> bool {
+        self.reachable(&[id], |_, node| node.whole_from()).into_iter().all(|id| {
+            let node = self.node(id);
+            let is_whole_constant =
+                self.constant(id).is_some_and(|value| value.is_nan() || value == value.floor());
+            node.is_step() || is_whole_constant || !node.whole_from().is_empty()
+        })
+    }
+}
