@@ -13,7 +13,7 @@ const PARAMETERS: &[Parameter] = &[
         "If given, the central difference from `f` this far on either side. If not, the derivative is exact through \
          arithmetic, `.at` and noise, and a central difference over `pixel` elsewhere.",
     )
-    .or_else("pixel"),
+    .or_else("exact"),
 ];
 
 pub(super) const FUNCTIONS: &[Function] = &[

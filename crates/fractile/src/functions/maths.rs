@@ -110,7 +110,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     unary!("tan", Tan, "The tangent of an angle in radians.", "perlin(100)"),
     unary!("asin", Asin, "The inverse sine, in radians.", "perlin(100)").within(-FRAC_PI_2, FRAC_PI_2),
     unary!("acos", Acos, "The inverse cosine, in radians.", "perlin(100)").within(0.0, PI),
-    unary!("atan", Atan, "The inverse tangent, in radians.", "x * y").within(-FRAC_PI_2, FRAC_PI_2),
+    unary!("atan", Atan, "The inverse tangent, in radians. `atan2` takes y and x apart.", "x * y").within(-FRAC_PI_2, FRAC_PI_2),
     unary!("sinh", Sinh, "The hyperbolic sine.", "2 * perlin(100)"),
     unary!("cosh", Cosh, "The hyperbolic cosine.", "2 * perlin(100)"),
     unary!("tanh", Tanh, "The hyperbolic tangent: a soft clamp.", "4 * perlin(100)").within(-1.0, 1.0),

@@ -64,26 +64,6 @@ static TOPICS: &[(&str, &[&[Function]])] = &[
     ("Maths", &[maths::FUNCTIONS]),
 ];
 
-/// What other tools call some of our functions.
-const OTHER_NAMES: [(&str, &str); 16] = [
-    ("lerp", "mix"),
-    ("ln", "log"),
-    ("frac", "fract"),
-    ("noise", "perlin"),
-    ("fbm", "perlin"),
-    ("worley", "voronoi"),
-    ("cellular", "voronoi"),
-    ("random", "hash"),
-    ("rand", "hash"),
-    ("length", "hypot"),
-    ("saturate", "clamp"),
-    ("fmod", "mod"),
-    ("where", "if"),
-    ("arcsin", "asin"),
-    ("arccos", "acos"),
-    ("arctan", "atan"),
-];
-
 /// The built-in functions and members, with the topic that each is listed under.
 pub fn functions() -> impl Iterator<Item = (&'static str, &'static Function)> {
     TOPICS
@@ -104,8 +84,4 @@ pub(crate) fn find(name: &str) -> Option<&'static Function> {
 
 pub(crate) fn members_of(value: &Value) -> impl Iterator<Item = &'static Function> {
     all().filter(|function| function.is_member_of(value))
-}
-
-pub(crate) fn our_name_for(name: &str) -> Option<&'static str> {
-    OTHER_NAMES.iter().find(|(theirs, _)| theirs.eq_ignore_ascii_case(name)).map(|&(_, ours)| ours)
 }

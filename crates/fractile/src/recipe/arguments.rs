@@ -1,5 +1,6 @@
 //! Matching the arguments of a call to the parameters of what it calls.
 
+use super::habits;
 use super::syntax::{Call, Expression};
 use crate::diagnostic::Fault;
 use crate::suggest::{brief, did_you_mean_or_list};
@@ -23,7 +24,8 @@ pub(super) fn assign<'c>(call: &'c Call, slots: &[Slot<'_>]) -> Result<Vec<Vec<&
     for (position, argument) in call.arguments.iter().enumerate() {
         let index = match &argument.name {
             Some(name) => slots.iter().position(|slot| slot.name == &*name.text).ok_or_else(|| {
-                let help = did_you_mean_or_list(&name.text, &names(), "its arguments are");
+                let advice = habits::for_argument(&name.text, &names()).map(str::to_owned);
+                let help = advice.or_else(|| did_you_mean_or_list(&name.text, &names(), "its arguments are"));
                 name.span.fault(format!("`{callee}` has no argument `{}`", brief(&name.text))).help(help)
             })?,
             None if !in_place => {

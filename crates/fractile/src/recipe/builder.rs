@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::checker::{Checked, Checker};
 use super::scope::{Frame, Meaning};
 use super::syntax::{Expression, Name, Statement};
@@ -89,7 +91,7 @@ impl RecipeBuilder {
             Some(name) => (name.text.clone(), name.text),
             None => {
                 let words: Vec<&str> = text[output.span.start..output.span.end].split_whitespace().collect();
-                ("value".into(), words.join(" ").into())
+                (free_name(&checker.scope.announced), words.join(" ").into())
             }
         };
         Ok(Recipe {
@@ -103,6 +105,16 @@ impl RecipeBuilder {
             output_shown,
         })
     }
+}
+
+/// The name of a bare expression: `value`, with as many `_` after it as tell it from those that are `taken`.
+fn free_name(taken: &[Box<str>]) -> Box<str> {
+    let taken: FxHashSet<&str> = taken.iter().map(|name| &**name).collect();
+    let mut name = "value".to_owned();
+    while taken.contains(&*name) {
+        name.push('_');
+    }
+    name.into()
 }
 
 fn defined_name(statement: &Statement) -> Option<Box<str>> {

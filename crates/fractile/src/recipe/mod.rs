@@ -4,6 +4,7 @@ mod arguments;
 mod builder;
 mod checker;
 mod defaults;
+mod habits;
 mod lexer;
 mod parser;
 mod scope;
@@ -103,7 +104,7 @@ impl Recipe {
         defined.filter_map(|(name, value)| Some((name, value.kind()?)))
     }
 
-    /// The last definition, which is named `value` if it is a bare expression.
+    /// The last definition, which is named `value` if it is a bare expression, or `value_` if that is taken.
     ///
     /// # Errors
     /// If that is nothing that can be sampled, such as a site list.
@@ -118,8 +119,7 @@ impl Recipe {
     /// # Errors
     /// If the name is unknown, the expression has a mistake, or it is nothing that can be sampled.
     pub fn field(&self, expression: &str) -> Result<Field, Error> {
-        if expression == &*self.output_name && self.checked.scope.values().all(|(name, _)| name != expression)
-        {
+        if self.output_is_bare && expression == &*self.output_name {
             return self.output();
         }
         check_length(expression)?;

@@ -1,5 +1,6 @@
 //! Tokens to statements, by precedence climbing.
 
+use super::habits;
 use super::lexer::{Kind, Token, tokens};
 use super::syntax::{Argument, Call, Expression, Form, Function, Member, Name, Statement};
 use crate::diagnostic::{Fault, Span};
@@ -101,10 +102,13 @@ impl<'t> Parser<'t> {
         let starts_statement = token.kind == Kind::End || token.indent.is_some() && self.at_definition();
         match self.brackets.last() {
             Some(bracket) if starts_statement => bracket.fault("this bracket is never closed"),
-            _ if token.kind == Kind::Symbol("=") => token
-                .span
-                .fault(format!("expected {wanted}, found `=`"))
-                .hint("an argument is named as `size: 100`, and numbers are compared with `==`"),
+            _ if token.kind == Kind::Symbol("=") => {
+                let help = match self.tokens[self.next.saturating_sub(1)].kind {
+                    Kind::Symbol("+" | "-" | "*" | "/") => "a name is defined once, so write `b = a + 1`",
+                    _ => "an argument is named as `size: 100`, and numbers are compared with `==`",
+                };
+                token.span.fault(format!("expected {wanted}, found `=`")).hint(help)
+            }
             _ => token.span.fault(format!("expected {wanted}, found {found}")),
         }
     }
@@ -135,7 +139,9 @@ impl<'t> Parser<'t> {
             (Kind::Symbol(")"), Kind::Symbol("=")) => {
                 Some("a function is defined as `fn name(a, b) = ...`".to_owned())
             }
-            (Kind::Name(word), Kind::Name(_)) => did_you_mean(word, ["param", "fn"]),
+            (Kind::Name(word), Kind::Name(_)) => habits::for_declaration(word)
+                .map(str::to_owned)
+                .or_else(|| did_you_mean(word, ["param", "fn"])),
             _ => None,
         };
         let fault = self.unexpected("an operator or the end of the line");
@@ -159,7 +165,7 @@ impl<'t> Parser<'t> {
             return Ok(Statement::Param { name, default, range });
         }
         if self.take("fn").is_some() {
-            let (name, parameters) = (self.new_name()?, self.list("(", ")", Self::new_name)?);
+            let (name, parameters) = (self.new_name()?, self.list("(", ")", Self::parameter)?);
             return Ok(Statement::Function(Function { name, parameters, body: self.right_side()? }));
         }
         match self.peek().kind {
@@ -188,6 +194,14 @@ impl<'t> Parser<'t> {
             return Err(name
                 .span
                 .fault(format!("`{}` is a reserved word, and cannot name anything", name.text)));
+        }
+        Ok(name)
+    }
+
+    fn parameter(&mut self) -> Result<Name, Fault> {
+        let name = self.new_name()?;
+        if self.is("=") || self.is(":") {
+            return Err(self.peek().span.fault("the parameters of a `fn` have no defaults or types"));
         }
         Ok(name)
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::habits;
 use super::syntax::{self, Name};
 use crate::diagnostic::Fault;
 use crate::functions::{self, Function, Value};
@@ -104,7 +105,7 @@ impl Scope {
                     .values()
                     .map(|(name, _)| name)
                     .chain(frame.parameters.iter().map(|name| &*name.text));
-                Err(self.unknown("name", name, own.chain(GIVEN)))
+                Err(self.unknown("name", name, own.chain(GIVEN), habits::for_value(&name.text)))
             }
         }
     }
@@ -130,27 +131,27 @@ impl Scope {
         let own = self.definitions.iter().filter(|(_, meaning)| matches!(meaning, Meaning::Function(_)));
         let built_in =
             functions::all().filter(|function| !function.is_member()).map(|function| function.name());
-        let fault = self.unknown(
-            "function",
-            name,
-            own.map(|(name, _)| &*name.text).chain(built_in.map(|name| -> &str { name })),
-        );
-        Err(match functions::our_name_for(&name.text) {
-            Some(ours) => fault.help(format!("did you mean `{ours}`?")),
-            None => fault,
-        })
+        let known = own.map(|(name, _)| &*name.text).chain(built_in.map(|name| -> &str { name }));
+        Err(self.unknown("function", name, known, habits::for_function(&name.text)))
     }
 
     fn is_announced(&self, name: &Name) -> bool {
         self.announced.contains(&name.text)
     }
 
-    fn unknown<'k>(&self, what: &str, name: &Name, known: impl Iterator<Item = &'k str>) -> Fault {
+    fn unknown<'k>(
+        &self,
+        what: &str,
+        name: &Name,
+        known: impl Iterator<Item = &'k str>,
+        advice: Option<&str>,
+    ) -> Fault {
         let text = brief(&name.text);
         if self.is_announced(name) {
             let help = "a name is defined above its first use, so nothing can refer to itself";
             return name.span.fault(format!("`{text}` is used before it is defined")).hint(help);
         }
-        name.span.fault(format!("unknown {what} `{text}`")).help(did_you_mean(&name.text, known))
+        let help = advice.map(str::to_owned).or_else(|| did_you_mean(&name.text, known));
+        name.span.fault(format!("unknown {what} `{text}`")).help(help)
     }
 }

@@ -25,3 +25,14 @@ fn behind_a_colour_a_solid_depends_on_z() {
     let flat = Recipe::new("tint = x; paint = ramp(tint, \"magma\")").unwrap();
     assert!(flat.solid().unwrap_err().to_string().contains("has no solid"));
 }
+
+#[test]
+fn a_bare_expression_has_a_name_of_its_own() {
+    for (text, name) in
+        [("7", "value"), ("value = 1; 7", "value_"), ("param value = 1; value_ = 2; 7", "value__")]
+    {
+        let recipe = Recipe::new(text).unwrap();
+        assert_eq!(recipe.output().unwrap().name(), name);
+        assert_eq!(recipe.field(name).unwrap().point([0.0, 0.0]), Ok(7.0));
+    }
+}

@@ -1,0 +1,73 @@
+//! Advice for words that users bring from other tools and languages.
+
+type Advice = &'static [(&'static [&'static str], &'static str)];
+
+const FUNCTIONS: Advice = &[
+    (&["lerp"], "did you mean `mix`?"),
+    (&["ln"], "did you mean `log`?"),
+    (&["frac"], "did you mean `fract`?"),
+    (&["noise", "fbm"], "did you mean `perlin`?"),
+    (&["worley", "cellular"], "did you mean `voronoi`?"),
+    (&["random", "rand"], "did you mean `hash`?"),
+    (&["length"], "did you mean `hypot`?"),
+    (&["saturate"], "did you mean `clamp`?"),
+    (&["fmod"], "did you mean `mod`?"),
+    (&["where"], "did you mean `if`?"),
+    (&["arcsin"], "did you mean `asin`?"),
+    (&["arccos"], "did you mean `acos`?"),
+    (&["arctan"], "did you mean `atan`?"),
+    (&["ridged"], "it is a style of noise: `perlin(100, octaves: 5, style: \"ridged\")`"),
+    (&["billow"], "it is a style of noise: `perlin(100, octaves: 5, style: \"billow\")`"),
+    (&["remap"], "to take `v` from a..b to c..d, write `mix(c, d, (v - a) / (b - a))`"),
+    (&["vec2", "float2"], "there are no vectors: `x` and `y` are numbers, and `f.at(x, y)` moves a field"),
+    (
+        &["vec3", "vec4", "float3", "float4"],
+        "there are no vectors: a colour is `rgb(r, g, b)` or `rgba(r, g, b, a)`",
+    ),
+];
+
+const VALUES: Advice = &[
+    (&["time", "iTime"], "the time is `t`"),
+    (&["uv", "fragCoord", "position"], "the position is `x`, `y` and `z`"),
+    (&["true", "false"], "true is 1, and false is 0"),
+];
+
+/// Each entry holds only where the function has the parameter that it starts with.
+const ARGUMENTS: [(&str, &[&str], &str); 3] = [
+    (
+        "hurst",
+        &["gain", "persistence", "roughness"],
+        "`hurst` sets how detail fades: a gain g is `hurst: -log2(g)`",
+    ),
+    ("size", &["frequency", "freq"], "`size` is the width of a cell: a frequency f is `size: 1 / f`"),
+    ("octaves", &["period"], "`perlin` and `value` can repeat"),
+];
+
+const DECLARATIONS: [&str; 8] = ["let", "var", "const", "float", "int", "double", "vec2", "vec3"];
+
+pub(super) fn for_function(name: &str) -> Option<&'static str> {
+    find(FUNCTIONS, name)
+}
+
+pub(super) fn for_value(name: &str) -> Option<&'static str> {
+    find(VALUES, name)
+}
+
+/// For an argument that is none of these `parameters`.
+pub(super) fn for_argument(name: &str, parameters: &[&str]) -> Option<&'static str> {
+    let fits = |(ours, theirs, _): &&(&str, &[&str], &str)| parameters.contains(ours) && has(theirs, name);
+    ARGUMENTS.iter().find(fits).map(|&(.., advice)| advice)
+}
+
+/// For a word that stands before a name.
+pub(super) fn for_declaration(word: &str) -> Option<&'static str> {
+    has(&DECLARATIONS, word).then_some("a definition is just `name = expression`")
+}
+
+fn find(advice: Advice, name: &str) -> Option<&'static str> {
+    advice.iter().find(|(theirs, _)| has(theirs, name)).map(|&(_, advice)| advice)
+}
+
+fn has(words: &[&str], word: &str) -> bool {
+    words.iter().any(|known| known.eq_ignore_ascii_case(word))
+}
