@@ -54,8 +54,8 @@ impl Framing {
     /// The same, but centred on the region of `regions` that lies at `point`, at this `time`. Unless there is a `span`
     /// or a `step`, it is as wide as shows all pieces of the region, with a margin.
     ///
-    /// The region is found by sampling, so a piece or a tip that is under about a 100th of its width may be left out.
-    /// The centre and span are rounded to about a 1000th of it.
+    /// The region is found by sampling, so a piece or a tip may be left out if it is narrower than about a 40th of
+    /// its distance from the middle, or a 5th beyond twelve widths. The centre and span are rounded to about a 1000th of the width.
     ///
     /// ```
     /// use fractile::{Framing, Recipe};

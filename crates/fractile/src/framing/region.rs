@@ -20,6 +20,9 @@ const ROUGH_STEPS: usize = 64;
 /// Steps along a side of the squares that then find the region's ends.
 const FINE_STEPS: usize = 256;
 
+/// Small exclaves are looked for in squares this many times as wide as what was found roughly.
+const SURROUNDINGS: [f64; 4] = [3.0, 6.0, 12.0, 24.0];
+
 /// A region that fills less of its square is an endless strip or repeats, and was lost between samples.
 const LEAST_SHARE: f64 = 1.0 / 4096.0;
 
@@ -61,6 +64,11 @@ pub(super) fn extent(regions: &Field, at: Point, view_span: f64) -> Result<Exten
     }
     if extent.longer_side() == 0.0 {
         return refuse("is too small to find");
+    }
+    let rough = extent;
+    for times in SURROUNDINGS {
+        let samples = region.samples(rough.center(), times * rough.longer_side(), FINE_STEPS)?;
+        extent = samples.iter().fold(extent, Extent::with);
     }
     while extent.longer_side() <= widest {
         let before = extent.longer_side();

@@ -41,6 +41,16 @@ fn an_islet_brings_its_mainland() {
 }
 
 #[test]
+fn a_small_island_off_the_coast_is_shown() {
+    for (east, radius) in [(80.0, 1.5), (168.0, 3.0), (168.0, 11.0), (600.0, 9.0)] {
+        let text = format!(
+            "view(span: 1024); classes(0).where(hypot(x, y) < 30 or hypot(x - {east}, y - 8) < {radius})"
+        );
+        assert_fits(zoom(&text, square(), [0.0, 0.0]).unwrap(), [-30.0, -30.0, east + radius, 30.0]);
+    }
+}
+
+#[test]
 fn a_far_cell_with_the_same_id_is_another_region() {
     // Cells 2^32 apart are among the samples.
     let text = "view(span: 2^20); voronoi(1, jitter: 0)";
