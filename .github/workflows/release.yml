@@ -40,6 +40,8 @@ jobs:
         run: |
           rustup update stable --no-self-update
           cargo +stable build --locked --release -p fractile-cli --target-dir command
+      - name: Check the pinned samples
+        run: "cargo +stable test --locked --release -p fractile --test recipes --target-dir command pinned::"
       - name: Build the wheel
         uses: PyO3/maturin-action@v1
         with:

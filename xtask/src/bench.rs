@@ -42,7 +42,7 @@ pub(crate) fn lint_peers(shell: &Shell) -> Result<()> {
 }
 
 fn race(shell: &Shell, words: &[String]) -> Result<()> {
-    let are_ready = || tools::are_on_path(&["clang++", "cmake"]);
+    let are_ready = || tools::are_on_path(&["clang++", "cmake", "make"]);
     tools::require(
         shell,
         "a C++ toolchain, for FastNoise2",

@@ -39,16 +39,19 @@ pub(crate) fn path_with_rust_for(shell: &Shell, target: &str) -> Result<OsString
     Ok(env::join_paths([home.join("bin")].into_iter().chain(env::split_paths(&path)))?)
 }
 
-/// The user's `cargo-deny`, else conda-forge's.
+/// The user's `cargo-deny`, else conda-forge's, else one that is compiled here, which takes minutes.
 pub(crate) fn cargo_deny(shell: &Shell) -> Result<PathBuf> {
     const VERSION: &str = "0.19.0";
     let home = target_folder(shell).join("tools").join("cargo-deny");
     let installed =
         || which::which("cargo-deny").or_else(|_| which::which(home.join("bin").join("cargo-deny")));
     if installed().is_err() {
-        cmd!(shell, "micromamba create -q -y -p {home} -c conda-forge cargo-deny={VERSION}").run().context(
-            "this needs cargo-deny; run `cargo install --locked cargo-deny`, or install micromamba",
-        )?;
+        let install = if are_on_path(&["micromamba"]) {
+            cmd!(shell, "micromamba create -q -y -p {home} -c conda-forge cargo-deny={VERSION}")
+        } else {
+            cmd!(shell, "cargo install --locked --debug --root {home} cargo-deny@{VERSION}")
+        };
+        install.run()?;
     }
     Ok(installed()?)
 }
