@@ -254,7 +254,7 @@ def test_regions_equal_the_command_lines_and_open_in_shapely(fractile, world, in
 
     shapes = [shapely.geometry.shape(region) for region in regions]
     assert all(shape.is_valid for shape in shapes) and sum(s.area for s in shapes) == pytest.approx(500**2)
-    assert world.query([r.properties["label"] for r in regions], "countries").tolist() == [
+    assert world.query([r.properties["label_point"] for r in regions], "countries").tolist() == [
         r.id for r in regions
     ]
 
@@ -265,7 +265,7 @@ def test_measure_equals_the_command_lines(fractile):
     expected = json.loads(fractile("measure", "a.npy", "--json", "--lags", "2,4,8").stdout)
     for layout in [heights, heights.astype(">f8"), np.asfortranarray(heights)]:
         found = measure(layout, lags=[2, 4, 8])
-        for name in ["hurst", "dimension", "lags", "r_squared", "min", "max", "mean", "missing"]:
+        for name in ["hurst", "amplitude", "dimension", "lags", "r_squared", "min", "max", "mean", "missing"]:
             assert getattr(found, name) == expected[name]
     assert measure(heights).hurst == pytest.approx(0.6, abs=0.03)
     assert measure(np.ma.masked_greater(heights, 0.2)).missing == (heights > 0.2).sum() > 0

@@ -41,6 +41,13 @@ def test_sites_are_the_same_however_they_are_given(fractile):
         assert world.regions(size=40, label="name").geojson == polygons
 
 
+@pytest.mark.parametrize("names", [("long", "Lat"), ("X (m)", "Y (m)"), ("pos_x", "pos_y")])
+def test_a_table_names_its_coordinates_as_a_file_does(names):
+    frame = pd.DataFrame({names[1]: [1, 50], names[0]: [40, 2]})
+    world = Recipe('voronoi(sites: sites("a")).site_x', files={"a": frame})
+    assert world.query(frame).tolist() == [40, 2]
+
+
 def test_an_array_of_sites_is_copied_and_gives_the_nearest():
     random = np.random.default_rng(5)
     sites, points = random.uniform(0, 100, (2, 300)).astype("f4").T, random.uniform(0, 100, (999, 2))

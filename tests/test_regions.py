@@ -50,7 +50,7 @@ def test_polygons_are_valid_and_cover_the_view_once(fractile, recipe, simplify):
     assert sum(shapely.area(shapes)) == pytest.approx(BOX.area)
     for region, polygon in zip(regions, shapes, strict=True):
         assert region["area"] == pytest.approx(polygon.area)
-        assert polygon.contains(shapely.Point(region["label"]))
+        assert polygon.contains(shapely.Point(region["label_point"]))
         assert polygon.equals_exact(shapely.orient_polygons(polygon), 0)
 
 
@@ -91,6 +91,13 @@ def test_voronoi_cells_are_those_of_geos(fractile):
     assert len(shapes) == 20
     for polygon, cell in zip(shapes, cells, strict=True):
         assert polygon.symmetric_difference(cell & BOX).area < 0.02 * polygon.length
+
+
+def test_ids_can_be_the_names(fractile):
+    path = fractile.write("regions", "a.geojson", "-e", "voronoi(50)", *VIEW, "--label", "ID")
+    about, _, _, values = pyogrio.raw.read(path)
+    table = dict(zip(about["fields"], values, strict=True))
+    assert table["name"].tolist() == [str(number) for number in table["id"]] != []
 
 
 @pytest.mark.usefixtures("capitals")
@@ -144,10 +151,14 @@ def test_a_listed_site_with_no_polygon_is_named_with_the_cause(fractile, kind):
 @pytest.mark.usefixtures("capitals")
 def test_a_query_labels_each_point_as_the_polygon_around_it_is(fractile):
     recipe = f"{CAPITALS}.where(y < 80); provinces = countries.level(2)"
-    places = [(-100 + column * 1.3, 90 - row * 1.3) for row in range(1, 120, 9) for column in range(1, 160, 9)]
+    places = [
+        (-100 + column * 1.3, 90 - row * 1.3) for row in range(1, 120, 9) for column in range(1, 160, 9)
+    ]
     (fractile.folder / "p.csv").write_text("".join(f"{x!r},{y!r}\n" for x, y in places))
     fields = ["--field", "countries", "--field", "x + 1", "--field", "provinces"]
-    rows = fractile.rows("query", "-e", recipe, "--points", "p.csv", *fields, "--label", "TOWN", "--label", "code")
+    rows = fractile.rows(
+        "query", "-e", recipe, "--points", "p.csv", *fields, "--label", "TOWN", "--label", "code"
+    )
     assert ",".join(rows[0]) == (
         "x,y,countries,countries.Town,countries.code,x + 1,provinces,provinces.root_Town,provinces.root_code"
     )
@@ -171,7 +182,11 @@ def test_a_label_is_never_a_formula(fractile):
 @pytest.mark.usefixtures("capitals")
 @pytest.mark.parametrize(
     ("field", "message"),
-    [("countries", "no column `twon`; did you mean `Town`?"), ("voronoi(9)", "site file"), ("x", "no `--field`")],
+    [
+        ("countries", "no column `twon`; did you mean `Town`?"),
+        ("voronoi(9)", "site file"),
+        ("x", "no `--field`"),
+    ],
 )
 def test_a_label_that_no_field_has_is_refused(fractile, field, message):
     done = fractile("query", "-e", CAPITALS, "--at", "0,0", "--field", field, "--label", "twon", status=2)

@@ -122,6 +122,18 @@ def test_a_png_carries_all_that_makes_it_again(fractile):
     assert np.array_equal(pixels(fractile.write("render", "b.png", *again)), np.array(first))
 
 
+def test_the_view_of_a_tile_names_its_slice(fractile):
+    first = Image.open(
+        fractile.write(
+            "render", "a.png", "-e", "z", "--range", "0,9", "--size", 4, "--step", 1, "--offset", "1,2,5"
+        )
+    )
+    again = fractile.write(
+        "render", "b.png", "-e", "z", "--range", "0,9", *shlex.split(first.text["fractile:view"])
+    )
+    assert pixels(again).tolist() == [[round(65535 * 5 / 9)] * 4] * 4
+
+
 def test_a_sheet_shows_each_seeds_picture_over_a_caption(fractile):
     arguments = ["-e", "partition(9)", "--size", "80x50"]
     sheet = pixels(fractile.write("render", "sheet.png", *arguments, "--seeds", "3..7"))

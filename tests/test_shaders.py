@@ -195,6 +195,20 @@ def test_glslang_accepts_a_shader(fractile, text):
         compile_with_glslang(fractile.folder, target, fractile("shader", "-e", text, "--for", target).stdout)
 
 
+@pytest.mark.parametrize(
+    ("file", "target"), [("a.wgsl", "wgsl"), ("a.GLSL", "glsl"), ("a.hlsl", "hlsl"), ("a.gdshader", "godot")]
+)
+def test_the_file_name_chooses_the_target(fractile, file, target):
+    fractile("shader", "-e", "perlin(9)", "-o", file)
+    assert (fractile.folder / file).read_text() == fractile(
+        "shader", "-e", "perlin(9)", "--for", target
+    ).stdout
+
+
+def test_with_no_target_the_targets_are_listed(fractile):
+    assert "shadertoy" in fractile("shader", "-e", "x", "-o", "a.txt", status=2).stderr
+
+
 @pytest.mark.parametrize("target", ["glsl", "hlsl"])
 def test_two_prefixes_share_a_file(fractile, target):
     text = "param a = 2; a * perlin(9) + partition(9).id % 3"
@@ -232,6 +246,7 @@ def test_a_set_magnified_past_32_bits_is_warned_of(fractile):
     [
         ("julia((-0.8, 0.156)).escape.at(x / 10, y / 10)", "0,0", False),
         ("perlin(30)", "1e9,1e9", False),
+        ("exp(x + 200) / exp(y + 200)", "0,0", True),
         ("perlin(30).at(floor(x), floor(y))", "1e9,1e9", True),
         ("hash(floor(x) * 73856093 + floor(y) * 19349663)", "0,0", True),
     ],

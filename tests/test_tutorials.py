@@ -109,9 +109,13 @@ def test_the_countries(fractile):
     sea = [np.all(picture == picture[0, 0], axis=2) for picture in (first, rolled)]
     assert np.mean(sea[0] != sea[1]) < 1e-3
     assert np.mean(np.any(first != rolled, axis=2)) > 0.05
-    unfaded = np.all(pixels(folder / "province.png")[..., :3] == list(bytes.fromhex(facts[7]["fill"][1:])), axis=2)
+    unfaded = np.all(
+        pixels(folder / "province.png")[..., :3] == list(bytes.fromhex(facts[7]["fill"][1:])), axis=2
+    )
     ends = [np.flatnonzero(unfaded.any(axis=axis))[[0, -1]] for axis in (0, 1)]
-    assert all(first > 30 and abs(first + last - 1024) < 30 for first, last in ends), "the province is centred"
+    assert all(first > 30 and abs(first + last - 1024) < 30 for first, last in ends), (
+        "the province is centred"
+    )
     assert max(last - first for first, last in ends) > 850, "and fills the picture"
 
 

@@ -11,7 +11,9 @@ from conftest import Fractile
 from PIL import Image
 from shapely.geometry import shape
 
-WORLD = "view(span: 800); r = partition(200, depth: auto).at(x + 30 * t, y); fine = r.level(2); height = r.random"
+WORLD = (
+    "view(span: 800); r = partition(200, depth: auto).at(x + 30 * t, y); fine = r.level(2); height = r.random"
+)
 
 
 def zoomed(fractile: Fractile, *flags: object) -> tuple[str, list[float]]:
@@ -36,7 +38,9 @@ def test_a_voronoi_cell_is_fitted_as_geos_has_it(fractile: Fractile, size: str) 
     cells = shapely.voronoi_polygons(shapely.multipoints(sites), ordered=True).geoms
     for x, y in [(0, 0), (-210, 120), (180, -260)]:
         flags = ["-e", 'voronoi(sites: sites("a.csv"))', "--size", size, "--zoom-to", f"{x},{y}"]
-        assert_fits(zoomed(fractile, *flags)[1], next(cell for cell in cells if cell.contains(shapely.Point(x, y))))
+        assert_fits(
+            zoomed(fractile, *flags)[1], next(cell for cell in cells if cell.contains(shapely.Point(x, y)))
+        )
 
 
 @pytest.mark.parametrize("field", ["r", "fine"])
@@ -58,7 +62,9 @@ def test_a_fractal_region_is_fitted_with_its_exclaves(fractile: Fractile, field:
         ("measure", "a.svg", ["--size", 128]),
     ],
 )
-def test_the_note_gives_the_same_view(fractile: Fractile, command: str, file: str, flags: list[object]) -> None:
+def test_the_note_gives_the_same_view(
+    fractile: Fractile, command: str, file: str, flags: list[object]
+) -> None:
     def run(*view: object) -> tuple[str, bytes]:
         done = fractile(command, "-e", WORLD, *flags, *view, "--plot" if command == "measure" else "-o", file)
         return done.stderr, (fractile.folder / file).read_bytes()
@@ -68,7 +74,9 @@ def test_the_note_gives_the_same_view(fractile: Fractile, command: str, file: st
 
 
 def test_frames_hold_the_view_of_the_first(fractile: Fractile, tmp_path: Path) -> None:
-    fractile("render", "-e", WORLD, "--size", 8, "--zoom-to", "r@0,0", "--frames", 2, "--fps", 1, "-o", "#.png")
+    fractile(
+        "render", "-e", WORLD, "--size", 8, "--zoom-to", "r@0,0", "--frames", 2, "--fps", 1, "-o", "#.png"
+    )
     first, second = (Image.open(tmp_path / f"{frame}.png").text["fractile:view"] for frame in (0, 1))
     assert first.replace("--time 0", "--time 1") == second != first
 

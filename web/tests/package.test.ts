@@ -123,12 +123,22 @@ test("in Chromium, every function and example has the native sample hashes", asy
 test("with no field named, files are those of the command line", () => {
   const text = "r = partition(40, depth: 2); height = 9 * perlin(30); wet = x; map = palette(r)";
   const [recipe, size] = [new Recipe(text), [17, 9] as const];
+  expect(recipe.defaults).toEqual({ heights: "height", regions: "r", solid: null });
   for (const [command, file, made] of [
     ["regions", "a.svg", recipe.svg({ size, inclusive: true })],
     ["mesh", "a.glb", recipe.glb({ size })],
   ] as const) {
     run(FRACTILE, command, "-e", text, "--size", size.join("x"), "--inclusive", "-o", file);
     expect(readFileSync(join(project, file)).equals(made), file).toBe(true);
+  }
+});
+
+test("a solid is fitted in millimetres, as the command line fits it", () => {
+  const text = "hypot(x, y, z) - 1";
+  for (const format of ["glb", "stl"] as const) {
+    run(FRACTILE, "mesh", "-e", text, "--solid", "--resolution", "8", "--fit", "60mm", "-o", `a.${format}`);
+    const made = new Recipe(text).solidMesh({ format, resolution: 8, fit: 60 });
+    expect(readFileSync(join(project, `a.${format}`)).equals(made), format).toBe(true);
   }
 });
 

@@ -55,7 +55,9 @@ fn is_output(recipe: &Recipe, field: &Field) -> bool {
 pub(crate) fn solid(recipe: &Recipe, name: Option<&str>) -> Result<Field> {
     let distance = name.map_or_else(|| recipe.solid(), |name| recipe.field(name))?;
     if distance.kind() == FieldKind::Number && !distance.uses_z() {
-        console::note(&format!("`{distance}` does not depend on z, so its solid is a prism"));
+        console::note(&format!(
+            "`{distance}` does not depend on z, so its solid is a prism; the ground under heights `h` is `z - h`"
+        ));
     }
     Ok(distance)
 }

@@ -46,10 +46,9 @@ impl GpuFlag {
                 FieldKind::Colour => NOTICEABLE,
                 _ => 0.0,
             };
-            let unlike = found
-                .iter()
-                .zip(&expected)
-                .filter(|&(found, expected)| (found - expected).abs() > allowed(*expected));
+            let unlike = found.iter().zip(&expected).filter(|&(found, expected)| {
+                found.is_nan() != expected.is_nan() || (found - expected).abs() > allowed(*expected)
+            });
             let share = unlike.count() as f64 / expected.len() as f64;
             if share > UNLIKE {
                 let percent = (100.0 * share).round();

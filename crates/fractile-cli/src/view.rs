@@ -36,7 +36,7 @@ pub(crate) struct ViewFlags {
     step: Option<f64>,
 
     /// Start this many samples east and south. Tiles that differ only in this match exactly
-    #[arg(long, value_name = "COL,ROW", value_parser = flags::offset, allow_hyphen_values = true)]
+    #[arg(long, value_name = "COL,ROW[,SLICE]", value_parser = flags::offset, allow_hyphen_values = true)]
     pub(crate) offset: Option<[i64; 3]>,
 
     /// Sample both edges of the span, as a mesh needs

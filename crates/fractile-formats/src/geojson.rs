@@ -5,12 +5,13 @@ use std::io::{self, Write};
 use fractile::{Column, Region, RegionMap};
 use serde_json::{Map, Value, json};
 
+use crate::label::name_of;
 use crate::writer::invalid;
 
 /// Writes regions as a GeoJSON feature collection.
 ///
 /// A feature is a `Polygon`, or a `MultiPolygon` if the region has exclaves. Its properties are `id`,
-/// `site`, `area`, `parent`, `neighbours` with the `border_lengths` that match them, `label`, `fill`,
+/// `site`, `area`, `parent`, `neighbours` with the `border_lengths` that match them, `label_point`, `fill`,
 /// and the columns of the site file. A column with one of those names gets `site_` before it.
 /// Below level 0, `root` is the id at level 0, and that region's columns have `root_` before them.
 #[derive(Clone, Debug, Default)]
@@ -32,7 +33,7 @@ impl GeoJson {
         Self { degrees: Some(degrees), ..self }
     }
 
-    /// Also gives each feature the text of this column as its `name`, which GIS tools show by default.
+    /// Also gives each feature the text of this column, or of its `id`, as its `name`, which GIS tools show by default.
     pub fn label(self, column: impl Into<String>) -> Self {
         Self { label: Some(column.into()), ..self }
     }
@@ -95,13 +96,14 @@ impl GeoJson {
             ("parent", json!(region.parent)),
             ("neighbours", json!(neighbours)),
             ("border_lengths", json!(lengths)),
-            ("label", json!(self.place(layer, region.label))),
+            ("label_point", json!(self.place(layer, region.label_point))),
             ("fill", json!(crate::hex_colour(region.colour))),
         ];
         let mut properties: Map<_, _> =
             own.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
         let (row, named) = (region.id as usize, self.label.as_ref().and_then(|name| layer.column(name)));
-        properties.extend(named.map(|column| ("name".to_owned(), json!(column.text(row)))));
+        let name = self.label.as_ref().and_then(|label| name_of(label, layer, region));
+        properties.extend(name.map(|name| ("name".to_owned(), json!(name))));
         properties.extend(region.root.map(|root| ("root".to_owned(), json!(root))));
         let (row, prefix) = region.root.map_or((row, ""), |root| (root as usize, "root_"));
         let is_written = |column: &Column| {

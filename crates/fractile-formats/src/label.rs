@@ -1,23 +1,31 @@
 //! The column that names regions in a file of polygons.
 
-use fractile::{Error, RegionMap};
+use fractile::{Error, Field, Region, RegionMap};
 
-/// Checks that `label` is `id` or a column of one of `layers`. The writers pass over one that is neither.
+/// Checks that `label` is `id`, or a column that names the regions of one of `layers`. The writers pass over one
+/// that is neither.
 ///
 /// # Errors
 /// If it is not, with the names that would do.
-pub fn check_label(label: &str, layers: &[RegionMap]) -> Result<(), Error> {
-    if label.eq_ignore_ascii_case("id") || layers.iter().any(|layer| layer.column(label).is_some()) {
+pub fn check_label(label: &str, layers: &[Field]) -> Result<(), Error> {
+    let with_column = || layers.iter().filter(|layer| layer.root_column(label).is_ok());
+    if is_id(label) || with_column().any(|layer| !layer.has_root()) {
         return Ok(());
     }
-    let known: Vec<&str> =
-        layers.iter().flat_map(RegionMap::columns).map(|column| column.name()).chain(["id"]).collect();
-    let (name, known) = (layers.first().map_or("", |layer| &layer.name), known.join("`, `"));
-    let mut above = layers.iter().flat_map(RegionMap::root_columns);
-    let help = if above.any(|column| column.name().eq_ignore_ascii_case(label)) {
-        "that column names the regions of level 0, so add those as another field".to_owned()
-    } else {
-        format!("there is `{known}`")
+    let Some(finer) = with_column().next() else {
+        return layers.first().map_or(Ok(()), |layer| layer.root_column(label).map(drop));
     };
-    Err(Error::Invalid(format!("`{name}` has no column `{label}` to label by; {help}")))
+    Err(Error::Invalid(format!(
+        "`{finer}` has no column `{label}` to label by; that column names the regions of level 0, so add those as another field"
+    )))
+}
+
+/// What `label` calls a region, unless it is for another layer.
+pub(crate) fn name_of(label: &str, layer: &RegionMap, region: &Region) -> Option<String> {
+    let cell = layer.column(label).map(|column| column.text(region.id as usize).to_owned());
+    cell.or_else(|| is_id(label).then(|| region.id.to_string()))
+}
+
+fn is_id(label: &str) -> bool {
+    label.eq_ignore_ascii_case("id")
 }

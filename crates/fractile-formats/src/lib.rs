@@ -5,8 +5,6 @@
 //! GeoTIFF and PMTiles also seek. None holds more than a band of rows or a frame, so an output may be far
 //! larger than memory. Nothing here opens a file.
 
-#[cfg(any(feature = "asc", feature = "csv"))]
-mod brief;
 mod engine;
 #[cfg(feature = "exr")]
 mod exr;
@@ -73,7 +71,7 @@ pub use raster::{RasterError, RasterFormat};
 #[cfg(feature = "svg")]
 pub use svg::Svg;
 #[cfg(feature = "csv")]
-pub use table::{Parsed, PointTable, TableError, read_points, read_sites};
+pub use table::{Parsed, PointTable, TableError, read_points, read_sites, usual_coordinates};
 #[cfg(feature = "pmtiles")]
 pub use web_map::{HeightEncoding, MapTile, PmTilesWriter, Pyramid, TileImage};
 pub use writer::Writer;

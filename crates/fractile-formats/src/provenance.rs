@@ -1,6 +1,6 @@
 //! What a file says of how it was made.
 
-use fractile::{Field, Grid, Recipe};
+use fractile::{Camera, Field, Grid, Recipe};
 
 use crate::Levels;
 
@@ -10,20 +10,26 @@ use crate::Levels;
 pub struct Provenance<'a> {
     recipe: &'a Recipe,
     field: &'a Field,
-    grid: Option<Grid>,
+    view: View,
     supersample: u32,
     levels: Option<Levels>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum View {
+    Grid(Grid),
+    Camera(Camera, f64),
 }
 
 impl<'a> Provenance<'a> {
     /// That of `field`, which is one of `recipe`'s, over `grid`.
     pub fn new(recipe: &'a Recipe, field: &'a Field, grid: &Grid) -> Self {
-        Self { grid: Some(*grid), ..Self::without_grid(recipe, field) }
+        Self { recipe, field, view: View::Grid(*grid), supersample: 1, levels: None }
     }
 
-    /// That of a picture which is no grid of samples, such as a ray-marched one. It names no view.
-    pub fn without_grid(recipe: &'a Recipe, field: &'a Field) -> Self {
-        Self { recipe, field, grid: None, supersample: 1, levels: None }
+    /// That of a picture of the solid whose distance is `field`, as `camera` sees it at `time`.
+    pub fn marched(recipe: &'a Recipe, field: &'a Field, camera: &Camera, time: f64) -> Self {
+        Self { recipe, field, view: View::Camera(*camera, time), supersample: 1, levels: None }
     }
 
     /// Each pixel is the mean of this many samples, squared.
@@ -47,23 +53,41 @@ impl<'a> Provenance<'a> {
             ("fractile:seed", self.recipe.seed().to_string()),
             ("fractile:params", params.collect::<Vec<_>>().join(" ")),
             ("fractile:field", self.field.name().to_owned()),
-            ("fractile:view", self.grid.map(|grid| self.view(&grid)).unwrap_or_default()),
+            self.view(),
             ("fractile:range", range.unwrap_or_default()),
         ];
         let said = chunks.into_iter().filter(|(_, text)| !text.is_empty());
         said.map(|(keyword, text)| (keyword.to_owned(), text)).collect()
     }
 
-    /// The flags that give exactly this grid.
-    fn view(&self, grid: &Grid) -> String {
-        let Grid { size: [columns, rows, _], offset: [column, row, _], origin, step, time, .. } = *grid;
-        let origin = decimals(&origin[..if grid.z(0) == 0.0 { 2 } else { 3 }]);
-        let (step, time) = (decimal(step), decimal(time));
-        let flags = format!(
-            "--size {columns}x{rows} --origin {origin} --step {step} --offset {column},{row} --time {time}"
-        );
-        if self.supersample > 1 { format!("{flags} --supersample {}", self.supersample) } else { flags }
+    /// The keyword of the flags that give exactly this view, and those flags.
+    fn view(&self) -> (&'static str, String) {
+        let (keyword, flags, time) = match self.view {
+            View::Grid(grid) => ("fractile:view", grid_flags(&grid), grid.time),
+            View::Camera(camera, time) => ("fractile:camera", camera_flags(&camera), time),
+        };
+        let flags = format!("{flags} --time {}", decimal(time));
+        (
+            keyword,
+            if self.supersample > 1 { format!("{flags} --supersample {}", self.supersample) } else { flags },
+        )
     }
+}
+
+fn grid_flags(grid: &Grid) -> String {
+    let Grid { size: [columns, rows, _], offset: [column, row, slice], origin, step, .. } = *grid;
+    let (origin, step) = (decimals(&origin[..if origin[2] == 0.0 { 2 } else { 3 }]), decimal(step));
+    let slice = if slice == 0 { String::new() } else { format!(",{slice}") };
+    format!("--size {columns}x{rows} --origin {origin} --step {step} --offset {column},{row}{slice}")
+}
+
+fn camera_flags(camera: &Camera) -> String {
+    format!(
+        "--eye {} --target {} --fov {}",
+        decimals(&camera.eye),
+        decimals(&camera.target),
+        decimal(camera.fov)
+    )
 }
 
 /// The shortest text that reads back as the same f64.

@@ -106,14 +106,12 @@ impl Page {
         name: &str,
         largest: f64,
     ) -> io::Result<()> {
-        let column = layer.column(name);
-        for region in layer.regions.iter().filter(|_| column.is_some() || name.eq_ignore_ascii_case("id")) {
-            let label = column
-                .map_or_else(|| region.id.to_string(), |column| column.text(region.id as usize).to_owned());
+        for region in &layer.regions {
+            let Some(label) = crate::label::name_of(name, layer, region) else { break };
             // A letter is about half as wide as it is tall, and a name may run a little past the clear circle.
             let size =
                 (region.clearance / self.step * 4.5 / label.chars().count().max(4) as f64).min(largest);
-            let [x, y] = self.place(region.label);
+            let [x, y] = self.place(region.label_point);
             writeln!(out, r#"<text x="{x}" y="{y}" font-size="{size:.2}">{}</text>"#, text(&label))?;
         }
         Ok(())

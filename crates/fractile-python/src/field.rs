@@ -109,6 +109,9 @@ impl Field {
         lonlat: Option<[f64; 4]>,
         threads: Option<i64>,
     ) -> PyResult<Polygons> {
+        if let Some(label) = &label {
+            fractile_formats::check_label(label, std::slice::from_ref(&self.field)).map_err(raise)?;
+        }
         let trace = |field: fractile::Field| field.polygons(&grid.0, simplify);
         Polygons::new(threads::sample(py, &self.field, grid.0.len(), threads, trace)?, label, lonlat)
     }

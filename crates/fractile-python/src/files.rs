@@ -134,6 +134,13 @@ pub(crate) fn decode(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.into_owned()
 }
 
+/// The two of these names that a file's header would have as x and y.
+#[pyfunction]
+pub(crate) fn usual_coordinates(names: Vec<String>) -> Option<(String, String)> {
+    let [x, y] = fractile_formats::usual_coordinates(&names.iter().map(String::as_str).collect::<Vec<_>>())?;
+    Some((names[x].clone(), names[y].clone()))
+}
+
 fn copy(numbers: Numbers<'_>) -> Vec<f64> {
     numbers.as_array().to_vec()
 }

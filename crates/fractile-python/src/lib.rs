@@ -17,7 +17,12 @@ use pyo3::prelude::*;
 mod _native {
     #[pymodule_export]
     use crate::{
-        field::Field, files::decode, grid::Grid, measure::measure, polygons::Polygons, world::World,
+        field::Field,
+        files::{decode, usual_coordinates},
+        grid::Grid,
+        measure::measure,
+        polygons::Polygons,
+        world::World,
     };
 
     #[pymodule_export]

@@ -6,7 +6,7 @@ use fractile::RegionMap;
 use fractile_formats::{GeoJson, Svg};
 use pyo3::prelude::*;
 
-use crate::error::{raise, refusal};
+use crate::error::refusal;
 
 #[pyclass(frozen, module = "fractile._native")]
 #[derive(Debug)]
@@ -19,7 +19,6 @@ pub(crate) struct Polygons {
 impl Polygons {
     pub(crate) fn new(map: RegionMap, label: Option<String>, lonlat: Option<[f64; 4]>) -> PyResult<Self> {
         let layers = [map];
-        label.iter().try_for_each(|label| fractile_formats::check_label(label, &layers)).map_err(raise)?;
         let geojson =
             label.iter().fold(lonlat.into_iter().fold(GeoJson::new(), GeoJson::lonlat), GeoJson::label);
         // Wrong degrees are refused now, and not when the file is first read.

@@ -72,9 +72,10 @@ impl Recipe {
         let options = Options::new(options, &[FIELD, GRID, &["simplify", "label"]])?;
         let grid = options.flat_framing()?.polygon_grid(&self.world)?;
         let regions = self.field_or(&options, Part::Regions)?;
-        let map = [regions.polygons(&grid, options.get("simplify")?.unwrap_or(0.0))?];
         let label: Option<String> = options.get("label")?;
-        label.iter().try_for_each(|label| fractile_formats::check_label(label, &map))?;
-        Ok((map, label))
+        label
+            .iter()
+            .try_for_each(|label| fractile_formats::check_label(label, std::slice::from_ref(&regions)))?;
+        Ok(([regions.polygons(&grid, options.get("simplify")?.unwrap_or(0.0))?], label))
     }
 }

@@ -90,16 +90,15 @@ impl Recipe {
         plain(&self.world.fields().map(|(name, kind)| json!({ "name": name, "kind": kind.name() })).collect())
     }
 
-    /// The name of the number that `glb` takes by default, if there is one.
-    #[wasm_bindgen(getter)]
-    pub fn heights(&self) -> Option<String> {
-        self.usual(Part::Heights).ok().map(|heights| heights.name().to_owned())
-    }
-
-    /// The name of the regions that `svg` and `geojson` take by default, if there are any.
-    #[wasm_bindgen(getter)]
-    pub fn regions(&self) -> Option<String> {
-        self.usual(Part::Regions).ok().map(|regions| regions.name().to_owned())
+    /// The names of the fields that are taken when none is named.
+    #[wasm_bindgen(getter, unchecked_return_type = "Defaults")]
+    pub fn defaults(&self) -> JsValue {
+        let name = |field: Option<Field>| field.map(|field| field.name().to_owned());
+        plain(&json!({
+            "heights": name(self.usual(Part::Heights).ok()),
+            "regions": name(self.usual(Part::Regions).ok()),
+            "solid": name(self.usual(Part::Solid).ok().filter(Field::uses_z)),
+        }))
     }
 
     /// What was passed over in the recipe's files.

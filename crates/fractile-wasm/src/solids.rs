@@ -1,6 +1,6 @@
 //! Distance fields in 3D, as ray-marched pictures and as meshes.
 
-use fractile::{Aim, Field, Mesh, Scene};
+use fractile::{Aim, Camera, Mesh, Scene};
 use fractile_formats::{Provenance, encode_png};
 use wasm_bindgen::prelude::*;
 
@@ -17,12 +17,6 @@ pub(crate) type KeptScene = Option<((String, f64, u32), Scene)>;
 
 #[wasm_bindgen]
 impl Recipe {
-    /// The name of the distance that `march` and `solidMesh` take by default, if it depends on z.
-    #[wasm_bindgen(getter)]
-    pub fn solid(&self) -> Option<String> {
-        self.usual(Part::Solid).ok().filter(Field::uses_z).map(|distance| distance.name().to_owned())
-    }
-
     /// The pixels of a ray-marched picture, for an `ImageData`.
     #[wasm_bindgen(unchecked_return_type = "Arrays['uint8']")]
     pub fn march(
@@ -39,8 +33,9 @@ impl Recipe {
         #[wasm_bindgen(unchecked_param_type = "MarchOptions")] options: JsValue,
     ) -> Result<Vec<u8>> {
         let options = Options::new(options, &[FIELD, CAMERA])?;
-        let (pixels, size) = self.trace_rays(&options)?;
-        let text = Provenance::without_grid(&self.world, &self.field_or(&options, Part::Solid)?).text();
+        let (pixels, size, camera) = self.trace_rays(&options)?;
+        let (distance, (time, supersample)) = (self.field_or(&options, Part::Solid)?, sampling(&options)?);
+        let text = Provenance::marched(&self.world, &distance, &camera, time).supersample(supersample).text();
         Ok(encode_png(&pixels, size, &text)?)
     }
 
@@ -71,7 +66,9 @@ impl Recipe {
         if options.get("keepLargest")?.unwrap_or(false) {
             mesh.keep_largest()?;
         }
-        options.get("fit")?.map_or(Ok(()), |length| mesh.fit(length))?;
+        if let Some(millimetres) = options.get::<f64>("fit")? {
+            mesh.fit(if is_stl { millimetres } else { millimetres / 1000.0 })?;
+        }
         let mut file = Vec::new();
         if is_stl {
             fractile_formats::write_stl(&mut file, &mesh)
@@ -85,8 +82,7 @@ impl Recipe {
 impl Recipe {
     fn scene(&self, options: &Options) -> Result<Scene> {
         let distance = self.field_or(options, Part::Solid)?;
-        let (time, supersample) =
-            (options.get("time")?.unwrap_or(0.0), options.get("supersample")?.unwrap_or(1));
+        let (time, supersample) = sampling(options)?;
         let (key, mut kept) = ((distance.name().to_owned(), time, supersample), self.scene.borrow_mut());
         let scene = match kept.take().filter(|(known, _)| *known == key) {
             Some((_, scene)) => scene,
@@ -97,8 +93,8 @@ impl Recipe {
         Ok(kept.insert((key, scene)).1.clone())
     }
 
-    /// The pixels of the window, and its size.
-    fn trace_rays(&self, options: &Options) -> Result<(Vec<[u8; 4]>, [usize; 2])> {
+    /// The pixels of the window, its size, and the camera.
+    fn trace_rays(&self, options: &Options) -> Result<(Vec<[u8; 4]>, [usize; 2], Camera)> {
         let size: [usize; 2] =
             options.get("size")?.ok_or_else(|| Thrown::new("give a `size`, such as [256, 256]"))?;
         let window @ [_, _, columns, rows] = options.get("window")?.unwrap_or([0, 0, size[0], size[1]]);
@@ -111,8 +107,13 @@ impl Recipe {
         let mut aim = Aim::default();
         (aim.eye, aim.target, aim.fov) = (options.get("eye")?, options.get("target")?, options.get("fov")?);
         (aim.orbit, aim.zoom) = (options.get("orbit")?, options.get("zoom")?);
-        let mut pixels = vec![[0; 4]; columns * rows];
-        scene.draw(&aim.camera(scene.camera())?, size, window, &mut pixels)?;
-        Ok((pixels, [columns, rows]))
+        let (camera, mut pixels) = (aim.camera(scene.camera())?, vec![[0; 4]; columns * rows]);
+        scene.draw(&camera, size, window, &mut pixels)?;
+        Ok((pixels, [columns, rows], camera))
     }
+}
+
+/// The time, and the supersampling.
+fn sampling(options: &Options) -> Result<(f64, u32)> {
+    Ok((options.get("time")?.unwrap_or(0.0), options.get("supersample")?.unwrap_or(1)))
 }

@@ -42,6 +42,15 @@ export interface Param {
   range: [low: number, high: number] | null;
 }
 
+export interface Defaults {
+  /** For `glb`: usually `height`, or else the last number. */
+  heights: string | null;
+  /** For `svg` and `geojson`: the last regions. */
+  regions: string | null;
+  /** For `march` and `solidMesh`: usually `distance`. It is null if it does not depend on z. */
+  solid: string | null;
+}
+
 export interface FieldInfo {
   name: string;
   kind: FieldKind;
@@ -100,7 +109,7 @@ export interface PictureOptions extends GridOptions {
   supersample?: number;
 }
 
-/** Here the default `field` is the last regions. */
+/** Here the default `field` is the recipe's `defaults.regions`. */
 export interface PolygonOptions extends GridOptions {
   /** Move a border by at most this many world units. */
   simplify?: number;
@@ -108,7 +117,7 @@ export interface PolygonOptions extends GridOptions {
   label?: string;
 }
 
-/** Here the default `field` is `height`, or else the last number. */
+/** Here the default `field` is the recipe's `defaults.heights`. */
 export interface MeshOptions extends GridOptions {
   /** The field that colours the vertices, or `false` for none. Default: the last definition, if it is a colour. */
   colour?: string | false;
@@ -146,7 +155,7 @@ export interface SolidMeshOptions extends FieldOptions {
   iso?: number;
   /** Keep only the piece with the most volume. */
   keepLargest?: boolean;
-  /** Scale the longest side to this length, and stand the mesh on the origin. */
+  /** Scale the longest side to this many millimetres, and stand the mesh on the origin. A GLB is then in metres. */
   fit?: number;
 }
 

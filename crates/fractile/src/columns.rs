@@ -11,7 +11,10 @@ impl Field {
     /// If the field is not regions of a site file, or that has no such column.
     pub fn root_column(&self, name: &str) -> Result<&Column, Error> {
         let Some(table) = self.regions()?.table().filter(|table| !table.columns.is_empty()) else {
-            return Err(Error::Invalid(format!("`{self}` is not made from a site file with other columns")));
+            return Err(Error::Invalid(format!(
+                "`{self}` has no column `{}`, as it is not made from a site file with other columns",
+                brief(name)
+            )));
         };
         table.column(name).ok_or_else(|| {
             let known: Vec<&str> = table.columns.iter().map(Column::name).collect();
@@ -20,7 +23,7 @@ impl Field {
         })
     }
 
-    /// Whether these are regions below level 0 of a partition, for the command line.
+    /// Whether these are regions below level 0 of a partition, for the writers and the command line.
     #[doc(hidden)]
     pub fn has_root(&self) -> bool {
         self.regions().is_ok_and(|regions| regions.level() > 0)

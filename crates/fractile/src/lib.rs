@@ -73,4 +73,5 @@ pub use view::View;
 pub mod engine {
     pub use crate::functions::hex_colour;
     pub use crate::shader::{Device, Pipeline};
+    pub use crate::suggest::brief;
 }

@@ -15,7 +15,7 @@ pub(crate) fn did_you_mean<'a>(wrong: &str, known: impl IntoIterator<Item = &'a 
     };
     let candidates = known.into_iter().filter(|name| name.len().max(wrong.len()) <= LONGEST);
     let (_, closest) = candidates.filter_map(|name| Some((distance(name)?, name))).min()?;
-    Some(format!("did you mean `{closest}`?"))
+    Some(format!("did you mean `{}`?", brief(closest)))
 }
 
 /// [`did_you_mean`], or else `lead` and the first few of `known`.
@@ -23,15 +23,15 @@ pub(crate) fn did_you_mean_or_list(wrong: &str, known: &[&str], lead: &str) -> O
     const SHOWN: usize = 24;
     did_you_mean(wrong, known.iter().copied()).or_else(|| {
         let more = if known.len() > SHOWN { ", ..." } else { "" };
-        (!known.is_empty())
-            .then(|| format!("{lead} `{}`{more}", known[..known.len().min(SHOWN)].join("`, `")))
+        let shown: Vec<String> = known.iter().take(SHOWN).map(|name| brief(name)).collect();
+        (!known.is_empty()).then(|| format!("{lead} `{}`{more}", shown.join("`, `")))
     })
 }
 
-/// A name or text from a user, cut to a length that suits a message.
-pub(crate) fn brief(text: &str) -> String {
-    match text.char_indices().nth(LONGEST) {
-        Some((end, _)) => format!("{}...", &text[..end]),
-        None => text.to_owned(),
-    }
+/// A name or text from a user, cut to a length that suits a message, with nothing in it that a terminal would obey.
+pub fn brief(text: &str) -> String {
+    let shown =
+        |letter: char| if letter.is_control() { letter.escape_debug().to_string() } else { letter.into() };
+    let more = text.chars().nth(LONGEST).map(|_| "...".to_owned());
+    text.chars().take(LONGEST).map(shown).chain(more).collect()
 }

@@ -19,10 +19,10 @@ export function inspect(recipe: Recipe, wanted: string | undefined, time: number
   const picked = fields.some(({ name }) => name === wanted) ? recipe.describe(wanted) : undefined;
   const field = picked ?? output;
 
-  const describe = (name?: string): FieldInfo | undefined =>
-    name === undefined ? undefined : recipe.describe(name);
-  const heights = picked?.kind === "number" ? picked : describe(recipe.heights);
-  const solid = picked?.kind === "number" && picked.usesZ ? picked : describe(recipe.solid);
+  const { defaults } = recipe;
+  const describe = (name: string | null): FieldInfo | undefined => (name === null ? undefined : recipe.describe(name));
+  const heights = picked?.kind === "number" ? picked : describe(defaults.heights);
+  const solid = picked?.kind === "number" && picked.usesZ ? picked : describe(defaults.solid);
   const colours = [field, output].find(({ kind }) => kind === "colour" || kind === "regions");
 
   const view = recipe.view(time);
@@ -36,7 +36,7 @@ export function inspect(recipe: Recipe, wanted: string | undefined, time: number
     field,
     heights,
     colours,
-    regions: picked?.kind === "regions" ? picked.name : recipe.regions,
+    regions: picked?.kind === "regions" ? picked.name : (defaults.regions ?? undefined),
     solid,
     view,
     firstView,

@@ -26,7 +26,7 @@ pub(crate) struct March {
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
 
-    /// The distance to the solid: a definition or any expression [default: `distance`, or else the last number]
+    /// The distance to the solid: a definition or any expression [default: `distance`, or else the last definition if it is a number, or else the last number that depends on z]
     #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     field: Option<String>,
 
@@ -114,13 +114,14 @@ impl March {
             return film.write_each(&self.output, |file, _| NpyWriter::new(file, &[rows, columns]), &paint);
         }
         let text = |grid: &Grid| {
-            let mut text = Provenance::without_grid(&recipe, &distance).text();
             let frame = times.partition_point(|&time| time < grid.time);
             let scene = if frame > 0 && rig.scene_moves { scene_at(grid.time) } else { Ok(first.clone()) };
             let camera = scene.and_then(|scene| rig.camera(&scene, frame));
-            text.extend(
-                camera.map(|camera| ("fractile:camera".to_owned(), camera::as_flags(&camera, grid.time))),
-            );
+            // Where there is no camera, painting the frame says why.
+            let of = |camera| {
+                Provenance::marched(&recipe, &distance, &camera, grid.time).supersample(self.supersample)
+            };
+            let mut text = camera.map(|camera| of(camera).text()).unwrap_or_default();
             text.extend(self.gpu.text());
             text
         };

@@ -119,6 +119,7 @@ fn json(found: &Measurement, size: [usize; 2]) -> String {
         found.curve.iter().map(|(lag, rms)| serde_json::json!({ "lag": lag, "rms": rms })).collect();
     let all = serde_json::json!({
         "hurst": found.hurst,
+        "amplitude": found.amplitude,
         "dimension": found.dimension,
         "lags": found.lags,
         "r_squared": found.r_squared,

@@ -20,7 +20,7 @@ pub(crate) struct Mesh {
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
 
-    /// The definition to mesh, or any expression of the recipe's names [default: `height`, or else the last number; for a solid, `distance`, or else the last number]
+    /// The definition to mesh, or any expression of the recipe's names [default: `height`, or else the last number; for a solid, as in `march`]
     #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     field: Option<String>,
 

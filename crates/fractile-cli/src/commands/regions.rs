@@ -58,6 +58,10 @@ impl Regions {
         } else {
             choose::fields(&recipe, &self.fields)?
         };
+        self.label.iter().try_for_each(|label| fractile_formats::check_label(label, &fields))?;
+        let geojson = self.lonlat.into_iter().fold(GeoJson::new(), GeoJson::lonlat);
+        // Wrong degrees are refused before the long work.
+        geojson.write(std::io::sink(), &[]).map_err(|error| Failure::writing(&self.output, &error))?;
         let grid = self.view.polygon_grid(&recipe, self.world.time)?;
         let file = output::create(&self.output)?;
         let bar = console::progress("tracing", STEPS * fields.len());
@@ -67,7 +71,6 @@ impl Regions {
         };
         let layers: Vec<RegionMap> = fields.iter().enumerate().map(trace).collect::<Result<_>>()?;
         drop(bar);
-        self.label.as_deref().map_or(Ok(()), |label| fractile_formats::check_label(label, &layers))?;
         fields.iter().zip(&layers).try_for_each(|(field, layer)| missed::report(field, layer, &grid))?;
 
         let written = if is_svg {
@@ -78,7 +81,6 @@ impl Regions {
                     "GIS tools take GeoJSON for degrees, and these are world units; `--lonlat W,S,E,N` puts the view on the globe",
                 );
             }
-            let geojson = self.lonlat.into_iter().fold(GeoJson::new(), GeoJson::lonlat);
             self.label.iter().fold(geojson, GeoJson::label).write(file, &layers)
         };
         written.map_err(|error| Failure::writing(&self.output, &error))

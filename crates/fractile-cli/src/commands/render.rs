@@ -261,6 +261,8 @@ impl Render {
         let grid = self.view.grid(&first, size, self.world.time)?;
         let field = |seed| self.gpu.field(self.field(&builder.clone().seed(seed).build()?, Format::Png)?);
         let fields: Vec<Field> = seeds.each.iter().map(|&seed| field(seed as u64)).collect::<Result<_>>()?;
+        crate::view::warn_if_magnified_too_far(&fields[0], &[grid]);
+        self.gpu.warn_if_unlike(&fields[0], &self.field(&first, Format::Png)?, &[grid])?;
         let heights = self.heights(&fields.iter().map(|field| (field, grid)).collect::<Vec<_>>())?;
 
         let mut text = self.text(&first, &fields[0], &grid, heights.as_ref());

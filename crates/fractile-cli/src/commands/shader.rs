@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use fractile::Language;
 
-use crate::failure::Result;
+use crate::failure::{Result, refuse};
 use crate::world::WorldFlags;
 use crate::{console, output};
 
@@ -13,9 +13,9 @@ pub(crate) struct Shader {
     #[command(flatten)]
     world: WorldFlags,
 
-    /// Where it is to be pasted
+    /// Where it is to be pasted [default: by the ending of the output: .wgsl, .glsl, .hlsl or .gdshader]
     #[arg(long = "for", value_name = "TARGET", ignore_case = true)]
-    target: Target,
+    target: Option<Target>,
 
     /// The file to write, or - for standard output [default: -]
     #[arg(short, long, value_name = "FILE")]
@@ -50,7 +50,7 @@ enum Target {
 
 impl Shader {
     pub(crate) fn run(self) -> Result<()> {
-        let language = match self.target {
+        let language = match self.target()? {
             Target::Wgsl => Language::Wgsl,
             Target::Glsl => Language::Glsl,
             Target::Hlsl => Language::Hlsl,
@@ -67,5 +67,16 @@ impl Shader {
             Some(path) => output::write(path, source.as_bytes()),
             None => console::print(&source),
         }
+    }
+
+    fn target(&self) -> Result<Target> {
+        Ok(match (self.target, self.output.as_deref().map(output::extension).as_deref()) {
+            (Some(target), _) => target,
+            (None, Some("wgsl")) => Target::Wgsl,
+            (None, Some("glsl")) => Target::Glsl,
+            (None, Some("hlsl")) => Target::Hlsl,
+            (None, Some("gdshader")) => Target::Godot,
+            (None, _) => refuse!("say where the shader is to go: --for wgsl, glsl, hlsl, shadertoy or godot"),
+        })
     }
 }

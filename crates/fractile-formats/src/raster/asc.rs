@@ -4,9 +4,9 @@ use std::io::Read;
 use std::iter::Peekable;
 
 use fractile::Raster;
+use fractile::engine::brief;
 
 use super::{File, RasterError, Result};
-use crate::brief::brief;
 
 /// The text is held whole.
 const MAX_BYTES: u64 = 1 << 31;

@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 
 use fractile::CoordinateColumns;
+use fractile::engine::brief;
 
 use super::numbers::is_number;
 use super::records::{Record, Records, Separator};
 use super::{LOST, NOT_UTF_8, TableError};
-use crate::brief::brief;
 
 /// Those that are seldom part of a field come first: `1,5;2,5` is two numbers.
 const SEPARATORS: [u8; 5] = [b'\t', b';', b'|', b',', b' '];
@@ -69,7 +69,7 @@ impl Layout {
             // the first row that follows one.
             let from_first = head
                 .iter()
-                .map(|record| (record, named_columns(record, wanted)))
+                .map(|record| (record, named_columns(&record.cells().collect::<Vec<_>>(), wanted)))
                 .skip_while(|(_, columns)| columns.is_none());
             let above = from_first.take_while(|(record, columns)| columns.is_some() || !is_row(record));
             let Some((header, columns)) =
@@ -217,10 +217,8 @@ impl Layout {
             .filter(|index| !self.coordinates.contains(index))
     }
 
-    /// Whether a column's name says that it counts westwards or southwards, as `Longitude (°W)` does.
     pub(super) fn is_mirrored(&self, index: usize) -> bool {
-        let unit = self.names[index].split_once(['(', '[']).map(|(_, unit)| plain(unit)).unwrap_or_default();
-        ["w", "west", "s", "south"].contains(&unit.trim_start_matches("degrees").trim_start_matches("deg"))
+        is_mirrored(&self.names[index])
     }
 
     /// Whether y is a latitude, which has no thousands to group.
@@ -279,9 +277,22 @@ fn is_row(record: &Record) -> bool {
     record.cells().filter(|cell| is_number(cell)).nth(1).is_some() && !record.is_comment()
 }
 
-/// The columns that could be x and that could be y, if `record` is a header with both.
-fn named_columns(record: &Record, wanted: [Option<&str>; 2]) -> Option<[Vec<usize>; 2]> {
-    let cells: Vec<&str> = record.cells().collect();
+/// Whether a column's name says that it counts westwards or southwards, as `Longitude (°W)` does.
+fn is_mirrored(name: &str) -> bool {
+    let unit = name.split_once(['(', '[']).map(|(_, unit)| plain(unit)).unwrap_or_default();
+    ["w", "west", "s", "south"].contains(&unit.trim_start_matches("degrees").trim_start_matches("deg"))
+}
+
+/// Which of these columns are plainly x and y, for tables that come from Python.
+#[doc(hidden)]
+pub fn usual_coordinates(names: &[&str]) -> Option<[usize; 2]> {
+    let [x, y] = named_columns(names, [None; 2])?;
+    let (&[x], &[y]) = (&x[..], &y[..]) else { return None };
+    (!is_mirrored(names[x]) && !is_mirrored(names[y])).then_some([x, y])
+}
+
+/// The columns that could be x and that could be y, if `cells` are a header with both.
+fn named_columns(cells: &[&str], wanted: [Option<&str>; 2]) -> Option<[Vec<usize>; 2]> {
     let matching = |test: &dyn Fn(&str) -> bool| {
         Some((0..cells.len()).filter(|&index| test(cells[index])).collect::<Vec<_>>())
             .filter(|found| !found.is_empty())

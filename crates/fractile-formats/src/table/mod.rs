@@ -7,6 +7,7 @@ mod sheet;
 
 use fractile::{CoordinateColumns, SiteTable};
 
+pub use layout::usual_coordinates;
 use sheet::Sheet;
 
 /// What decoding leaves of bytes that are not UTF-8.

@@ -1,12 +1,12 @@
 //! The rows under a table's header, told from its comments and notes.
 
+use fractile::engine::brief;
 use fractile::{Column, CoordinateColumns};
 
 use super::layout::{self, Layout};
 use super::numbers::{self, Decimal, Reading};
 use super::records::{Record, Records, line_at};
 use super::{LOST, NOT_UTF_8, TableError};
-use crate::brief::brief;
 
 /// The most cells, blank ones included, that a table may have.
 const MAX_CELLS: usize = 100_000_000;
@@ -229,7 +229,7 @@ impl<'t> Sheet<'t> {
             columns.flat_map(|column| column.cells().zip(&self.starts).map(move |cell| (column, cell)));
         let doubt = cells.find_map(|(column, (cell, &start))| {
             let Reading::Either { point, comma } = numbers::read(cell) else { return None };
-            let (name, taken) = (column.name(), if decimal == Decimal::Point { point } else { comma });
+            let (name, taken) = (brief(column.name()), if decimal == Decimal::Point { point } else { comma });
             let doubt = format!(
                 "`{name}` is {cell}, which could be {point} or {comma}, and was read as {taken}; \
                  to settle it, save the column with no grouped thousands, or with other than three decimals"
@@ -247,7 +247,7 @@ impl<'t> Sheet<'t> {
         }
         match numbers.iter().position(|&number| number < 0.0) {
             Some(row) => {
-                let name = self.columns[index].name();
+                let name = brief(self.columns[index].name());
                 Err(self.error(
                     self.starts[row],
                     &format!("both `{name}` and this number's sign give a direction; keep one"),
@@ -262,18 +262,21 @@ impl<'t> Sheet<'t> {
         let [x, y] = self.layout.coordinates;
         let (column, decimal) = (&self.columns[index], self.decimal(&[x, y, index]));
         let number = |(cell, &start): (&str, &usize)| {
-            let (name, shown) = (column.name(), brief(cell));
-            let problem = match (numbers::read(cell).settle(decimal), blank) {
+            let doubt = match (numbers::read(cell).settle(decimal), blank) {
                 (Reading::Plain(number) | Reading::Shows(number, _), _) => return Ok(number),
                 (_, Some(blank)) if cell.is_empty() => return Ok(blank),
+                (doubt, _) => doubt,
+            };
+            let (name, shown) = (brief(column.name()), brief(cell));
+            let problem = match doubt {
                 _ if cell.is_empty() => format!("`{name}` is empty"),
-                (Reading::Either { point, comma }, _) => {
+                Reading::Either { point, comma } => {
                     format!(
                         "`{name}` is {shown}, which could be {point} or {comma}; write it as one of those"
                     )
                 }
-                (Reading::None, _) if cell.contains(LOST) => format!("\"{shown}\" {NOT_UTF_8}"),
-                (Reading::None, _) => {
+                _ if cell.contains(LOST) => format!("\"{shown}\" {NOT_UTF_8}"),
+                _ => {
                     format!("`{name}` is \"{shown}\", which is not a finite decimal number")
                 }
             };

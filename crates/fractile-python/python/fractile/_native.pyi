@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from ._files import Files
 
-__all__ = ["VERSION", "Field", "Grid", "Polygons", "World", "decode", "measure"]
+__all__ = ["VERSION", "Field", "Grid", "Polygons", "World", "decode", "measure", "usual_coordinates"]
 
 _Kind: TypeAlias = Literal["number", "id", "regions", "colour"]
 _Position: TypeAlias = tuple[float, float, float]
@@ -96,4 +96,5 @@ class World:
     ) -> Grid: ...
 
 def decode(bytes: bytes) -> str: ...
+def usual_coordinates(names: list[str]) -> tuple[str, str] | None: ...
 def measure(heights: NDArray[Any], lags: Sequence[int] | None) -> dict[str, Any]: ...

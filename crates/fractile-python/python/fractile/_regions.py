@@ -18,7 +18,7 @@ class Region:
 
     Attributes:
         id: Its id, as in every other output.
-        properties: `site`, `area`, `parent`, `root`, `neighbours`, `border_lengths`, `label`, `fill`,
+        properties: `site`, `area`, `parent`, `root`, `neighbours`, `border_lengths`, `label_point`, `fill`,
             and the columns of its site list.
         geometry: A GeoJSON Polygon, or a MultiPolygon if the region has exclaves.
     """

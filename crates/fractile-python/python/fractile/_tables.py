@@ -7,19 +7,12 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from . import _native
 from ._errors import Error
 from ._samples import as_numbers
 
 Columns: TypeAlias = dict[str, NDArray[Any]]
 _Floats: TypeAlias = NDArray[np.float64]
-
-_USUAL_NAMES = [
-    ("x", "y"),
-    ("longitude", "latitude"),
-    ("lon", "lat"),
-    ("lng", "lat"),
-    ("easting", "northing"),
-]
 
 
 class SiteTable(NamedTuple):
@@ -44,7 +37,7 @@ def positions(points: ArrayLike) -> ArrayLike:
     # A DataFrame that was made from a plain array only numbers its columns.
     if all(name.isdigit() for name in folded):
         return points
-    usual = next((pair for pair in _USUAL_NAMES if folded.keys() >= set(pair)), None)
+    usual = _native.usual_coordinates(list(folded))
     if usual is None:
         raise Error(f"`points` has no columns `x` and `y`; there is `{'`, `'.join(columns)}`")
     return np.stack([as_numbers(name, folded[name]) for name in (*usual, "z") if name in folded], axis=-1)
@@ -63,7 +56,7 @@ def site_table(name: str, given: Columns | NDArray[Any], x: str | None, y: str |
 
     folded = {column.strip().lower(): column for column in given}
     numbered = {str(number): column for number, column in enumerate(given, 1)}
-    usual = next((pair for pair in _USUAL_NAMES if folded.keys() >= set(pair)), _USUAL_NAMES[0])
+    usual = _native.usual_coordinates(list(given)) or ("x", "y")
     placing = [x or usual[0], y or usual[1], *(["vx", "vy"] if folded.keys() & {"vx", "vy"} else [])]
     for index, wanted in enumerate(placing):
         found = wanted if wanted in given else folded.get(wanted.lower(), numbered.get(wanted))

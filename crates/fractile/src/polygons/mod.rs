@@ -97,7 +97,7 @@ impl RegionMap {
 pub struct Region {
     /// Its id.
     pub id: i64,
-    /// Its `.site_x` and `.site_y`. Classes have none.
+    /// Its `.site_x` and `.site_y`, which `.at` does not move. Classes have none.
     pub site: Option<[f64; 2]>,
     /// Below level 0 of a partition, the id of the region that it lies in one level up.
     pub parent: Option<i64>,
@@ -108,7 +108,7 @@ pub struct Region {
     /// The area of its polygons.
     pub area: f64,
     /// A point well inside its largest polygon.
-    pub label: [f64; 2],
+    pub label_point: [f64; 2],
     /// About how far that point is from the polygon's edge.
     pub clearance: f64,
     /// The regions that it shares a border with, by rising id.
@@ -210,7 +210,7 @@ impl Field {
                 root: facts.root.as_ref().map(|roots| roots[index]),
                 colour: facts.colour[index],
                 area: shape.twice_area as f64 / 2.0 * frame.part() * frame.part(),
-                label: frame.place(label),
+                label_point: frame.place(label),
                 clearance: clearance * frame.part(),
                 neighbours: neighbours.collect(),
                 polygons: shape.polygons.iter().map(|rings| frame.polygon(rings)).collect(),

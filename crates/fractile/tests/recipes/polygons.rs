@@ -30,7 +30,7 @@ fn check(map: &RegionMap) {
             }
         }
         assert_near(region.area, area, 1e-6);
-        assert!(contains(region, region.label) && region.clearance > 0.0);
+        assert!(contains(region, region.label_point) && region.clearance > 0.0);
         for neighbour in &region.neighbours {
             let other = map.regions.iter().find(|other| other.id == neighbour.id).unwrap();
             assert!(
@@ -144,8 +144,10 @@ fn a_border_along_the_edge_of_the_view_leaves_no_sliver() {
 fn a_label_is_in_its_own_region_even_where_others_fall_between_samples() {
     let cells = field("voronoi(sites: scatter(3000, bounds: (0, -40, 40, 0)))");
     let map = cells.polygons(&Grid::new(40, 40), 0.0).unwrap();
-    let inner =
-        map.regions.iter().filter(|region| region.label.iter().all(|at| (1.0..39.0).contains(&at.abs())));
-    let owners: Vec<bool> = inner.map(|region| cells.point(region.label) == Ok(region.id)).collect();
+    let inner = map
+        .regions
+        .iter()
+        .filter(|region| region.label_point.iter().all(|at| (1.0..39.0).contains(&at.abs())));
+    let owners: Vec<bool> = inner.map(|region| cells.point(region.label_point) == Ok(region.id)).collect();
     assert!(owners.len() > 1000 && !owners.contains(&false));
 }

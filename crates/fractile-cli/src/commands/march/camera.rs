@@ -2,7 +2,6 @@
 
 use fractile::{Aim, Camera, Recipe, Scene};
 
-use crate::console::{number, numbers};
 use crate::failure::Result;
 use crate::flags;
 
@@ -79,10 +78,4 @@ impl Rig {
             turned => camera.orbit(camera.azimuth() + turned, camera.elevation(), camera.distance()),
         })
     }
-}
-
-/// The flags that give exactly this camera and time.
-pub(super) fn as_flags(camera: &Camera, time: f64) -> String {
-    let (eye, target) = (numbers(&camera.eye), numbers(&camera.target));
-    format!("--eye {eye} --target {target} --fov {} --time {}", number(camera.fov), number(time))
 }

@@ -10,7 +10,7 @@ pub(super) enum Printed<'f> {
     /// The cell of a site file in the row that is the id of `roots`.
     Label {
         name: String,
-        roots: Field,
+        roots: Box<Field>,
         column: &'f Column,
     },
 }
@@ -18,7 +18,7 @@ pub(super) enum Printed<'f> {
 impl<'f> Printed<'f> {
     /// Each field, and after it those of `labels` that its site file has.
     pub(super) fn all(fields: &'f [Field], labels: &[String]) -> Result<Vec<Self>> {
-        labels.iter().try_for_each(|label| check_label(fields, label))?;
+        labels.iter().try_for_each(|label| check_column(fields, label))?;
         let mut printed = Vec::new();
         for field in fields {
             printed.push(Self::Samples(field));
@@ -27,7 +27,7 @@ impl<'f> Printed<'f> {
                 let (prefix, roots) =
                     if field.has_root() { ("root_", field.level(0)?) } else { ("", field.clone()) };
                 let name = format!("{}.{prefix}{}", field.name(), column.name());
-                printed.push(Self::Label { name, roots, column });
+                printed.push(Self::Label { name, roots: roots.into(), column });
             }
         }
         Ok(printed)
@@ -56,7 +56,7 @@ impl<'f> Printed<'f> {
     }
 }
 
-fn check_label(fields: &[Field], label: &str) -> Result<()> {
+fn check_column(fields: &[Field], label: &str) -> Result<()> {
     let regions = || fields.iter().filter(|field| field.kind() == FieldKind::Regions);
     let Some(first) = regions().next() else {
         refuse!("`--label` names regions, and no `--field` is regions");

@@ -32,8 +32,8 @@ pub(super) fn report(field: &Field, layer: &RegionMap, grid: &Grid) -> Result<()
     if !is_list && look_in(layer.bounds).is_err() {
         return Ok(());
     }
-    let mut owners = vec![NO_REGION; ids.len()];
-    field.batch(Points::new(&x, &y).time(grid.time).pixel(grid.step), &mut owners)?;
+    let (z, mut owners) = (vec![grid.z(0); ids.len()], vec![NO_REGION; ids.len()]);
+    field.batch(Points::new(&x, &y).z(&z).time(grid.time).pixel(grid.step), &mut owners)?;
 
     let [west, south, east, north] = layer.bounds;
     let [mut small, mut outside, mut masked] = [const { Vec::new() }; 3];
