@@ -179,6 +179,6 @@ def test_chunks_are_chosen_by_name_and_suit_a_volume():
 
 def test_a_variable_is_the_field_that_was_meant():
     world = Recipe("value = x; value * 2")
-    assert world.to_xarray(size=2, origin=(1, 0))["value"].values[0].tolist() == [2, 4]
+    assert world.to_xarray(size=2, origin=(1, 0))["value_"].values[0].tolist() == [2, 4]
     with pytest.raises(Error, match="another name"):
         world.to_xarray("value / 2")

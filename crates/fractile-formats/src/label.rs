@@ -13,7 +13,8 @@ pub fn check_label(label: &str, layers: &[Field]) -> Result<(), Error> {
         return Ok(());
     }
     let Some(finer) = with_column().next() else {
-        return layers.first().map_or(Ok(()), |layer| layer.root_column(label).map(drop));
+        let likeliest = layers.iter().find(|layer| layer.has_columns()).or(layers.first());
+        return likeliest.map_or(Ok(()), |layer| layer.root_column(label).map(drop));
     };
     Err(Error::Invalid(format!(
         "`{finer}` has no column `{label}` to label by; that column names the regions of level 0, so add those as another field"

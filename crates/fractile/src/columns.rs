@@ -23,6 +23,12 @@ impl Field {
         })
     }
 
+    /// Whether these are regions of a site file that has other columns, for the writers and the command line.
+    #[doc(hidden)]
+    pub fn has_columns(&self) -> bool {
+        self.regions().is_ok_and(|regions| regions.table().is_some_and(|table| !table.columns.is_empty()))
+    }
+
     /// Whether these are regions below level 0 of a partition, for the writers and the command line.
     #[doc(hidden)]
     pub fn has_root(&self) -> bool {

@@ -20,7 +20,8 @@ export function inspect(recipe: Recipe, wanted: string | undefined, time: number
   const field = picked ?? output;
 
   const { defaults } = recipe;
-  const describe = (name: string | null): FieldInfo | undefined => (name === null ? undefined : recipe.describe(name));
+  const describe = (name: string | null): FieldInfo | undefined =>
+    name === null ? undefined : recipe.describe(name);
   const heights = picked?.kind === "number" ? picked : describe(defaults.heights);
   const solid = picked?.kind === "number" && picked.usesZ ? picked : describe(defaults.solid);
   const colours = [field, output].find(({ kind }) => kind === "colour" || kind === "regions");
@@ -62,5 +63,7 @@ export function read(recipe: Recipe, point: Pair, options: QueryOptions): Readin
     const channels = recipe.query(point, { ...query, dtype: "uint8" });
     return "#" + Array.from(channels, (channel) => channel.toString(16).padStart(2, "0")).join("");
   };
-  return fieldsOf(recipe).slice(-MOST_READINGS).map(({ name, kind }) => ({ name, value: value(name, kind) }));
+  return fieldsOf(recipe)
+    .slice(-MOST_READINGS)
+    .map(({ name, kind }) => ({ name, value: value(name, kind) }));
 }

@@ -82,6 +82,11 @@ pub(crate) trait Source: Debug + Send + Sync {
         false
     }
 
+    /// Whether a result never has a fraction.
+    fn is_whole(&self, _slot: usize) -> bool {
+        false
+    }
+
     /// The result that is like `slot` but has no jumps, for normals to be taken from.
     fn smooth(&self, slot: usize) -> usize {
         slot

@@ -47,7 +47,13 @@ impl Builder {
     /// The position inputs of `source` where nothing has moved it. What it ignores is 0, so that
     /// it does not seem to depend on that.
     pub(crate) fn position(&self, source: &dyn Source) -> [Id; POSITION_INPUTS] {
-        let optional = |input: Input| if source.reads(input) { input.id() } else { self.number(0.0).id };
+        self.position_of(|input| source.reads(input))
+    }
+
+    /// The same, for whatever `reads` these inputs.
+    pub(crate) fn position_of(&self, reads: impl Fn(Input) -> bool) -> [Id; POSITION_INPUTS] {
+        let zero = self.number(0.0).id;
+        let optional = |input: Input| if reads(input) { input.id() } else { zero };
         [Input::X.id(), Input::Y.id(), optional(Input::Z), optional(Input::T), optional(Input::Pixel)]
     }
 

@@ -36,7 +36,8 @@ impl Graph {
             let node = self.node(id);
             let is_whole_constant =
                 self.constant(id).is_some_and(|value| value.is_nan() || value == value.floor());
-            node.is_step() || is_whole_constant || !node.whole_from().is_empty()
+            let is_id = self.sampled(id).is_some_and(|(source, slot)| source.is_whole(slot));
+            node.is_step() || is_whole_constant || is_id || !node.whole_from().is_empty()
         })
     }
 }

@@ -164,9 +164,14 @@ impl Checker {
             repeats: parameter.repeats(),
             required: parameter.is_required(),
         };
-        let assigned = assign(call, &parameters.iter().map(slot).collect::<Vec<_>>()).map_err(|fault| {
-            if fault.help.is_some() { fault } else { fault.help(format!("write `{}`", function.signature())) }
-        })?;
+        let assigned =
+            assign(call, &parameters.iter().map(slot).collect::<Vec<_>>()).map_err(|fault| {
+                match (function.name(), call.arguments.len()) {
+                    ("atan", 2) => fault.hint("write `atan2(y, x)`"),
+                    _ if fault.help.is_some() => fault,
+                    _ => fault.help(format!("write `{}`", function.signature())),
+                }
+            })?;
         let mut arguments = Vec::new();
         for (parameter, given) in parameters.iter().zip(&assigned) {
             arguments.push(self.argument(parameter, given, frame)?);

@@ -6,20 +6,25 @@ const FUNCTIONS: Advice = &[
     (&["lerp"], "did you mean `mix`?"),
     (&["ln"], "did you mean `log`?"),
     (&["frac"], "did you mean `fract`?"),
-    (&["noise", "fbm"], "did you mean `perlin`?"),
+    (&["noise", "cnoise", "pnoise", "fbm"], "did you mean `perlin`?"),
+    (&["snoise"], "did you mean `simplex`?"),
+    (&["dFdx", "dFdy", "ddx", "ddy"], "`dx(f)` and `dy(f)` give slopes in world units"),
     (&["worley", "cellular"], "did you mean `voronoi`?"),
     (&["random", "rand"], "did you mean `hash`?"),
     (&["length"], "did you mean `hypot`?"),
     (&["saturate"], "did you mean `clamp`?"),
-    (&["fmod"], "did you mean `mod`?"),
+    (&["fmod"], "did you mean `mod`? Its remainder has the sign of the divisor"),
     (&["where"], "did you mean `if`?"),
     (&["arcsin"], "did you mean `asin`?"),
     (&["arccos"], "did you mean `acos`?"),
     (&["arctan"], "did you mean `atan`?"),
     (&["ridged"], "it is a style of noise: `perlin(100, octaves: 5, style: \"ridged\")`"),
     (&["billow"], "it is a style of noise: `perlin(100, octaves: 5, style: \"billow\")`"),
-    (&["remap"], "to take `v` from a..b to c..d, write `mix(c, d, (v - a) / (b - a))`"),
-    (&["vec2", "float2"], "there are no vectors: `x` and `y` are numbers, and `f.at(x, y)` moves a field"),
+    (&["remap", "map"], "to take `v` from a..b to c..d, write `mix(c, d, (v - a) / (b - a))`"),
+    (
+        &["vec2", "float2", "dot", "cross", "normalize"],
+        "there are no vectors: `x` and `y` are numbers, and `f.at(x, y)` moves a field",
+    ),
     (
         &["vec3", "vec4", "float3", "float4"],
         "there are no vectors: a colour is `rgb(r, g, b)` or `rgba(r, g, b, a)`",
@@ -27,19 +32,21 @@ const FUNCTIONS: Advice = &[
 ];
 
 const VALUES: Advice = &[
-    (&["time", "iTime"], "the time is `t`"),
-    (&["uv", "fragCoord", "position"], "the position is `x`, `y` and `z`"),
+    (&["time", "iTime", "u_time"], "the time is `t`"),
+    (&["uv", "fragCoord", "gl_FragCoord", "position"], "the position is `x`, `y` and `z`"),
+    (&["exact"], "leave `over` out for the exact derivative"),
     (&["true", "false"], "true is 1, and false is 0"),
 ];
 
 /// Each entry holds only where the function has the parameter that it starts with.
-const ARGUMENTS: [(&str, &[&str], &str); 3] = [
+const ARGUMENTS: [(&str, &[&str], &str); 4] = [
     (
         "hurst",
         &["gain", "persistence", "roughness"],
-        "`hurst` sets how detail fades: a gain g is `hurst: -log2(g)`",
+        "`hurst` sets how detail fades: a gain g is `hurst: -log(g) / log(lacunarity)`",
     ),
     ("size", &["frequency", "freq"], "`size` is the width of a cell: a frequency f is `size: 1 / f`"),
+    ("size", &["scale", "wavelength"], "`size` is the width of a cell, in world units"),
     ("octaves", &["period"], "`perlin` and `value` can repeat"),
 ];
 

@@ -86,7 +86,10 @@ fn token(rest: &str, first: char, span: impl Fn(usize) -> Span) -> Result<(Kind<
         let stuck = name_len(&rest[len..]);
         if stuck > 0 {
             let (number, name) = (brief(&rest[..len]), brief(&rest[len..len + stuck]));
-            let help = format!("to multiply, write `{number} * {name}`");
+            let help = match &*name {
+                "f" => format!("write `{number}` with no suffix, or to multiply, `{number} * f`"),
+                _ => format!("to multiply, write `{number} * {name}`"),
+            };
             return Err(span(len + stuck).fault(format!("`{number}{name}` is not a number")).help(help));
         }
         return Ok((Kind::Number(&rest[..len]), len));

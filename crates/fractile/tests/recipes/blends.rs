@@ -105,10 +105,21 @@ fn the_whole_number_that_classes_come_from_stands_for_their_id() {
     let blend = |kind: &str, f: &str| {
         samples::<f64>(&field(&format!("kind = {kind}\nc = classes(kind)\nc.blend({f}, 40)")), &WINDOW())
     };
-    for kind in ["x > y", "if(x > 0, 2, y > 50)", "floor(2 + 2 * perlin(200))"] {
+    for kind in [
+        "x > y",
+        "if(x > 0, 2, y > 50)",
+        "floor(2 + 2 * perlin(200))",
+        "2 + 2 * perlin(200)",
+        "2.1 * (x > 0)",
+    ] {
         assert!(blend(kind, "select(kind, 1, x, 7, y)") == blend(kind, "select(c.id, 1, x, 7, y)"), "{kind}");
     }
     assert!(blend("abs(x) / 99", "floor(kind)") == blend("abs(x) / 99", "c.id"));
+    assert!(
+        blend("abs(x) / 99", "(kind < 1) + 2 * (kind >= 2)")
+            == blend("abs(x) / 99", "(c.id < 1) + 2 * (c.id >= 2)")
+    );
+    assert!(blend("voronoi(200).id % 3", "kind") == blend("voronoi(200).id % 3", "c.id"));
     // A number with fractions has no steps, and is the sample's own.
     assert!(blend("x / 99", "kind") == samples::<f64>(&field("x / 99"), &WINDOW()));
 }
@@ -125,6 +136,8 @@ fn where_there_is_no_class_there_is_no_weight() {
     for x in [0.5, 10.0, 30.0] {
         assert_near(mean_at(text, x), 3.0, 1e-12);
     }
+    // No scattered point falls on this islet.
+    assert_eq!(at("c = classes(if(hypot(x, y) < 0.01, 3, 0 / 0))\nc.blend(c.id, 100)", 0.0, 0.0), 3.0);
 }
 
 #[test]
@@ -137,8 +150,9 @@ fn blended_classes_follow_height_time_and_warps() {
         let [far, near] = [far, near].map(|point| blend(number).point::<f64>(point).unwrap());
         assert!(far == 1.0 && near > 0.2 && near < 0.95, "{number}: {far}, {near}");
     }
-    let moved = "c = classes(x > 0)\nc.blend(c.id, 10).at(x - 300, y)";
-    assert_eq!(at(moved, 302.0, 5.0), at("c = classes(x > 0)\nc.blend(c.id, 10)", 2.0, 5.0));
+    let plain = at("c = classes(x > 0)\nc.blend(c.id, 10)", 2.0, 5.0);
+    assert_eq!(at("c = classes(x > 0)\nc.blend(c.id, 10).at(x / 10 - 30, y)", 320.0, 5.0), plain);
+    assert_eq!(at("c = classes(x > 0).at(x / 10 - 30, y)\nc.blend(c.id, 10)", 320.0, 5.0), plain);
 }
 
 #[test]

@@ -61,8 +61,9 @@ fn check_column(fields: &[Field], label: &str) -> Result<()> {
     let Some(first) = regions().next() else {
         refuse!("`--label` names regions, and no `--field` is regions");
     };
-    if regions().all(|field| field.root_column(label).is_err()) {
-        first.root_column(label)?;
+    // Regions are printed as their ids already.
+    if !label.eq_ignore_ascii_case("id") && regions().all(|field| field.root_column(label).is_err()) {
+        regions().find(|field| field.has_columns()).unwrap_or(first).root_column(label)?;
     }
     Ok(())
 }

@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use super::territory::Territory;
 use super::{BlendLayer, BlendLayers};
 use crate::lattice::Wrap;
+use crate::points::Values;
 use crate::regions::kernel::Samples;
 use crate::regions::site::{Cell, NOWHERE};
 use crate::{Error, Points, Seed};
@@ -34,8 +35,8 @@ impl ClassBlend {
     }
 
     /// Sets only the `weight` of each layer, and its `id_number` to the class. Points with no class
-    /// count for nothing, unless they are all that a sample has.
-    pub fn fill(&self, at: Samples<'_>, classify: Classify<'_>, out: &mut BlendLayers) {
+    /// count for nothing, and a sample that has no others gets its `own` class.
+    pub fn fill(&self, at: Samples<'_>, own: Values<'_>, classify: Classify<'_>, out: &mut BlendLayers) {
         let classes = self.classes(classify, std::mem::take(&mut out.numbers));
         out.weigh(&classes, self.width, at);
         out.numbers = classes.numbers.into_inner();
@@ -51,6 +52,8 @@ impl ClassBlend {
         }
         if cells.contains(&NOWHERE) {
             leave_out_classless(&mut out.layers[..found.len()]);
+            let first = out.layers[0].id_number.iter_mut().enumerate();
+            first.filter(|(_, class)| class.is_nan()).for_each(|(sample, class)| *class = own.get(sample));
         }
     }
 

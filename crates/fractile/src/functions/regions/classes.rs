@@ -4,7 +4,7 @@ use fractile_fields::{NO_REGION, Seed};
 
 use super::{Base, Regions};
 use crate::functions::{Accepts, Call, Function, Parameter, Problem, Value, hash};
-use crate::graph::{Builder, Id, Interval, Lookup, Shared, Term};
+use crate::graph::{Builder, Id, Interval, Lookup, POSITION_INPUTS, Shared, Term};
 
 /// Ids stay below this, 2^53, so that an f64 holds them.
 pub(crate) const ID_LIMIT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
@@ -28,6 +28,9 @@ pub(in crate::functions) const FUNCTIONS: &[Function] = &[Function::new(
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Classes {
     pub(super) number: Id,
+    /// The number before any `.at`, and where that reads it. A blend scatters its points in that space.
+    pub(super) unmoved: Id,
+    pub(super) position: [Id; POSITION_INPUTS],
     pub(super) seed: Seed,
     /// The bits of each axis's period.
     period: [u64; 3],
@@ -39,8 +42,12 @@ fn classes(call: &Call<'_>) -> Result<Value, Problem> {
     if let Some(length) = period.iter().find(|&&length| length < 0.0) {
         return Err(Problem::with("period", format!("`period` must be 0 or more, not {length}")));
     }
+    let number = call.number("number").id;
+    let position = call.graph.position_of(|input| call.graph.graph().reads(number, input));
     let classes = Classes {
-        number: call.number("number").id,
+        number,
+        unmoved: number,
+        position,
         seed,
         period: period.map(f64::to_bits),
         hash: hash::table(seed),
@@ -48,15 +55,15 @@ fn classes(call: &Call<'_>) -> Result<Value, Problem> {
     Ok(Value::Regions(Regions { base: Base::Classes(classes), mask: None }))
 }
 
+/// The whole value of `number`, with its sign, or NaN where there is no class.
+pub(super) fn class_of(number: Term<'_>) -> Term<'_> {
+    let whole = number.floor();
+    whole.abs().less(ID_LIMIT).choose(whole, f64::NAN)
+}
+
 impl Classes {
     pub(super) fn period(&self) -> [f64; 3] {
         self.period.map(f64::from_bits)
-    }
-
-    /// The whole value, with its sign, or NaN where there is no class.
-    pub(super) fn class<'g>(&self, graph: &'g Builder) -> Term<'g> {
-        let whole = graph.term(self.number).floor();
-        whole.abs().less(ID_LIMIT).choose(whole, f64::NAN)
     }
 
     pub(super) fn id<'g>(&self, graph: &'g Builder) -> Term<'g> {

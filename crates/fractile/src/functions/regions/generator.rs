@@ -84,6 +84,10 @@ impl Source for RegionGenerator {
         slot < Member::F1 as usize
     }
 
+    fn is_whole(&self, slot: usize) -> bool {
+        slot == Member::Id as usize
+    }
+
     fn kernels(&self, slot: usize) -> Kernels {
         let ids = |ids| Kernels { ids: Some(ids), ..Kernels::default() };
         match &self.typed {

@@ -79,11 +79,11 @@ impl Regions {
     }
 
     pub(super) fn nodes_mut(&mut self) -> Vec<&mut Id> {
-        let base = match &mut self.base {
-            Base::Cells(cells) => &mut cells.position[..],
-            Base::Classes(classes) => std::slice::from_mut(&mut classes.number),
+        let (position, number) = match &mut self.base {
+            Base::Cells(cells) => (&mut cells.position, None),
+            Base::Classes(classes) => (&mut classes.position, Some(&mut classes.number)),
         };
-        base.iter_mut().chain(&mut self.mask).collect()
+        position.iter_mut().chain(number).chain(&mut self.mask).collect()
     }
 
     /// The other columns of the list that the sites come from, if they do.

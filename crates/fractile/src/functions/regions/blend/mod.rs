@@ -4,14 +4,15 @@ mod source;
 
 use std::sync::Arc;
 
-use fractile_fields::engine::ClassBlend;
+use fractile_fields::engine::{Binary, ClassBlend};
 use rustc_hash::FxHashSet;
 
 use self::source::{Blend, Weigher};
+use super::classes::class_of;
 use super::{Base, Cells, Classes, Member};
 use crate::eval::{Program, Sampler};
 use crate::functions::{Accepts, Call, Function, Parameter, Problem, Receiver, Value};
-use crate::graph::{Builder, Graph, Id, Input, Kernels, POSITION_INPUTS, Shared, Source};
+use crate::graph::{Builder, Graph, Id, Input, Kernels, Op, Shared, Source, Term};
 use crate::limits;
 
 /// The members that tell regions apart, in the order of a generator's results.
@@ -21,8 +22,8 @@ pub(in crate::functions) const FUNCTIONS: &[Function] = &[Function::new(
     ".blend",
     "Averages `f` over the regions nearby, so that it has no cliff or crease at a border, nor where three regions meet. \
      `f` is worked out once for each, with `.id`, `.random`, `.site_x`, `.site_y` and `.column` of these regions standing for \
-     that region's, also where `.at` or shading reads them elsewhere. For `classes`, the number that they were made from \
-     does too, if it is whole. The weights sum to 1.",
+     that region's, also where `.at` or shading reads them elsewhere. For `classes`, `f` may also `select` by their number, \
+     but must be warped or shaded outside the blend. The weights sum to 1.",
     blend,
 )
 .of(Receiver::Regions)
@@ -59,33 +60,67 @@ fn over_cells(builder: &Builder, cells: &Cells, f: &[Id], width: f64) -> Result<
     let split = builder.edit(|graph| Split::new(graph, &f, &own, member_of));
     let weigher = Weigher::Cells { generator: cells.generator.clone(), width };
     let help = "call `.blend` on the regions, and the level, whose `.id`, `.random` or site `f` uses";
-    average(builder, &f, split, weigher, Some(cells.position), help)
+    average(builder, &f, split, weigher, &cells.position, help)
 }
 
 fn over_classes(builder: &Builder, classes: &Classes, f: &[Id], width: f64) -> Result<Vec<Id>, Problem> {
     if builder.term(classes.number).constant().is_some() {
         return Ok(f.to_vec());
     }
-    let (f, mut classes) = (unshifted(builder, f), classes.clone());
-    classes.number = unshifted(builder, &[classes.number])[0];
-    let (class, mut own) = (classes.class(builder).id, vec![builder.term(classes.number).floor().id]);
-    own.extend(builder.graph().is_whole(classes.number).then_some(classes.number));
+    let mut f = unshifted(builder, f);
+    let [number, unmoved] =
+        [classes.number, classes.unmoved].map(|node| builder.term(unshifted(builder, &[node])[0]));
+    let mut own = vec![number.floor().id];
+    if builder.graph().is_whole(number.id) {
+        own.push(number.id);
+    } else {
+        f = testing_floors(number, &f)?;
+    }
     let split = builder.edit(|graph| Split::new(graph, &f, &own, |_, id| own.contains(&id).then_some(0)));
 
+    let (class, unmoved) = (class_of(number), class_of(unmoved).id);
     let weigher = {
         let graph = builder.graph();
         let [is_solid, moves, uses_pixel] =
-            [Input::Z, Input::T, Input::Pixel].map(|input| graph.reads(class, input));
+            [Input::Z, Input::T, Input::Pixel].map(|input| graph.reads(unmoved, input));
         let blend = ClassBlend { seed: classes.seed, period: classes.period(), is_solid, moves, width };
         blend.check()?;
-        let program = Arc::new(Program::compile(&graph, &Input::ALL.map(Input::id), &[class]));
+        let program = Arc::new(Program::compile(&graph, &Input::ALL.map(Input::id), &[unmoved]));
         let class = Sampler { program, lone: Kernels::default(), parallel: false, supersampling: 1 };
         Weigher::Classes { blend, class, uses_pixel }
     };
     let help = "choose by the classes' `.id`, as in `select(biomes.id, hills, dunes)`";
-    let is_classless = classes.id(builder).less(0.0);
-    let blended = average(builder, &f, split, weigher, None, help)?;
-    Ok(blended.into_iter().map(|node| is_classless.choose(f64::NAN, builder.term(node)).id).collect())
+    let blended = average(builder, &f, split, weigher, &[&classes.position[..], &[class.id]].concat(), help)?;
+    Ok(blended.into_iter().map(|node| class.equals(class).choose(builder.term(node), f64::NAN).id).collect())
+}
+
+/// Makes the tests that step just where the class does, as those of `select`, read `floor(number)`. That changes none
+/// of their answers. Any other step of the number would stay a cliff.
+fn testing_floors(number: Term<'_>, f: &[Id]) -> Result<Vec<Id>, Problem> {
+    let (builder, floor) = (number.builder, number.floor().id);
+    let is_whole = |id: Id| builder.term(id).constant().is_some_and(|bound| bound == bound.floor());
+    let nodes = builder.graph().reachable(f, |id, node| if id == floor { &[] } else { node.operands() });
+    let mut replacements = Vec::new();
+    for id in nodes.into_iter().filter(|&id| id != floor) {
+        let node = builder.graph().node(id).clone();
+        let operands = match (&node.op, &node.inputs[..]) {
+            (Op::Binary(Binary::Less), &[left, bound]) if left == number.id && is_whole(bound) => {
+                [floor, bound]
+            }
+            (Op::Binary(Binary::LessEqual), &[bound, right]) if right == number.id && is_whole(bound) => {
+                [bound, floor]
+            }
+            (_, inputs) if node.is_step() && inputs.contains(&number.id) => {
+                let why =
+                    "`f` tests or rounds the number of these classes in a way that would not be blended";
+                let help = "use the classes' `.id`, or compare the number with a whole one by `<` or `>=`";
+                return Err(Problem::with("f", why).help(help.to_owned()));
+            }
+            _ => continue,
+        };
+        replacements.push((id, builder.add(node.op, &operands).id));
+    }
+    Ok(builder.edit(|graph| graph.substitute(f, &replacements)))
 }
 
 /// A neighbouring sample is bound to other regions, so nothing may be copied from it.
@@ -95,13 +130,13 @@ fn unshifted(builder: &Builder, nodes: &[Id]) -> Vec<Id> {
 }
 
 /// What depends on the region becomes a program that runs once for each region nearby. What does not is
-/// computed once and handed in. The regions lie at `position`, or else at the plain one.
+/// computed once and handed in. `weighed` are the inputs of the weigher.
 fn average(
     builder: &Builder,
     f: &[Id],
     Split { bound, members, dependent, extras }: Split,
     weigher: Weigher,
-    position: Option<[Id; POSITION_INPUTS]>,
+    weighed: &[Id],
     help: &str,
 ) -> Result<Vec<Id>, Problem> {
     let averaged: Vec<Id> = f.iter().copied().filter(|node| dependent.contains(node)).collect();
@@ -121,7 +156,7 @@ fn average(
     }
     let ranges = averaged.iter().map(|&node| builder.graph().range(node)).collect();
     let source = Shared::<dyn Source>(Arc::new(Blend { weigher, program, members, ranges, nesting }));
-    let inputs = [&position.unwrap_or_else(|| builder.position(&*source))[..], &extras].concat();
+    let inputs = [weighed, &extras].concat();
     let result = |&node: &Id| {
         let slot = averaged.iter().position(|&other| other == node);
         slot.map_or(node, |slot| builder.sample(&source, &inputs, slot).id)

@@ -17,11 +17,26 @@ pub(super) enum Weigher {
 }
 
 impl Weigher {
-    fn fill(&self, at: Samples<'_>, layers: &mut BlendLayers) {
+    /// Gives back the extra inputs that are not its own. Classes take one: the class of each sample.
+    fn fill<'e, 'v>(
+        &self,
+        at: Samples<'_>,
+        extras: &'e [Values<'v>],
+        layers: &mut BlendLayers,
+    ) -> &'e [Values<'v>] {
         match self {
-            Self::Cells { generator, width } => generator.kernel().blend(at, *width, layers),
+            Self::Cells { generator, width } => {
+                generator.kernel().blend(at, *width, layers);
+                extras
+            }
             Self::Classes { blend, class, .. } => {
-                blend.fill(at, &|points, out| class.batch(points, out, &Interrupt::default()), layers);
+                blend.fill(
+                    at,
+                    extras[0],
+                    &|points, out| class.batch(points, out, &Interrupt::default()),
+                    layers,
+                );
+                &extras[1..]
             }
         }
     }
@@ -61,7 +76,7 @@ thread_local! {
 impl Source for Blend {
     fn fill(&self, at: Samples<'_>, extras: &[Values<'_>], mut out: Outputs<'_>) {
         let mut layers = IDLE_LAYERS.with_borrow_mut(Vec::pop).unwrap_or_default();
-        self.weigher.fill(at, &mut layers);
+        let extras = self.weigher.fill(at, extras, &mut layers);
         Machine::with(&self.program, |machine| {
             for (index, extra) in extras.iter().enumerate() {
                 machine.set_input(self.members.len() + index, Shape::FULL, *extra);
