@@ -18,7 +18,7 @@ impl Field {
     }
 
     /// Whether it depends on `pixel`, the step between samples. If not, it does not depend on the
-    /// grid at all; if so, points need [`Point::pixel`].
+    /// grid at all; if so, points need [`Point::pixel`](crate::Point::pixel).
     pub fn uses_pixel(&self) -> bool {
         self.uses_pixel
     }
