@@ -93,6 +93,13 @@ def test_voronoi_cells_are_those_of_geos(fractile):
         assert polygon.symmetric_difference(cell & BOX).area < 0.02 * polygon.length
 
 
+@pytest.mark.usefixtures("capitals")
+@pytest.mark.parametrize("command", [["query", "--at", "0,0"], ["regions", "-o", "a.svg"]])
+def test_a_mistyped_label_is_sought_in_the_field_that_has_columns(fractile, command):
+    flags = ["-e", CAPITALS, "--field", "voronoi(9)", "--field", "countries", "--label", "twon"]
+    assert "did you mean `Town`?" in fractile(*command, *flags, status=2).stderr
+
+
 def test_ids_can_be_the_names(fractile):
     path = fractile.write("regions", "a.geojson", "-e", "voronoi(50)", *VIEW, "--label", "ID")
     about, _, _, values = pyogrio.raw.read(path)

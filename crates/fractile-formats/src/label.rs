@@ -13,8 +13,7 @@ pub fn check_label(label: &str, layers: &[Field]) -> Result<(), Error> {
         return Ok(());
     }
     let Some(finer) = with_column().next() else {
-        let likeliest = layers.iter().find(|layer| layer.has_columns()).or(layers.first());
-        return likeliest.map_or(Ok(()), |layer| layer.root_column(label).map(drop));
+        return Field::check_root_column(layers.iter(), label);
     };
     Err(Error::Invalid(format!(
         "`{finer}` has no column `{label}` to label by; that column names the regions of level 0, so add those as another field"

@@ -1,7 +1,9 @@
 //! What a site file says of the regions that grow from its rows.
 
+use std::sync::Arc;
+
 use crate::suggest::{brief, did_you_mean_or_list};
-use crate::{Column, Error, Field};
+use crate::{Column, Error, Field, SiteTable};
 
 impl Field {
     /// A column of the site file of these regions, by its name in any letter case. Unlike `.column` in a
@@ -10,7 +12,7 @@ impl Field {
     /// # Errors
     /// If the field is not regions of a site file, or that has no such column.
     pub fn root_column(&self, name: &str) -> Result<&Column, Error> {
-        let Some(table) = self.regions()?.table().filter(|table| !table.columns.is_empty()) else {
+        let Some(table) = self.table_with_columns()? else {
             return Err(Error::Invalid(format!(
                 "`{self}` has no column `{}`, as it is not made from a site file with other columns",
                 brief(name)
@@ -23,10 +25,22 @@ impl Field {
         })
     }
 
-    /// Whether these are regions of a site file that has other columns, for the writers and the command line.
+    /// Checks that one of `fields` has this [`root_column`](Self::root_column), for the writers and the command line.
     #[doc(hidden)]
-    pub fn has_columns(&self) -> bool {
-        self.regions().is_ok_and(|regions| regions.table().is_some_and(|table| !table.columns.is_empty()))
+    pub fn check_root_column<'f>(
+        fields: impl Iterator<Item = &'f Self> + Clone,
+        name: &str,
+    ) -> Result<(), Error> {
+        if fields.clone().any(|field| field.root_column(name).is_ok()) {
+            return Ok(());
+        }
+        // The first that has other columns can suggest one.
+        let likeliest = fields.min_by_key(|field| !matches!(field.table_with_columns(), Ok(Some(_))));
+        likeliest.map_or(Ok(()), |field| field.root_column(name).map(drop))
+    }
+
+    fn table_with_columns(&self) -> Result<Option<&Arc<SiteTable>>, Error> {
+        Ok(self.regions()?.table().filter(|table| !table.columns.is_empty()))
     }
 
     /// Whether these are regions below level 0 of a partition, for the writers and the command line.

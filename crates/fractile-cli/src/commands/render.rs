@@ -259,10 +259,12 @@ impl Render {
         let (builder, size) = (self.world.builder()?, self.view.size.unwrap_or(Size::square(256)));
         let first = builder.clone().seed(seeds.each[0] as u64).build()?;
         let grid = self.view.grid(&first, size, self.world.time)?;
-        let field = |seed| self.gpu.field(self.field(&builder.clone().seed(seed).build()?, Format::Png)?);
-        let fields: Vec<Field> = seeds.each.iter().map(|&seed| field(seed as u64)).collect::<Result<_>>()?;
+        let field = |seed| self.field(&builder.clone().seed(seed).build()?, Format::Png);
+        let on_cpu: Vec<Field> = seeds.each.iter().map(|&seed| field(seed as u64)).collect::<Result<_>>()?;
+        let fields: Vec<Field> =
+            on_cpu.iter().map(|field| self.gpu.field(field.clone())).collect::<Result<_>>()?;
         crate::view::warn_if_magnified_too_far(&fields[0], &[grid]);
-        self.gpu.warn_if_unlike(&fields[0], &self.field(&first, Format::Png)?, &[grid])?;
+        self.gpu.warn_if_unlike(&fields[0], &on_cpu[0], &[grid])?;
         let heights = self.heights(&fields.iter().map(|field| (field, grid)).collect::<Vec<_>>())?;
 
         let mut text = self.text(&first, &fields[0], &grid, heights.as_ref());

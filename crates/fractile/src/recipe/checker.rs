@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::arguments::{Slot, assign};
+use super::habits;
 use super::scope::{Callee, Frame, Scope};
 use super::syntax::{self, Expression, Form, Member};
 use crate::diagnostic::{Fault, Span};
@@ -164,14 +165,13 @@ impl Checker {
             repeats: parameter.repeats(),
             required: parameter.is_required(),
         };
-        let assigned =
-            assign(call, &parameters.iter().map(slot).collect::<Vec<_>>()).map_err(|fault| {
-                match (function.name(), call.arguments.len()) {
-                    ("atan", 2) => fault.hint("write `atan2(y, x)`"),
-                    _ if fault.help.is_some() => fault,
-                    _ => fault.help(format!("write `{}`", function.signature())),
-                }
-            })?;
+        let assigned = assign(call, &parameters.iter().map(slot).collect::<Vec<_>>()).map_err(|fault| {
+            match habits::for_call(function.name(), call.arguments.len()) {
+                Some(advice) => fault.hint(advice),
+                None if fault.help.is_some() => fault,
+                None => fault.help(format!("write `{}`", function.signature())),
+            }
+        })?;
         let mut arguments = Vec::new();
         for (parameter, given) in parameters.iter().zip(&assigned) {
             arguments.push(self.argument(parameter, given, frame)?);

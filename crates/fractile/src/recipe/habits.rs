@@ -66,6 +66,11 @@ pub(super) fn for_argument(name: &str, parameters: &[&str]) -> Option<&'static s
     ARGUMENTS.iter().find(fits).map(|&(.., advice)| advice)
 }
 
+/// For a function of ours that elsewhere takes this many arguments.
+pub(super) fn for_call(name: &str, arguments: usize) -> Option<&'static str> {
+    (name == "atan" && arguments == 2).then_some("write `atan2(y, x)`")
+}
+
 /// For a word that stands before a name.
 pub(super) fn for_declaration(word: &str) -> Option<&'static str> {
     has(&DECLARATIONS, word).then_some("a definition is just `name = expression`")

@@ -57,13 +57,13 @@ impl<'f> Printed<'f> {
 }
 
 fn check_column(fields: &[Field], label: &str) -> Result<()> {
-    let regions = || fields.iter().filter(|field| field.kind() == FieldKind::Regions);
-    let Some(first) = regions().next() else {
+    let regions = fields.iter().filter(|field| field.kind() == FieldKind::Regions);
+    if regions.clone().next().is_none() {
         refuse!("`--label` names regions, and no `--field` is regions");
-    };
+    }
     // Regions are printed as their ids already.
-    if !label.eq_ignore_ascii_case("id") && regions().all(|field| field.root_column(label).is_err()) {
-        regions().find(|field| field.has_columns()).unwrap_or(first).root_column(label)?;
+    if !label.eq_ignore_ascii_case("id") {
+        Field::check_root_column(regions, label)?;
     }
     Ok(())
 }
