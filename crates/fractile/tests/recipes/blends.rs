@@ -80,6 +80,23 @@ fn a_blend_reaches_members_through_warps_and_shading() {
     assert!(blend("slope(60 * r.random)").iter().all(|&slope| slope == 0.0));
 }
 
+#[test]
+fn shading_inside_a_blend_of_classes_sees_each_class_alone() {
+    for kind in ["x > y", "perlin(200) > 0", "1 + 0.99 * perlin(200)"] {
+        let blend = |f: &str| {
+            let grounds = "low = 30 * perlin(50)\nhigh = 400 + 9 * simplex(70)";
+            let text = format!("kind = {kind}\nc = classes(kind)\n{grounds}\nc.blend({f}, 40)");
+            samples::<f64>(&field(&text), &WINDOW())
+        };
+        let each_shaded = blend("(1 + c.id) * select(kind, hillshade(low), hillshade(high))");
+        for choice in ["kind", "c.id"] {
+            let shaded = blend(&format!("(1 + c.id) * hillshade(select({choice}, low, high))"));
+            assert!(shaded == each_shaded, "{kind}, {choice}");
+        }
+        assert!(blend("hillshade(60 * c.random, altitude: 90)").iter().all(|&light| light > 0.999), "{kind}");
+    }
+}
+
 /// The mean of the field along the line at `x`.
 fn mean_at(text: &str, x: f64) -> f64 {
     let line: Vec<_> = (0..2000).map(|row| Point::new(x, 7.3 * f64::from(row))).collect();

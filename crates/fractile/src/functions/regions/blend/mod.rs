@@ -2,6 +2,7 @@
 
 mod source;
 
+use std::iter::once;
 use std::sync::Arc;
 
 use fractile_fields::engine::{Binary, ClassBlend};
@@ -23,7 +24,7 @@ pub(in crate::functions) const FUNCTIONS: &[Function] = &[Function::new(
     "Averages `f` over the regions nearby, so that it has no cliff or crease at a border, nor where three regions meet. \
      `f` is worked out once for each, with `.id`, `.random`, `.site_x`, `.site_y` and `.column` of these regions standing for \
      that region's, also where `.at` or shading reads them elsewhere. For `classes`, `f` may also `select` by their number, \
-     but must be warped or shaded outside the blend. The weights sum to 1.",
+     but must be warped outside the blend. The weights sum to 1.",
     blend,
 )
 .of(Receiver::Regions)
@@ -70,11 +71,14 @@ fn over_classes(builder: &Builder, classes: &Classes, f: &[Id], width: f64) -> R
     let mut f = unshifted(builder, f);
     let [number, unmoved] =
         [classes.number, classes.unmoved].map(|node| builder.term(unshifted(builder, &[node])[0]));
-    let mut own = vec![number.floor().id];
-    if builder.graph().is_whole(number.id) {
-        own.push(number.id);
-    } else {
-        f = testing_floors(number, &f)?;
+    let (is_whole, mut own) = (builder.graph().is_whole(number.id), Vec::new());
+    for reading in here_and_beside(number) {
+        own.push(reading.floor().id);
+        if is_whole {
+            own.push(reading.id);
+        } else {
+            f = testing_floors(reading, &f)?;
+        }
     }
     let split = builder.edit(|graph| Split::new(graph, &f, &own, |_, id| own.contains(&id).then_some(0)));
 
@@ -92,6 +96,14 @@ fn over_classes(builder: &Builder, classes: &Classes, f: &[Id], width: f64) -> R
     let help = "choose by the classes' `.id`, as in `select(biomes.id, hills, dunes)`";
     let blended = average(builder, &f, split, weigher, &[&classes.position[..], &[class.id]].concat(), help)?;
     Ok(blended.into_iter().map(|node| class.equals(class).choose(builder.term(node), f64::NAN).id).collect())
+}
+
+/// The field at the sample, and a pixel away on each side, where shading reads it.
+fn here_and_beside(field: Term<'_>) -> Vec<Term<'_>> {
+    let (builder, pixel) = (field.builder, field.builder.input(Input::Pixel));
+    let beside = [(Input::X, 1), (Input::X, -1), (Input::Y, 1), (Input::Y, -1)]
+        .map(|(axis, sign)| field.beside(axis, sign, pixel).id);
+    once(field).chain(unshifted(builder, &beside).into_iter().map(|node| builder.term(node))).collect()
 }
 
 /// Makes the tests that step just where the class does, as those of `select`, read `floor(number)`. That changes none
