@@ -7,6 +7,8 @@ mod python;
 mod tools;
 mod web;
 
+use std::{panic, thread};
+
 use anyhow::{Result, bail};
 use xshell::{Shell, cmd};
 
@@ -25,8 +27,7 @@ const USAGE: &str = "usage: cargo xtask CHORE
   bench       run the benchmarks; more words pick races by name";
 
 fn main() -> Result<()> {
-    let shell = Shell::new()?;
-    shell.change_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
+    let shell = shell_at_root()?;
     let words: Vec<String> = std::env::args().skip(1).collect();
     match words.split_first().map(|(chore, rest)| (chore.as_str(), rest)) {
         Some(("test", [])) => test(&shell),
@@ -44,7 +45,34 @@ fn main() -> Result<()> {
     }
 }
 
+fn shell_at_root() -> Result<Shell> {
+    let shell = Shell::new()?;
+    shell.change_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
+    Ok(shell)
+}
+
 fn test(shell: &Shell) -> Result<()> {
+    lint(shell)?;
+    packages::check(shell)?;
+    // Each side works on one core for minutes at a time.
+    thread::scope(|scope| {
+        let others = scope.spawn(other_targets);
+        cmd!(shell, "cargo test --locked").run()?;
+        readers(shell, &[])?;
+        others.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
+    })?;
+    web::test(shell, &[])
+}
+
+/// Builds the wasm and checks ARM, quietly, so that the output of this machine's tests stays readable.
+fn other_targets() -> Result<()> {
+    let shell = shell_at_root()?;
+    shell.set_var("CARGO_TERM_QUIET", "true");
+    web::wasm(&shell)?;
+    pins::check_on_arm(&shell)
+}
+
+fn lint(shell: &Shell) -> Result<()> {
     tools::rust_components(shell)?;
     cmd!(shell, "cargo fmt --all --check").run()?;
     cmd!(shell, "cargo fmt --check --manifest-path benches/peers/Cargo.toml").run()?;
@@ -56,12 +84,7 @@ fn test(shell: &Shell) -> Result<()> {
     bench::lint_peers(shell)?;
     cmd!(shell, "cargo clippy --locked --manifest-path fuzz/Cargo.toml --target-dir target --no-default-features -- -D warnings")
         .run()?;
-    cmd!(shell, "cargo doc --locked --no-deps").env("RUSTDOCFLAGS", "-D warnings").run()?;
-    packages::check(shell)?;
-    cmd!(shell, "cargo test --locked").run()?;
-    pins::check_on_arm(shell)?;
-    readers(shell, &[])?;
-    web::test(shell, &[])
+    Ok(cmd!(shell, "cargo doc --locked --no-deps").env("RUSTDOCFLAGS", "-D warnings").run()?)
 }
 
 fn readers(shell: &Shell, words: &[String]) -> Result<()> {

@@ -3,6 +3,7 @@
 use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use anyhow::{Context, Result, ensure};
 use xshell::{Shell, cmd};
@@ -82,6 +83,9 @@ pub(crate) fn apt_install(shell: &Shell, packages: &[&str]) -> Result<bool> {
     if which::which("apt-get").is_err() || !cmd!(shell, "id -u").read().is_ok_and(|user| user == "0") {
         return Ok(false);
     }
+    // A second apt fails rather than wait for the first.
+    static APT: Mutex<()> = Mutex::new(());
+    let _turn = APT.lock();
     cmd!(shell, "apt-get update -qq").run()?;
     cmd!(shell, "apt-get install -y -qq --no-install-recommends {packages...}")
         .env("DEBIAN_FRONTEND", "noninteractive")
