@@ -83,17 +83,24 @@ fn a_blend_reaches_members_through_warps_and_shading() {
 #[test]
 fn shading_inside_a_blend_of_classes_sees_each_class_alone() {
     for kind in ["x > y", "perlin(200) > 0", "1 + 0.99 * perlin(200)"] {
-        let blend = |f: &str| {
+        let sample = |output: &str| {
             let grounds = "low = 30 * perlin(50)\nhigh = 400 + 9 * simplex(70)";
-            let text = format!("kind = {kind}\nc = classes(kind)\n{grounds}\nc.blend({f}, 40)");
+            let text = format!("kind = {kind}\nc = classes(kind)\n{grounds}\n{output}");
             samples::<f64>(&field(&text), &WINDOW())
         };
+        let blend = |f: &str| sample(&format!("c.blend({f}, 40)"));
         let each_shaded = blend("(1 + c.id) * select(kind, hillshade(low), hillshade(high))");
         for choice in ["kind", "c.id"] {
             let shaded = blend(&format!("(1 + c.id) * hillshade(select({choice}, low, high))"));
             assert!(shaded == each_shaded, "{kind}, {choice}");
         }
         assert!(blend("hillshade(60 * c.random, altitude: 90)").iter().all(|&light| light > 0.999), "{kind}");
+
+        let f = "hillshade(select(kind, low, high))";
+        for at in ["at(x + 7, y)", "at(2 * x, 2 * y)", "at(x + 9 * perlin(60), y + 7)"] {
+            let moved = sample(&format!("c.{at}.blend({f}.{at}, 40)"));
+            assert!(moved == sample(&format!("c.blend({f}, 40).{at}")), "{kind}, {at}");
+        }
     }
 }
 

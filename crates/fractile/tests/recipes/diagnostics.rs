@@ -49,6 +49,7 @@ fn each_mistake_is_named() {
         ("rgba(0, 0, 0, 255)", "255 / 255"),
         ("r = partition(9); r.level(1).blend(r.random, 2)", "and the level"),
         ("c = classes(x); c.blend(floor(y), 2)", "reads nothing of these regions"),
+        ("c = classes(x); c.blend(c.id.at(x + 5, y), 2)", "outside the blend"),
         ("classes(x, period: -1)", "0 or more"),
         ("c = classes(x, period: 8); c.blend(c.id, 9)", "`width`"),
         ("perlin(9, gain: 0.5)", "`hurst: -log(g) / log(lacunarity)`"),

@@ -2,7 +2,6 @@
 
 mod source;
 
-use std::iter::once;
 use std::sync::Arc;
 
 use fractile_fields::engine::{Binary, ClassBlend};
@@ -24,7 +23,7 @@ pub(in crate::functions) const FUNCTIONS: &[Function] = &[Function::new(
     "Averages `f` over the regions nearby, so that it has no cliff or crease at a border, nor where three regions meet. \
      `f` is worked out once for each, with `.id`, `.random`, `.site_x`, `.site_y` and `.column` of these regions standing for \
      that region's, also where `.at` or shading reads them elsewhere. For `classes`, `f` may also `select` by their number, \
-     but must be warped outside the blend. The weights sum to 1.",
+     but a warp, or a slope with `over`, must go outside the blend. The weights sum to 1.",
     blend,
 )
 .of(Receiver::Regions)
@@ -72,7 +71,7 @@ fn over_classes(builder: &Builder, classes: &Classes, f: &[Id], width: f64) -> R
     let [number, unmoved] =
         [classes.number, classes.unmoved].map(|node| builder.term(unshifted(builder, &[node])[0]));
     let (is_whole, mut own) = (builder.graph().is_whole(number.id), Vec::new());
-    for reading in here_and_beside(number) {
+    for reading in readings(builder, classes) {
         own.push(reading.floor().id);
         if is_whole {
             own.push(reading.id);
@@ -93,17 +92,26 @@ fn over_classes(builder: &Builder, classes: &Classes, f: &[Id], width: f64) -> R
         let class = Sampler { program, lone: Kernels::default(), parallel: false, supersampling: 1 };
         Weigher::Classes { blend, class, uses_pixel }
     };
-    let help = "choose by the classes' `.id`, as in `select(biomes.id, hills, dunes)`";
+    let help = "choose by the classes' `.id`, as in `select(biomes.id, hills, dunes)`, \
+                and put a warp or a slope with `over` outside the blend";
     let blended = average(builder, &f, split, weigher, &[&classes.position[..], &[class.id]].concat(), help)?;
     Ok(blended.into_iter().map(|node| class.equals(class).choose(builder.term(node), f64::NAN).id).collect())
 }
 
-/// The field at the sample, and a pixel away on each side, where shading reads it.
-fn here_and_beside(field: Term<'_>) -> Vec<Term<'_>> {
-    let (builder, pixel) = (field.builder, field.builder.input(Input::Pixel));
-    let beside = [(Input::X, 1), (Input::X, -1), (Input::Y, 1), (Input::Y, -1)]
-        .map(|(axis, sign)| field.beside(axis, sign, pixel).id);
-    once(field).chain(unshifted(builder, &beside).into_iter().map(|node| builder.term(node))).collect()
+/// The number at the sample, and a pixel away on each side, where shading reads it, after an `.at` or before it.
+fn readings<'g>(builder: &'g Builder, classes: &Classes) -> Vec<Term<'g>> {
+    let [number, unmoved] = [classes.number, classes.unmoved].map(|node| builder.term(node));
+    let moves: Vec<_> = (Input::ALL.into_iter().zip(classes.position.map(|node| builder.term(node))))
+        .filter(|&(input, _)| builder.graph().reads(unmoved.id, input))
+        .collect();
+    let mut nodes = vec![number.id];
+    for (axis, sign) in [(Input::X, 1), (Input::X, -1), (Input::Y, 1), (Input::Y, -1)] {
+        let beside = |field: Term<'g>| field.beside(axis, sign, builder.input(Input::Pixel));
+        nodes.extend([beside(number).id, beside(unmoved).at(&moves).id]);
+    }
+    nodes.sort_unstable();
+    nodes.dedup();
+    unshifted(builder, &nodes).into_iter().map(|node| builder.term(node)).collect()
 }
 
 /// Makes the tests that step just where the class does, as those of `select`, read `floor(number)`. That changes none
