@@ -57,11 +57,20 @@ fn test(shell: &Shell) -> Result<()> {
     // Each side works on one core for minutes at a time.
     thread::scope(|scope| {
         let others = scope.spawn(other_targets);
-        cmd!(shell, "cargo test --locked").run()?;
-        readers(shell, &[])?;
-        others.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
+        let here = this_target(shell);
+        eprintln!("waiting for the wasm build and the check on ARM");
+        let others = others.join().unwrap_or_else(|payload| panic::resume_unwind(payload));
+        if let (Err(_), Err(error)) = (&here, &others) {
+            eprintln!("Error: {error:?}");
+        }
+        here.and(others)
     })?;
     web::test(shell, &[])
+}
+
+fn this_target(shell: &Shell) -> Result<()> {
+    cmd!(shell, "cargo test --locked").run()?;
+    readers(shell, &[])
 }
 
 /// Builds the wasm and checks ARM, quietly, so that the output of this machine's tests stays readable.
