@@ -22,56 +22,50 @@
 //! x is east, y is north and z is up. Row 0 of every grid is its north edge. This crate reads no
 //! files: a recipe gets the ones that it names from the caller's [`Inputs`].
 
-mod columns;
-mod diagnostic;
-mod error;
-mod eval;
-mod field;
-mod framing;
-mod functions;
-mod graph;
-mod inputs;
-mod kind;
-pub mod limits;
-mod march;
-mod measure;
-mod mesh;
-mod offload;
-mod polygons;
-mod raster;
-mod recipe;
-mod shader;
-mod shader_source;
-mod solid;
-mod suggest;
-mod table;
-mod vector;
-mod view;
+// The layers, from the bottom up. Each imports only from those that stand before it here.
 
-pub use diagnostic::Diagnostic;
-pub use error::Error;
+mod data;
+
+mod graph;
+
+mod eval;
+
+mod functions;
+
+mod field;
+
+mod recipe;
+
+mod analysis;
+mod codegen;
+
+mod output;
+
+pub use analysis::framing::Framing;
+pub use analysis::measure::Measurement;
+pub use analysis::polygons::{Neighbour, Polygon, Region, RegionMap};
+pub use data::diagnostic::Diagnostic;
+pub use data::error::Error;
+pub use data::inputs::{CoordinateColumns, InputError, Inputs, RawLayout};
+pub use data::kind::FieldKind;
+pub use data::limits;
+pub use data::raster::{Raster, RasterBuilder};
+pub use data::table::{Column, SiteTable};
+pub use data::view::View;
 pub use eval::Sample;
 pub use field::Field;
 #[doc(no_inline)]
 pub use fractile_fields::{self as generators, Generator, Grid, NO_REGION, Point, Points, Site};
-pub use framing::Framing;
 pub use functions::{Function, Parameter, functions};
-pub use inputs::{CoordinateColumns, InputError, Inputs, RawLayout};
-pub use kind::FieldKind;
-pub use march::{Aim, Camera, Scene, SceneBuilder};
-pub use measure::Measurement;
-pub use mesh::{HeightFieldBuilder, Mesh, SolidBuilder};
-pub use polygons::{Neighbour, Polygon, Region, RegionMap};
-pub use raster::{Raster, RasterBuilder};
+pub use output::march::{Aim, Camera, Scene, SceneBuilder};
+pub use output::mesh::{HeightFieldBuilder, Mesh, SolidBuilder};
+pub use output::shader_export::{Language, ShaderBuilder};
 pub use recipe::{Param, Recipe, RecipeBuilder};
-pub use shader_source::{Language, ShaderBuilder};
-pub use table::{Column, SiteTable};
-pub use view::View;
 
 /// What fractile's other crates need. No part of the public API: it changes without notice.
 #[doc(hidden)]
 pub mod engine {
+    pub use crate::codegen::{Device, Pipeline};
+    pub use crate::data::suggest::brief;
     pub use crate::functions::hex_colour;
-    pub use crate::shader::{Device, Pipeline};
-    pub use crate::suggest::brief;
 }

@@ -6,6 +6,7 @@
 mod guards;
 mod interrupt;
 mod machine;
+pub(crate) mod offload;
 mod plane;
 mod program;
 mod sample;

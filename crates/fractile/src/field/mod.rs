@@ -12,11 +12,11 @@ use fractile_fields::{SetMember, Site};
 
 pub(crate) use sampling::check_supersampling;
 
+use crate::data::suggest::brief;
+use crate::eval::offload::TileSampler;
 use crate::eval::{Interrupt, Program, Sampler};
 use crate::functions::{Member, Regions, Value};
 use crate::graph::{Builder, Graph, Id, Input, Kernels, Op};
-use crate::offload::TileSampler;
-use crate::suggest::brief;
 use crate::{Error, FieldKind, limits};
 
 /// A function of position from a [`Recipe`](crate::Recipe). It is cheap to clone, and `Send + Sync`.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use fractile_fields::{Grid, Point, Points};
 
 use super::Field;
+use crate::eval::offload::{self, TileSampler};
 use crate::eval::{Interrupt, Sampler};
-use crate::offload::{self, TileSampler};
 use crate::{Error, FieldKind, Sample, limits};
 
 impl Field {

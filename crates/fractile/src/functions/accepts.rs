@@ -1,8 +1,8 @@
 //! The kinds of argument, and the check of each.
 
 use super::{Problem, Value};
+use crate::data::suggest::{brief, did_you_mean};
 use crate::graph::{Builder, Input};
-use crate::suggest::{brief, did_you_mean};
 
 /// What a parameter accepts. A constant is an expression of literals and params.
 #[derive(Clone, Copy, Debug)]

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use fractile_fields::{Detail, Seed};
 
 use super::{Function, Regions, Set, Sites, Value};
+use crate::data::inputs::NoInputs;
 use crate::graph::{Builder, Input, Shared, Source, Term};
-use crate::inputs::NoInputs;
 use crate::{Inputs, Raster, RawLayout, View};
 
 /// What the calls of one recipe share.

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::ramp_tables::{NAMED, NAMES};
 use super::{Accepts, Call, Function, Parameter, Problem, Value};
+use crate::data::suggest::{brief, did_you_mean_or_list};
 use crate::graph::{Interval, Lookup, Outputs, Shared, Twin};
-use crate::suggest::{brief, did_you_mean_or_list};
 
 pub(super) const FUNCTIONS: &[Function] = &[Function::new(
     "ramp",

@@ -6,8 +6,8 @@ use fractile_fields::engine::{Samples, Values};
 
 use super::kernels::as_points;
 use super::{Accepts, Call, Function, Parameter, Problem, Value};
+use crate::data::raster::is_box;
 use crate::graph::{Input, Interval, Outputs, Shared, Source, Twin};
-use crate::raster::is_box;
 use crate::{InputError, Raster, RawLayout, limits};
 
 pub(super) const FUNCTIONS: &[Function] = &[Function::new(

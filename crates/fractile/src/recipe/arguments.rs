@@ -2,8 +2,8 @@
 
 use super::habits;
 use super::syntax::{Call, Expression};
-use crate::diagnostic::Fault;
-use crate::suggest::{brief, did_you_mean_or_list};
+use crate::data::diagnostic::Fault;
+use crate::data::suggest::{brief, did_you_mean_or_list};
 
 /// How a parameter may be given.
 #[derive(Clone, Copy)]

@@ -8,9 +8,9 @@ use super::checker::{Checked, Checker};
 use super::scope::{Frame, Meaning};
 use super::syntax::{Expression, Name, Statement};
 use super::{Liveness, Param, Recipe, parser, uniform};
-use crate::diagnostic::{Fault, Span};
+use crate::data::diagnostic::{Fault, Span};
+use crate::data::suggest::{brief, did_you_mean_or_list};
 use crate::functions::{self, Value, World};
-use crate::suggest::{brief, did_you_mean_or_list};
 use crate::{Error, Inputs};
 
 /// The settings of a [`Recipe`], from [`Recipe::builder`].

@@ -6,11 +6,11 @@ use super::arguments::{Slot, assign};
 use super::habits;
 use super::scope::{Callee, Frame, Scope};
 use super::syntax::{self, Expression, Form, Member};
-use crate::diagnostic::{Fault, Span};
+use crate::data::diagnostic::{Fault, Span};
+use crate::data::suggest::{brief, did_you_mean_or_list};
 use crate::functions::{self, Function, Parameter, Problem, Value, World};
 use crate::graph::{Builder, Graph};
 use crate::limits;
-use crate::suggest::{brief, did_you_mean_or_list};
 
 /// All that checking has found out. A finished recipe keeps it, to check expressions given later.
 #[derive(Clone, Debug)]

@@ -71,7 +71,7 @@ impl Recipe {
     }
 
     fn lacks(&self, part: &str, example: &str) -> Error {
-        let (name, kind) = (crate::suggest::brief(&self.output_shown), self.output.describe());
+        let (name, kind) = (crate::data::suggest::brief(&self.output_shown), self.output.describe());
         Error::Invalid(format!(
             "`{name}` is {kind}, and the recipe has no {part}; add a line such as `{example}`"
         ))

@@ -1,8 +1,8 @@
 //! Cuts a recipe's text into tokens.
 
-use crate::diagnostic::{Fault, Span};
+use crate::data::diagnostic::{Fault, Span};
+use crate::data::suggest::brief;
 use crate::functions::hex_colour;
-use crate::suggest::brief;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Kind<'t> {

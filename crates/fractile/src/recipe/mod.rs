@@ -21,7 +21,7 @@ use checker::{Checked, Checker};
 use scope::Frame;
 pub(crate) use uniform::Liveness;
 
-use crate::diagnostic::Fault;
+use crate::data::diagnostic::Fault;
 use crate::functions::Value;
 use crate::graph::Builder;
 use crate::{Error, Field, FieldKind, View, limits};
@@ -127,8 +127,9 @@ impl Recipe {
         let base = self.text.len() + 1;
         let locate = |mut fault: Fault| {
             let names: Vec<&str> = self.fields().map(|(name, _)| name).collect();
-            fault.help =
-                fault.help.or_else(|| crate::suggest::did_you_mean_or_list("", &names, "the recipe defines"));
+            fault.help = fault
+                .help
+                .or_else(|| crate::data::suggest::did_you_mean_or_list("", &names, "the recipe defines"));
             Error::from(fault.locate("field", expression, base))
         };
         let mut checker = Checker::resume(Checked::clone(&self.checked));

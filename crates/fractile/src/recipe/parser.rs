@@ -3,9 +3,9 @@
 use super::habits;
 use super::lexer::{Kind, Token, tokens};
 use super::syntax::{Argument, Call, Expression, Form, Function, Member, Name, Statement};
-use crate::diagnostic::{Fault, Span};
+use crate::data::diagnostic::{Fault, Span};
+use crate::data::suggest::{brief, did_you_mean};
 use crate::limits;
-use crate::suggest::{brief, did_you_mean};
 
 const RESERVED: [&str; 8] = ["param", "view", "fn", "use", "version", "and", "or", "not"];
 

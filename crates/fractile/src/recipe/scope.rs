@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::habits;
 use super::syntax::{self, Name};
-use crate::diagnostic::Fault;
+use crate::data::diagnostic::Fault;
+use crate::data::suggest::{brief, did_you_mean};
 use crate::functions::{self, Function, Value};
 use crate::graph::{Builder, Input};
-use crate::suggest::{brief, did_you_mean};
 
 const GIVEN: [&str; 8] = ["x", "y", "z", "t", "pixel", "pi", "tau", "auto"];
 

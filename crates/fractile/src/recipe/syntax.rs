@@ -2,7 +2,7 @@
 //!
 //! Runs of operators and of members are flat lists, so the tree is only as deep as its brackets.
 
-use crate::diagnostic::Span;
+use crate::data::diagnostic::Span;
 
 #[derive(Clone, Debug)]
 pub(super) struct Name {

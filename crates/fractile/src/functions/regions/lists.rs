@@ -5,9 +5,9 @@ use std::sync::{Arc, OnceLock};
 use fractile_fields::SiteList;
 
 use super::{Member, Regions, tints};
+use crate::data::suggest::{brief, did_you_mean_or_list};
 use crate::functions::{Accepts, Call, Function, Parameter, Problem, Receiver, Value};
 use crate::graph::{Interval, Lookup, Outputs, Shared, Twin};
-use crate::suggest::{brief, did_you_mean_or_list};
 use crate::{Column, CoordinateColumns, SiteTable, limits};
 
 const BOUNDS: Accepts = Accepts::Constants(&["x0", "y0", "x1", "y1"]);

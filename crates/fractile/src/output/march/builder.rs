@@ -2,9 +2,9 @@
 
 use super::Scene;
 use super::camera::compass;
+use crate::analysis::solid_search::{Extent, check_kinds};
+use crate::data::vector::Vector;
 use crate::field::check_supersampling;
-use crate::solid::{Extent, check_kinds};
-use crate::vector::Vector;
 use crate::{Error, Field, Recipe};
 
 /// The settings of a [`Scene`], from [`Scene::builder`].

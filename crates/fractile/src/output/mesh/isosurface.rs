@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use super::surface::{HALVINGS, Surface};
+use super::triangulation::{HALVINGS, Surface};
 use super::voxels::{BRICK, Layer, Voxels};
 use super::{Mesh, unit};
-use crate::solid::{Extent, check_kinds};
-use crate::vector::Vector;
+use crate::analysis::solid_search::{Extent, check_kinds};
+use crate::data::vector::Vector;
 use crate::{Error, Field, View, limits};
 
 /// How to mesh a solid. See [`Mesh::solid`].

@@ -3,16 +3,16 @@
 mod cubes;
 mod greedy;
 mod height_field;
+mod isosurface;
 mod printing;
-mod solid;
-mod surface;
+mod triangulation;
 mod voxels;
 
 pub use height_field::HeightFieldBuilder;
-pub use solid::SolidBuilder;
+pub use isosurface::SolidBuilder;
 
 use crate::Error;
-use crate::vector::Vector;
+use crate::data::vector::Vector;
 
 /// Indexed triangles, with x east, y north and z up. Fronts are counter-clockwise.
 #[derive(Clone, Debug, Default, PartialEq)]

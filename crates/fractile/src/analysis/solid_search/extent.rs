@@ -1,7 +1,7 @@
 //! Where a solid is, found from its distance alone.
 
 use super::Probe;
-use crate::vector::Vector;
+use crate::data::vector::Vector;
 use crate::{Field, View};
 
 /// Cells along each side of the box that is searched.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::suggest::{brief, did_you_mean_or_list};
+use crate::data::suggest::{brief, did_you_mean_or_list};
 use crate::{Column, Error, Field, SiteTable};
 
 impl Field {

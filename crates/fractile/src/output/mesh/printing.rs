@@ -2,7 +2,7 @@
 
 use super::Mesh;
 use crate::Error;
-use crate::vector::Vector;
+use crate::data::vector::Vector;
 
 impl Mesh {
     /// Keeps only the connected piece that encloses the most, which also fills its cavities.

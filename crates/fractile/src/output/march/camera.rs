@@ -3,7 +3,7 @@
 use fractile_fields::engine::{Binary, Unary};
 
 use crate::Error;
-use crate::vector::Vector;
+use crate::data::vector::Vector;
 
 /// A pinhole camera with z up. Looking straight up or down, it has east on its right.
 #[derive(Clone, Copy, Debug, PartialEq)]

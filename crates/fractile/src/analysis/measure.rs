@@ -3,7 +3,7 @@
 use fractile_fields::engine::Unary;
 use rayon::prelude::*;
 
-use crate::raster::Stored;
+use crate::data::raster::Stored;
 use crate::{Error, Field, Grid, Raster, limits};
 
 /// The curve goes on doubling its lag while a side holds this many, so that each point has samples enough.

@@ -15,9 +15,9 @@ pub use camera::Camera;
 use camera::Lens;
 use rays::Tracer;
 
-use crate::shader::Kernel;
-use crate::solid::Probe;
-use crate::vector::Vector;
+use crate::analysis::solid_search::Probe;
+use crate::codegen::Kernel;
+use crate::data::vector::Vector;
 use crate::{Error, Field, Recipe};
 
 /// Rays along each side of a tile, which is one block for the evaluator.

@@ -2,8 +2,8 @@
 
 use fractile_fields::Points;
 
+use crate::data::vector::Vector;
 use crate::eval::Interrupt;
-use crate::vector::Vector;
 use crate::{Field, Sample};
 
 /// A batch of points in the making.

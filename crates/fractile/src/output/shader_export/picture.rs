@@ -1,8 +1,8 @@
 //! What a shader that is a whole picture draws: a map of the recipe's view, or a solid.
 
 use super::{ShaderBuilder, find};
+use crate::codegen::{Template, float, vector};
 use crate::graph::Interval;
-use crate::shader::{Template, float, vector};
 use crate::{Error, Field, FieldKind, Grid, Scene};
 
 /// What is drawn around the field's function.

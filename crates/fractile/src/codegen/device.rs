@@ -7,7 +7,7 @@ use fractile_fields::Grid;
 
 use super::origin::Origin;
 use super::{Module, Template};
-use crate::offload::{TILE, TileSampler};
+use crate::eval::offload::{TILE, TileSampler};
 use crate::{Error, Field, FieldKind};
 
 /// What runs compute shaders.

@@ -6,9 +6,9 @@ use super::Scene;
 use super::camera::Lens;
 use super::light::{self, CLAY, GLOSS, GROUND, HEIGHTS, Radiance, SKY, SLATE, SUN};
 use super::rays::{CAUTIOUS, DARK, HARDNESS, MAX_STEPS};
-use crate::offload::TILE;
-use crate::shader::{Device, Kernel, Module, Template, float, vector, words};
-use crate::vector::Vector;
+use crate::codegen::{Device, Kernel, Module, Template, float, vector, words};
+use crate::data::vector::Vector;
+use crate::eval::offload::TILE;
 use crate::{Error, Field, Recipe};
 
 impl Scene {

@@ -5,8 +5,8 @@
 
 use super::Scene;
 use super::camera::Lens;
-use crate::solid::Probe;
-use crate::vector::Vector;
+use crate::analysis::solid_search::Probe;
+use crate::data::vector::Vector;
 
 /// A ray that is still creeping along a surface after this many steps has hit it.
 pub(super) const MAX_STEPS: usize = 4096;

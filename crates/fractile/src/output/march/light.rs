@@ -3,7 +3,7 @@
 use super::Scene;
 use super::camera::Lens;
 use super::rays::{Hit, Outset, Tracer};
-use crate::vector::Vector;
+use crate::data::vector::Vector;
 
 /// The colour of a solid that has none, and of the background.
 pub(super) const CLAY: [f32; 4] = [0.86, 0.8, 0.72, 1.0];

@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 
 use crate::Field;
-use crate::solid::{Probe, is_clear};
-use crate::vector::Vector;
+use crate::analysis::solid_search::{Probe, is_clear};
+use crate::data::vector::Vector;
 
 /// Voxels along each side of a brick, which is sampled or skipped whole. Its rows are bytes.
 pub(super) const BRICK: usize = 8;

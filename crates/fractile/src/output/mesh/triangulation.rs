@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::Mesh;
 use super::cubes::{Edge, TRIANGLES};
 use super::voxels::{Layer, Voxels};
-use crate::vector::Vector;
+use crate::data::vector::Vector;
 
 /// A vertex is placed by halving its edge this often. It never reaches an end, so no two coincide.
 pub(super) const HALVINGS: i32 = 7;

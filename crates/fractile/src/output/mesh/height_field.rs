@@ -3,7 +3,7 @@
 use fractile_fields::Grid;
 
 use super::{Mesh, greedy, unit};
-use crate::vector::Vector;
+use crate::data::vector::Vector;
 use crate::{Error, Field, limits};
 
 /// Positions are in world coordinates while f32 can place them to this share of a step.

@@ -12,9 +12,9 @@ pub use language::Language;
 use picture::Picture;
 use uniforms::{describe, uniform_names};
 
+use crate::codegen::{Module, text};
+use crate::data::suggest::brief;
 use crate::functions::Value;
-use crate::shader::{Module, text};
-use crate::suggest::brief;
 use crate::{Error, Field, FieldKind, Param, Recipe};
 
 /// The settings of a shader, from [`Recipe::shader`].

@@ -1,0 +1,12 @@
+//! Plain data that every other layer uses: errors, limits, views, and the contents of input files.
+
+pub(crate) mod diagnostic;
+pub(crate) mod error;
+pub(crate) mod inputs;
+pub(crate) mod kind;
+pub mod limits;
+pub(crate) mod raster;
+pub(crate) mod suggest;
+pub(crate) mod table;
+pub(crate) mod vector;
+pub(crate) mod view;
