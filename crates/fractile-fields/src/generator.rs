@@ -35,6 +35,17 @@ pub trait Generator: Send + Sync + Sealed {
     /// # Errors
     /// If `out` does not hold exactly one item for each sample.
     fn grid(&self, grid: &Grid, out: &mut [Self::Sample]) -> Result<(), Error>;
+
+    /// The samples of `grid` in a new vector, north row first. To fill many grids of one size,
+    /// [`grid`](Self::grid) saves allocating each time.
+    ///
+    /// # Errors
+    /// If there is no memory for so many samples.
+    fn grid_to_vec(&self, grid: &Grid) -> Result<Vec<Self::Sample>, Error> {
+        let mut samples = grid.buffer()?;
+        self.grid(grid, &mut samples)?;
+        Ok(samples)
+    }
 }
 
 trait Sealed {}

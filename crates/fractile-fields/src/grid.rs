@@ -1,6 +1,6 @@
 //! A regular window of samples.
 
-use crate::Point;
+use crate::{Error, Point};
 
 /// A rectangle, or a box, of evenly spaced samples.
 ///
@@ -118,6 +118,18 @@ impl Grid {
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
+    }
+
+    /// A new buffer with one default item for each sample. A grid that is too large is an error, not an abort.
+    #[doc(hidden)]
+    pub fn buffer<T: Clone + Default>(&self) -> Result<Vec<T>, Error> {
+        let mut buffer = Vec::new();
+        buffer.try_reserve_exact(self.len()).map_err(|_| {
+            let [columns, rows, slices] = self.size;
+            Error::argument("grid", format!("of {columns}x{rows}x{slices} samples does not fit in memory"))
+        })?;
+        buffer.resize(self.len(), T::default());
+        Ok(buffer)
     }
 
     /// The x of a column.

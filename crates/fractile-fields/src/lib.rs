@@ -8,6 +8,7 @@
 #[macro_use]
 mod simd;
 
+mod context;
 mod error;
 mod escape;
 mod generator;
@@ -23,6 +24,7 @@ mod regions;
 mod same_bits;
 mod terrain;
 
+pub use context::TileCache;
 pub use error::Error;
 pub use escape::{EscapeSet, EscapeSetBuilder, SetField, SetMember};
 pub use generator::Generator;
@@ -41,11 +43,12 @@ pub use terrain::{Edges, Terrain, TerrainBuilder};
 /// What the `fractile` crate's evaluator needs. No part of the public API: it changes without notice.
 #[doc(hidden)]
 pub mod engine {
+    pub use crate::context::{Context, GeneratorId, Tile, TileKey};
     pub use crate::escape::{SMOOTH_DISTANCE, SetPlanes};
     pub use crate::generator::{Axes, Kernel};
     pub use crate::hash::NumberHash;
     pub use crate::math::{Binary, Unary, choose, narrow, widen, widen_one};
-    pub use crate::plan::{Form, LayerPlan, ListPlan, Plan};
+    pub use crate::plan::{LayerPlan, ListPlan, Plan};
     pub use crate::points::Values;
     pub use crate::regions::{CellPolygon, ClassBlend, RegionKernel, RegionPlanes, Samples};
     pub use crate::simd::warm;

@@ -2,13 +2,12 @@
 
 use crate::hash::Key;
 use crate::lattice::Wrap;
-use crate::{Metric, Style};
 
-/// All that sets one lattice generator apart from another.
+/// The lattices of a generator, and the keys that their cells are hashed with.
 #[derive(Clone, Debug)]
 pub struct Plan {
-    /// What is done with the layers.
-    pub form: Form,
+    /// Each lattice coordinate is its own axis plus this much of the sum of all axes. It is 0 for square cells.
+    pub skew: f64,
     /// How many axes it varies along.
     pub dims: usize,
     /// The octaves, levels or layers, coarsest first.
@@ -17,16 +16,6 @@ pub struct Plan {
     pub stops_at_pixel: bool,
     /// Each axis's period in world units, or 0.
     pub periods: [f64; 3],
-}
-
-/// The kind of generator, with the settings that only it has.
-#[derive(Clone, Debug)]
-#[expect(missing_docs, reason = "each is named as in its builder")]
-pub enum Form {
-    Noise { name: &'static str, style: Style, skew: f64 },
-    Terrain { name: &'static str, is_clamped: bool, corners: Option<[f32; 4]> },
-    Voronoi { metric: Metric, jitter: f32, drift: f32, list: Option<ListPlan> },
-    Partition { level: usize, list: Option<ListPlan> },
 }
 
 /// One octave, level or layer.

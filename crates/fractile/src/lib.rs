@@ -26,6 +26,8 @@
 
 mod data;
 
+mod wgsl;
+
 mod graph;
 
 mod eval;
@@ -55,7 +57,7 @@ pub use data::view::View;
 pub use eval::Sample;
 pub use field::Field;
 #[doc(no_inline)]
-pub use fractile_fields::{self as generators, Generator, Grid, NO_REGION, Point, Points, Site};
+pub use fractile_fields::{self as generators, Generator, Grid, NO_REGION, Point, Points, Site, TileCache};
 pub use functions::{Function, Parameter, functions};
 pub use output::march::{Aim, Camera, Scene, SceneBuilder};
 pub use output::mesh::{HeightFieldBuilder, Mesh, SolidBuilder};

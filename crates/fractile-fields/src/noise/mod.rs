@@ -42,7 +42,7 @@ use self::scratch::Scratch;
 use self::simplex::Simplex;
 use crate::generator::{Axes, Kernel};
 use crate::lattice::Wrap;
-use crate::plan::{Form, LayerPlan, Plan, lengths};
+use crate::plan::{LayerPlan, Plan, lengths};
 use crate::{Point, Points};
 
 /// Smooth random hills in -1..1: Perlin, simplex or value noise, in one octave or many.
@@ -136,16 +136,11 @@ impl Noise {
     /// What its shader is written from.
     #[doc(hidden)]
     pub fn plan(&self) -> Plan {
-        let name = match self.family {
-            Family::Perlin => "perlin",
-            Family::Simplex => "simplex",
-            Family::Value => "value",
-        };
         let layer = |octave: &Octave| {
             LayerPlan::new(&octave.key, octave.periods, octave.size, [octave.share, octave.amplitude])
         };
         Plan {
-            form: Form::Noise { name, style: self.style, skew: with_basis!(self, B => B::SKEW) },
+            skew: with_basis!(self, B => B::SKEW),
             dims: self.dims as usize,
             layers: self.octaves.iter().map(layer).collect(),
             stops_at_pixel: self.stops_at_pixel,

@@ -7,6 +7,7 @@ use super::naming::Naming;
 use super::ruler::NO_CELL;
 use super::site::{Cell, NO_REGION, NOWHERE, Site, listed};
 use super::tile::{Frame, Tile};
+use crate::context::Context;
 use crate::points::Values;
 use crate::simd::U32s;
 
@@ -30,6 +31,8 @@ pub(crate) struct Canvas<'a> {
     /// Rounded to nearest. Only the lattice's Voronoi diagram writes it, and then nothing else.
     pub(crate) f1_singles: Option<&'a mut [f32]>,
     pub(crate) stride: usize,
+    /// Holds the tiles of a partition's border.
+    pub(crate) context: &'a Context,
 }
 
 /// What labels stand for.
@@ -60,8 +63,8 @@ pub(crate) struct Palette {
 }
 
 impl<'a> Canvas<'a> {
-    pub(crate) fn of_planes(planes: RegionPlanes<'a>, at: Samples<'_>) -> Self {
-        Self { planes, stride: Tile::whole(at, 0).columns(), ..Self::default() }
+    pub(crate) fn of_planes(planes: RegionPlanes<'a>, at: Samples<'_>, context: &'a Context) -> Self {
+        Self { planes, context, stride: Tile::whole(at, 0).columns(), ..Self::default() }
     }
 
     /// Whether anything is wanted that depends on which region a sample is in.

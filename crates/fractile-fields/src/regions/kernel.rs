@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use super::blend::BlendLayers;
 use super::site::Site;
+use crate::context::Context;
 use crate::generator::Axes;
 use crate::{Error, Points};
 
@@ -34,7 +35,7 @@ pub struct RegionPlanes<'a> {
 /// A generator of regions.
 pub trait RegionKernel: Send + Sync {
     /// Fills the planes that are given, each of which has one item for each sample.
-    fn members(&self, at: Samples<'_>, out: RegionPlanes<'_>);
+    fn members(&self, at: Samples<'_>, out: RegionPlanes<'_>, context: &Context);
 
     /// Visits the sites with `x0 <= x < x1` and `y0 <= y < y1` at time `t`, each with the id of its
     /// parent in the layer above.

@@ -8,7 +8,7 @@ use super::site::Cell;
 use crate::hash::{Key, Kind, NearAxis, finish, finish_one, mix, unit};
 use crate::lattice::{CELL_LIMIT, Cells};
 use crate::math::sin_cos;
-use crate::plan::{Form, LayerPlan, Plan, lengths};
+use crate::plan::{LayerPlan, Plan, lengths};
 use crate::simd::{F32s, F64s, U32s, scalar};
 use crate::{Error, Seed};
 
@@ -58,13 +58,13 @@ impl Layer {
     }
 
     /// The plan of a generator that has these layers.
-    pub(crate) fn plan(layers: &[Self], form: Form, stops_at_pixel: bool) -> Plan {
+    pub(crate) fn plan(layers: &[Self], stops_at_pixel: bool) -> Plan {
         let layer = |layer: &Self| {
             let periods = layer.rulers.map(|ruler| ruler.wrap.map(|wrap| wrap.cells));
             LayerPlan::new(&layer.key, periods, layer.rulers[0].size, [0.0; 2])
         };
         let (dims, periods) = (layers[0].placement.dims, lengths(layers[0].rulers.map(|ruler| ruler.wrap)));
-        Plan { form, dims, layers: layers.iter().map(layer).collect(), stops_at_pixel, periods }
+        Plan { skew: 0.0, dims, layers: layers.iter().map(layer).collect(), stops_at_pixel, periods }
     }
 
     /// One axis's share of a cell's hash. The cells must be wrapped already.

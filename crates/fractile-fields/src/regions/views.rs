@@ -52,8 +52,13 @@ macro_rules! region_generator {
         }
 
         impl $crate::regions::RegionKernel for $name {
-            fn members(&self, at: Samples<'_>, out: $crate::regions::RegionPlanes<'_>) {
-                self.draw(at, Canvas::of_planes(out, at));
+            fn members(
+                &self,
+                at: Samples<'_>,
+                out: $crate::regions::RegionPlanes<'_>,
+                context: &$crate::context::Context,
+            ) {
+                self.draw(at, Canvas::of_planes(out, at, context));
             }
 
             fn each_site(&self, bounds: [f64; 4], t: f64, visit: &mut SiteVisitor<'_>) -> Result<(), Error> {

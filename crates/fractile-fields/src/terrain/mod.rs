@@ -35,7 +35,7 @@ use self::level::{Level, Scheme};
 use crate::Points;
 use crate::generator::{Axes, Kernel};
 use crate::lattice::Wrap;
-use crate::plan::{Form, LayerPlan, Plan, lengths};
+use crate::plan::{LayerPlan, Plan, lengths};
 
 /// Fractal heights made by subdividing a lattice of random ones, `size` apart, `depth` times.
 ///
@@ -140,22 +140,23 @@ impl Terrain {
     /// What its shader is written from.
     #[doc(hidden)]
     pub fn plan(&self) -> Plan {
-        let name = match self.scheme {
-            Scheme::Midpoint => "midpoint",
-            Scheme::DiamondSquare => "diamond_square",
-            Scheme::Brownian => "brownian",
-        };
         let layer = |(index, level): (usize, &Level)| {
             let [x, y] = level.periods;
             LayerPlan::new(&level.key, [x, y, None], self.size / (1_u64 << index) as f64, level.amplitudes)
         };
         Plan {
-            form: Form::Terrain { name, is_clamped: self.edges == Edges::Clamp, corners: self.corners },
+            skew: 0.0,
             dims: if self.is_profile { 1 } else { 2 },
             layers: self.levels.iter().enumerate().map(layer).collect(),
             stops_at_pixel: self.stops_at_pixel,
             periods: lengths([self.wraps[0], self.wraps[1], None]),
         }
+    }
+
+    /// The heights that were given to its corners: south-west, south-east, north-west and north-east.
+    #[doc(hidden)]
+    pub fn corners(&self) -> Option<[f32; 4]> {
+        self.corners
     }
 
     /// The finest level that a sample of this step has.

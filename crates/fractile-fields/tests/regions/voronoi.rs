@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use fractile_fields::engine::{Axes, RegionKernel, RegionPlanes, Samples, Values};
+use fractile_fields::engine::{Axes, Context, RegionKernel, RegionPlanes, Samples, Values};
 use fractile_fields::{Generator, Grid, Metric, NO_REGION, Partition, Point, Points, Site, Voronoi};
 
 use crate::support::{
@@ -157,6 +157,7 @@ fn each_point_can_have_its_own_time() {
     cells.members(
         Samples::Points(points),
         RegionPlanes { site_x: Some(&mut site_x), ..RegionPlanes::default() },
+        &Context::default(),
     );
     for (index, found) in site_x.into_iter().enumerate() {
         assert_eq!(cells.site(points.get(index)).map_or(f64::NAN, |site| site.x).to_bits(), found.to_bits());

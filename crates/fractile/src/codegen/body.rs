@@ -3,29 +3,12 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
-use fractile_fields::Metric;
-use fractile_fields::engine::{Form, Plan};
 use rustc_hash::FxHashMap;
 
-use super::module::{Module, unfit};
-use super::origin::{Far, Origin};
-use super::{text, twins};
-use crate::graph::{Graph, Id, Input, Node, Op, Twin};
+use super::module::Module;
+use crate::graph::{Graph, Id, Input, Node, Op};
+use crate::wgsl::{Arguments, Far, Lattice, NoShader, Origin, Type, text};
 use crate::{Field, FieldKind, limits};
-
-/// The members of the WGSL structs `Region` and `Members`, in the order of their generators' results.
-const REGION: [&str; 8] = ["id", "random", "site.x", "site.y", "site.z", "to_first", "to_second", "to_edge"];
-const SET: [&str; 8] = ["clearance", "estimate", "upper", "potential", "escape", "inside", "trap", "koebe"];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Type {
-    Number,
-    /// A number that has no fraction.
-    Whole,
-    Truth,
-    /// The two words of an id that an f32 cannot hold.
-    Id,
-}
 
 /// How a node's value is written.
 #[derive(Clone, Debug)]
@@ -81,7 +64,7 @@ impl<'b> Body<'b> {
         let (graph, outputs) = field.graph();
         let order = graph.reachable(outputs, |_, node| operands(node));
         if order.len() > limits::SHADER_OPERATIONS {
-            return Err(unfit(&format!("more than {} operations", limits::SHADER_OPERATIONS)));
+            return Err(NoShader(format!("more than {} operations", limits::SHADER_OPERATIONS)).explain());
         }
         let (values, calls, lines) = Default::default();
         let mut body = Self { module, graph, values, calls, lines, count: 0 };
@@ -105,9 +88,11 @@ impl<'b> Body<'b> {
     fn group(&mut self, group: &[Id]) -> Result<(), String> {
         let first = self.graph.node(group[0]);
         if let (Op::Sample(source), [_, _, ..]) = (&first.op, group) {
-            let instance = self.module.instance(&first.op, || source.twin())?;
-            if let Twin::Lattice(plan) = &*Arc::clone(&self.module.instances[instance].twin) {
-                return self.repeated_call(group, instance, plan);
+            let instance = self.module.instance(&first.op, || source.shader())?;
+            if let Arguments::Lattice(lattice) =
+                &Arc::clone(&self.module.instances[instance].shader).arguments
+            {
+                return self.repeated_call(group, instance, lattice);
             }
         }
         for &id in group {
@@ -117,7 +102,7 @@ impl<'b> Body<'b> {
         Ok(())
     }
 
-    fn repeated_call(&mut self, group: &[Id], instance: usize, plan: &Plan) -> Result<(), String> {
+    fn repeated_call(&mut self, group: &[Id], instance: usize, lattice: &Lattice) -> Result<(), String> {
         self.count += 1;
         let (results, positions, count) =
             (format!("v{}", self.count), format!("v_positions_{}", self.count), group.len());
@@ -125,7 +110,7 @@ impl<'b> Body<'b> {
         let mut fars = Vec::new();
         for (index, &id) in group.iter().enumerate() {
             let inputs = self.inputs(id);
-            let (position, far) = self.position(plan, &inputs)?;
+            let (position, far) = self.position(lattice, &inputs)?;
             let _ = writeln!(self.lines, "    {positions}[{index}] = {position};");
             self.values.insert(id, result(format!("{results}[{index}]"), &inputs));
             self.calls.insert(id, (instance, far));
@@ -133,14 +118,10 @@ impl<'b> Body<'b> {
         }
         let moment = self.numbers(&self.inputs(group[0])[3..])?;
         let slot = self
-            .slots(plan, &fars)
+            .slots(lattice, &fars)
             .map(|(first, each)| format!(", {first} + {each} * call"))
             .unwrap_or_default();
-        let of = match plan.form {
-            Form::Noise { .. } => "vec4<f32>",
-            Form::Terrain { .. } => "f32",
-            Form::Voronoi { .. } | Form::Partition { .. } => "Region",
-        };
+        let of = lattice.returns;
         let name = &self.module.instances[instance].name;
         let _ = writeln!(
             self.lines,
@@ -171,12 +152,12 @@ impl<'b> Body<'b> {
                     return Ok(Operand::new(&self.module.params[index], Type::Number));
                 }
                 None => {
-                    let instance = self.module.instance(&node.op, || source.twin())?;
+                    let instance = self.module.instance(&node.op, || source.shader())?;
                     self.call(id, instance, &inputs)?
                 }
             },
             Op::Lookup(table) => {
-                let instance = self.module.instance(&node.op, || table.twin())?;
+                let instance = self.module.instance(&node.op, || table.shader())?;
                 self.call(id, instance, &inputs)?
             }
         };
@@ -199,46 +180,52 @@ impl<'b> Body<'b> {
     }
 
     fn call(&mut self, id: Id, instance: usize, inputs: &[Operand]) -> Result<Operand, String> {
-        let (twin, mut far) = (Arc::clone(&self.module.instances[instance].twin), [Far::NONE; 3]);
-        let (function, arguments) = match &*twin {
-            Twin::Lattice(plan) => {
+        let shader = Arc::clone(&self.module.instances[instance].shader);
+        let mut far = [Far::NONE; 3];
+        let arguments = match &shader.arguments {
+            Arguments::Lattice(lattice) => {
                 let position;
-                (position, far) = self.position(plan, inputs)?;
+                (position, far) = self.position(lattice, inputs)?;
                 let slot =
-                    self.slots(plan, &[far]).map(|(first, _)| format!(", {first}")).unwrap_or_default();
-                ("sample", format!("{position}, {}{slot}", self.numbers(&inputs[3..])?))
+                    self.slots(lattice, &[far]).map(|(first, _)| format!(", {first}")).unwrap_or_default();
+                format!("{position}, {}{slot}", self.numbers(&inputs[3..])?)
             }
-            Twin::Set { .. } => {
-                let mut extras = inputs[crate::graph::POSITION_INPUTS..].to_vec();
-                extras.resize(5, Operand::constant(0.0));
-                let (position, c) = (self.numbers(&inputs[..3])?, self.numbers(&extras[..4])?);
-                ("sample", format!("vec3({position}), vec4({c}), {}", self.number(&extras[4])?))
+            Arguments::Inputs(lists) => {
+                let arguments = lists.iter().map(|list| self.vector(list, inputs));
+                arguments.collect::<Result<Vec<_>, _>>()?.join(", ")
             }
-            Twin::Hash(_) => match inputs[0].of {
-                Type::Id => ("sample", format!("id_bits({})", inputs[0].text)),
-                Type::Whole | Type::Truth => ("sample", format!("number_bits({})", self.number(&inputs[0])?)),
-                Type::Number => {
-                    return Err("it takes the `hash` of a number that may have a fraction, whose last bits differ on a \
-                                GPU; round that with `floor`"
-                        .to_owned());
-                }
-            },
-            Twin::Ramp { is_palette, .. } => {
-                (if *is_palette { "palette" } else { "ramp" }, self.number(&inputs[0])?)
-            }
-            Twin::Column(_) | Twin::Missing(_) => ("column", self.number(&inputs[0])?),
+            Arguments::Bits => self.bits(&inputs[0])?,
         };
         self.calls.insert(id, (instance, far));
-        let call = format!("{}_{function}({arguments})", self.module.instances[instance].name);
+        let call = format!("{}_{}({arguments})", self.module.instances[instance].name, shader.function);
         Ok(result(call, inputs))
     }
 
+    /// The inputs that `list` picks, as one argument.
+    fn vector(&mut self, list: &[usize], inputs: &[Operand]) -> Result<String, String> {
+        let pick = |&index: &usize| inputs.get(index).cloned().unwrap_or_else(|| Operand::constant(0.0));
+        let numbers = self.numbers(&list.iter().map(pick).collect::<Vec<_>>())?;
+        Ok(if list.len() == 1 { numbers } else { format!("vec{}({numbers})", list.len()) })
+    }
+
+    /// The bits that the CPU has for a whole number.
+    fn bits(&mut self, operand: &Operand) -> Result<String, String> {
+        match operand.of {
+            Type::Id => Ok(format!("id_bits({})", operand.text)),
+            Type::Whole | Type::Truth => Ok(format!("number_bits({})", self.number(operand)?)),
+            Type::Number => {
+                Err("it takes the `hash` of a number that may have a fraction, whose last bits differ on a \
+                                 GPU; round that with `floor`"
+                    .to_owned())
+            }
+        }
+    }
+
     /// A call's position, and what is left out of it.
-    fn position(&mut self, plan: &Plan, inputs: &[Operand]) -> Result<(String, [Far; 3]), String> {
-        let is_anchored =
-            self.module.origins.is_some() && !matches!(plan.form, Form::Terrain { is_clamped: true, .. });
+    fn position(&mut self, lattice: &Lattice, inputs: &[Operand]) -> Result<(String, [Far; 3]), String> {
+        let is_anchored = self.module.origins.is_some() && lattice.is_endless;
         let (mut position, mut far) = (["0.0"; 3].map(str::to_owned), [Far::NONE; 3]);
-        for (axis, input) in inputs.iter().enumerate().take(plan.dims) {
+        for (axis, input) in inputs.iter().enumerate().take(lattice.plan.dims) {
             match input.constant {
                 Some(constant) if is_anchored && constant.is_finite() => far[axis] = Far::constant(constant),
                 _ if is_anchored => (position[axis], far[axis]) = (self.near(input)?, input.far),
@@ -249,10 +236,10 @@ impl<'b> Body<'b> {
     }
 
     /// In a tile's shader, adds the origins of some calls. Gives the first one's slot, and how many each has.
-    fn slots(&mut self, plan: &Plan, calls: &[[Far; 3]]) -> Option<(usize, usize)> {
+    fn slots(&mut self, lattice: &Lattice, calls: &[[Far; 3]]) -> Option<(usize, usize)> {
         let origins = self.module.origins.as_mut()?;
         let first = origins.len();
-        origins.extend(calls.iter().flat_map(|&far| twins::origins(plan, far)));
+        origins.extend(calls.iter().flat_map(|&far| lattice.origins(far)));
         Some((first, (origins.len() - first) / calls.len()))
     }
 
@@ -260,43 +247,22 @@ impl<'b> Body<'b> {
     fn output(&mut self, call: Id, slot: usize) -> Result<Operand, String> {
         let whole = self.values[&call].clone();
         let Some(&(instance, far)) = self.calls.get(&call) else { return Ok(whole) };
-        let member = |member: &str| Operand { text: format!("{}.{member}", whole.text), ..whole.clone() };
         let instance = &mut self.module.instances[instance];
-        Ok(match &*instance.twin {
-            Twin::Lattice(plan) => match (&plan.form, REGION[slot]) {
-                (Form::Noise { .. }, _) => member(["w", "x", "y", "z"][slot]),
-                (Form::Terrain { .. }, _) => whole,
-                (Form::Partition { .. }, "to_edge") => return Err(unfit("a partition's `.edge`")),
-                (Form::Voronoi { list: Some(_), .. } | Form::Partition { list: Some(_), level: 0 }, "id") => {
-                    Operand::new(format!("id_to_number({}.id)", whole.text), Type::Whole)
-                }
-                (_, "id") => Operand { of: Type::Id, may_be_nan: false, ..member("id") },
-                (_, name @ ("site.x" | "site.y" | "site.z")) => {
-                    Operand { far: far[slot - 2], ..member(name) }
-                }
-                (form, name) => {
-                    let is_straight = matches!(form, Form::Voronoi { metric: Metric::Euclidean, .. });
-                    instance.template.flag("bisected", name == "to_edge" && is_straight);
-                    instance
-                        .template
-                        .flag("second", name == "to_second" || (name == "to_edge" && !is_straight));
-                    member(name)
-                }
-            },
-            &Twin::Set { name, .. } => {
-                let walks = SET[slot] == "clearance" && name != "mandelbrot";
-                instance
-                    .template
-                    .flag("walks", walks)
-                    .flag("koebe", !walks && ["clearance", "koebe"].contains(&SET[slot]));
-                Operand {
-                    of: if SET[slot] == "inside" { Type::Whole } else { Type::Number },
-                    ..member(SET[slot])
-                }
-            }
-            Twin::Hash(_) | Twin::Missing(_) => whole,
-            Twin::Ramp { .. } => Operand { may_be_nan: false, ..member(["r", "g", "b", "a"][slot]) },
-            Twin::Column(_) => member(["x", "y", "z", "w"][slot]).or_nan(true),
+        let output = instance.shader.outputs[slot].as_ref().map_err(NoShader::explain)?;
+        for flag in output.flags {
+            instance.template.flag(flag, true);
+        }
+        let mut text = whole.text;
+        if let Some(member) = output.member {
+            text = format!("{text}.{member}");
+        }
+        if let Some(conversion) = output.conversion {
+            text = format!("{conversion}({text})");
+        }
+        Ok(Operand {
+            far: output.coordinate.map_or(Far::NONE, |axis| far[axis]),
+            may_be_nan: output.may_be_nan.unwrap_or(whole.may_be_nan),
+            ..Operand::new(text, output.of)
         })
     }
 

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use fractile_fields::Grid;
 
-use super::origin::Origin;
-use super::{Module, Template};
+use super::Module;
 use crate::eval::offload::{TILE, TileSampler};
+use crate::wgsl::{Origin, Template, text};
 use crate::{Error, Field, FieldKind};
 
 /// What runs compute shaders.
@@ -42,7 +42,7 @@ impl Kernel {
     ) -> Result<Self, Error> {
         module.add(template.set("texel", "$name_texel"), "kernel");
         let origins = module.origins.take().unwrap_or_default().into();
-        let source = super::text::with_private_tables(&module.link(&["kernel_main".to_owned()], "fractile_"));
+        let source = text::with_private_tables(&module.link(&["kernel_main".to_owned()], "fractile_"));
         Ok(Self { pipeline: device.compile(&source).map_err(Error::Device)?, origins })
     }
 
@@ -89,7 +89,8 @@ impl TileSampler for DeviceSampler {
 
 impl DeviceSampler {
     fn new(field: &Field, device: &dyn Device) -> Result<Self, Error> {
-        let (mut module, mut template, kind) = (Module::new(), Template::new(Template::MAP), field.kind());
+        let (mut module, mut template, kind) =
+            (Module::new(), Template::new(include_str!("device.wgsl")), field.kind());
         module.origins = Some(Vec::new());
         template.set("field", module.function(field, "field")?);
         template.flag("ids", matches!(kind, FieldKind::Id | FieldKind::Regions));

@@ -1,16 +1,12 @@
-//! A field as WGSL. Each generator has one twin in that language.
+//! Writes a field's graph as WGSL, for shaders to paste and for `--gpu`.
+//!
+//! Each generator describes its own shader with the types of [`crate::wgsl`], so nothing here names one.
 
 mod body;
 mod device;
-mod library;
 mod module;
 mod operations;
-mod origin;
-pub(crate) mod text;
-mod twins;
 
 pub use device::{Device, Pipeline};
 pub(crate) use device::{Kernel, words};
-pub(crate) use library::Template;
 pub(crate) use module::Module;
-pub(crate) use text::{float, vector};

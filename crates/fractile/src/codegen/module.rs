@@ -6,17 +6,16 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::body::Body;
-use super::library::{Library, Template};
-use super::origin::Origin;
-use super::{text, twins};
-use crate::graph::{Id, Op, Twin};
+use crate::graph::{Id, Op};
+use crate::wgsl::{Library, NoShader, Origin, Shader, Template, text};
 use crate::{Error, Field};
 
-/// A generator or table, written once however often it is called.
+/// A generator or table. It is written once, however often it is called.
 #[derive(Debug)]
 pub(super) struct Instance {
     pub(super) name: String,
-    pub(super) twin: Arc<Twin>,
+    pub(super) shader: Arc<Shader>,
+    /// The shader's template, with the flags of the outputs that have been read.
     pub(super) template: Template,
 }
 
@@ -57,17 +56,22 @@ impl Module {
         Ok(name)
     }
 
-    /// The index of the instance of the source or table that `op` runs.
-    pub(super) fn instance(&mut self, op: &Op, twin: impl FnOnce() -> Twin) -> Result<usize, String> {
+    /// The index of the instance of the source or table that `op` runs. `describe` is called only the first time.
+    pub(super) fn instance(
+        &mut self,
+        op: &Op,
+        describe: impl FnOnce() -> Result<Shader, NoShader>,
+    ) -> Result<usize, String> {
         if let Some(&index) = self.indices.get(op) {
             return Ok(index);
         }
-        let (twin, index) = (Arc::new(twin()), self.instances.len());
-        let (name, mut template) = twins::template(&twin).map_err(|what| unfit(&what))?;
+        let shader = Arc::new(describe().map_err(|missing| missing.explain())?);
+        let mut template = shader.template.clone();
+        let index = self.instances.len();
         let is_tiled = self.origins.is_some();
         let [slot, pass] = if is_tiled { [", slot: i32", ", slot"] } else { [""; 2] };
         template.flag("tiled", is_tiled).set("slot", slot).set("pass", pass);
-        self.instances.push(Instance { name: format!("{name}{}", index + 1), twin, template });
+        self.instances.push(Instance { name: format!("{}{}", shader.name, index + 1), shader, template });
         self.indices.insert(op.clone(), index);
         Ok(index)
     }
@@ -88,11 +92,4 @@ impl Module {
         }
         self.library.link(roots, prefix)
     }
-}
-
-/// Why a field that uses `what` has no shader.
-pub(super) fn unfit(what: &str) -> String {
-    format!(
-        "it uses {what}, which cannot be one function of a position; bake it to a texture with `fractile render -o FILE.exr`"
-    )
 }

@@ -4,9 +4,9 @@ use std::f64::consts::TAU;
 
 use fractile_fields::engine::{Binary, Unary};
 
-use super::body::{Body, Operand, Type};
-use super::origin::Far;
+use super::body::{Body, Operand};
 use crate::functions::ID_LIMIT;
+use crate::wgsl::{Far, Type};
 
 impl Body<'_> {
     fn truth(&mut self, operand: &Operand) -> Result<String, String> {

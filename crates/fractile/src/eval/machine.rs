@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::mem;
 
 use fractile_fields::Points;
-use fractile_fields::engine::{Axes, Samples, Values, choose};
+use fractile_fields::engine::{Axes, Context, Samples, Values, choose};
 use smallvec::SmallVec;
 
 use super::plane::{Block, Buffer, Plane, Shape};
@@ -51,10 +51,10 @@ impl Machine {
     }
 
     /// Runs `program`, and gives each of its outputs, at most four, for every sample of the block.
-    pub(crate) fn run(&mut self, program: &Program) -> [&[f64]; 4] {
+    pub(crate) fn run(&mut self, program: &Program, context: &Context) -> [&[f64]; 4] {
         for step in &program.steps {
             if step.guard.iter().all(|&(verdict, side)| self.verdicts[verdict][usize::from(side)]) {
-                self.perform(step);
+                self.perform(step, context);
             }
         }
         for (index, &output) in program.outputs.iter().enumerate() {
@@ -65,7 +65,7 @@ impl Machine {
         })
     }
 
-    fn perform(&mut self, step: &Step) {
+    fn perform(&mut self, step: &Step, context: &Context) {
         let operands = &step.operands[..];
         match &step.action {
             Action::Unary(op) => self.elementwise(step, operands, |[a, ..], out| op.map(each(&a), out)),
@@ -95,7 +95,7 @@ impl Machine {
                     lookup.map(each(&this.values(operands[0], shape)), out);
                 });
             }
-            Action::Sample(source) => self.sample(step, &**source),
+            Action::Sample(source) => self.sample(step, &**source, context),
         }
     }
 
@@ -129,7 +129,7 @@ impl Machine {
     }
 
     /// Runs a generator: on its grid path if the axes are still apart, else on its batch path.
-    fn sample(&mut self, step: &Step, source: &dyn Source) {
+    fn sample(&mut self, step: &Step, source: &dyn Source, context: &Context) {
         let (&[x, y, z, t, pixel], extras) =
             step.operands.split_first_chunk::<POSITION_INPUTS>().expect("a position");
         let shape = self.joint_shape(&step.operands);
@@ -161,7 +161,7 @@ impl Machine {
                 Samples::Points(points)
             };
             let extras: SmallVec<[_; 8]> = extras.iter().map(|&extra| this.values(extra, shape)).collect();
-            source.fill(at, &extras, out);
+            source.fill(at, &extras, out, context);
         });
         if turned {
             step.results.iter().for_each(|&(_, register)| self.transpose(register));

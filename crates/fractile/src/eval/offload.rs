@@ -3,9 +3,10 @@
 use std::fmt::Debug;
 
 use fractile_fields::Grid;
+use fractile_fields::engine::Context;
 
 use crate::Error;
-use crate::eval::{Interrupt, Stored};
+use crate::eval::Stored;
 
 /// A tile's side. Its 1 MB of output is within every device's limits, it is quickly done, and 32 bits place its
 /// samples to 1e-4 of a pixel.
@@ -21,13 +22,13 @@ pub(crate) fn grid<T: Stored>(
     grid: &Grid,
     supersampling: u32,
     out: &mut [T],
-    interrupt: &Interrupt,
+    context: &Context,
 ) -> Result<(), Error> {
     let [columns, rows, slices] = grid.size;
     let corners =
         (0..rows).step_by(TILE).flat_map(|top| (0..columns).step_by(TILE).map(move |left| [left, top]));
     let tiles = (0..slices).flat_map(|slice| corners.clone().map(move |corner| (slice, corner)));
-    for (slice, [left, top]) in tiles.take_while(|_| !interrupt.skips()) {
+    for (slice, [left, top]) in tiles.take_while(|_| !context.should_stop()) {
         let (width, height) = (TILE.min(columns - left), TILE.min(rows - top));
         let tile = grid.slice(slice).window(left as i64, top as i64, width, height);
         let planes = sampler.tile(&tile, supersampling)?;

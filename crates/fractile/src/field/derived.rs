@@ -19,14 +19,15 @@ impl Field {
         let value = make(&graph)?;
         let mut derived = Self::new(&self.shown, &value, graph.finish())?.named(&self.name);
         derived.sampler.parallel = self.sampler.parallel;
-        derived.interrupt = self.interrupt.clone();
+        derived.context = self.context.clone();
         Ok(derived)
     }
 
     /// A number like this one, without the small jumps that a set's distance has.
     pub(crate) fn smoothed(&self) -> Result<Self, Error> {
         let mut graph = Graph::clone(&self.graph);
-        Self::new(&self.shown, &Value::Number(graph.smoothed(self.outputs[0])), graph)
+        let smoothed = Self::new(&self.shown, &Value::Number(graph.smoothed(self.outputs[0])), graph)?;
+        Ok(Self { context: self.context.clone(), ..smoothed })
     }
 
     /// The colours that `palette` gives these regions.

@@ -8,15 +8,16 @@ use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use fractile_fields::engine::Context;
 use fractile_fields::{SetMember, Site};
 
 pub(crate) use sampling::check_supersampling;
 
 use crate::data::suggest::brief;
+use crate::eval::Sampler;
 use crate::eval::offload::TileSampler;
-use crate::eval::{Interrupt, Program, Sampler};
 use crate::functions::{Member, Regions, Value};
-use crate::graph::{Builder, Graph, Id, Input, Kernels, Op};
+use crate::graph::{Builder, Graph, Id, Input};
 use crate::{Error, FieldKind, limits};
 
 /// A function of position from a [`Recipe`](crate::Recipe). It is cheap to clone, and `Send + Sync`.
@@ -37,7 +38,7 @@ pub struct Field {
     sampler: Sampler,
     /// Takes over grids.
     device: Option<Arc<dyn TileSampler>>,
-    interrupt: Interrupt,
+    context: Context,
 }
 
 /// Shows the field as a message names it: by its name or its expression, cut short if that is long.
@@ -64,16 +65,14 @@ impl Field {
             Value::Set(set) => vec![set.member(&builder, SetMember::Distance).id],
             _ => value.number(&builder).iter().map(|number| number.id).collect(),
         };
-        let lone = lone_kernels(&builder, &outputs).unwrap_or_default();
-        let graph = builder.finish();
-        if graph.is_exhausted() {
+        if builder.graph().is_exhausted() {
             return Err(Error::Invalid(format!(
                 "the recipe is past the limit of {} operations",
                 limits::OPERATIONS
             )));
         }
-        let program = Arc::new(Program::compile(&graph, &Input::ALL.map(Input::id), &outputs));
-        let sampler = Sampler { program, lone, parallel: true, supersampling: 1 };
+        let sampler = Sampler::compile(&builder, &outputs);
+        let graph = builder.finish();
         Ok(Self {
             name: name.into(),
             shown: brief(name).into(),
@@ -84,7 +83,7 @@ impl Field {
             outputs: outputs.into(),
             sampler,
             device: None,
-            interrupt: Interrupt::default(),
+            context: Context::default(),
         })
     }
 
@@ -149,17 +148,4 @@ impl Field {
             })?;
         Ok(generator.kernel().each_site(bounds, t, &mut visit)?)
     }
-}
-
-/// The kernels of the generator whose result, at the plain position, is all that `outputs` is.
-fn lone_kernels(builder: &Builder, outputs: &[Id]) -> Option<Kernels> {
-    let &[output] = outputs else { return None };
-    let (slot, call) = {
-        let graph = builder.graph();
-        let node = graph.node(output);
-        let Op::Output(slot) = node.op else { return None };
-        (slot, graph.node(node.inputs[0]).clone())
-    };
-    let Op::Sample(source) = call.op else { return None };
-    (*call.inputs == builder.position(&*source)).then(|| source.kernels(slot))
 }

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use fractile_fields::{Grid, Point, Points};
+use fractile_fields::{Grid, Point, Points, TileCache};
 
 use super::Field;
 use crate::eval::offload::{self, TileSampler};
-use crate::eval::{Interrupt, Sampler};
 use crate::{Error, FieldKind, Sample, limits};
 
 impl Field {
@@ -18,7 +17,9 @@ impl Field {
     pub fn point<T: Sample>(&self, point: impl Into<Point>) -> Result<T, Error> {
         match self.sampler.kernel::<T>() {
             // Games ask like this all the time, and here nothing can be wrong.
-            Some(kernel) if !self.uses_pixel && self.interrupt.is_never() => Ok(kernel.one(point.into())),
+            Some(kernel) if !self.uses_pixel && !self.context.is_interruptible() => {
+                Ok(kernel.one(point.into()))
+            }
             _ => self.batch_of_one(point.into()),
         }
     }
@@ -38,8 +39,8 @@ impl Field {
     pub fn batch<T: Sample>(&self, points: Points<'_>, out: &mut [T]) -> Result<(), Error> {
         self.check::<T>(points.pixel)?;
         points.check(out.len())?;
-        self.sampler.batch(points, out, &self.interrupt);
-        self.interrupt.check()
+        self.sampler.batch(points, out, &self.context);
+        self.check_finished()
     }
 
     /// Writes the samples of `grid` to `out`, north row first.
@@ -51,10 +52,30 @@ impl Field {
         self.check::<T>(grid.step)?;
         fractile_fields::Error::check_length("the output", grid.len(), out.len())?;
         match &self.device {
-            Some(device) => offload::grid(&**device, grid, self.sampler.supersampling, out, &self.interrupt)?,
-            None => self.sampler.grid(grid, out, &self.interrupt),
+            Some(device) => offload::grid(&**device, grid, self.sampler.supersampling, out, &self.context)?,
+            None => self.sampler.grid(grid, out, &self.context),
         }
-        self.interrupt.check()
+        self.check_finished()
+    }
+
+    /// The samples of `grid` in a new vector, north row first. To fill many grids of one size,
+    /// [`grid`](Self::grid) saves allocating each time.
+    ///
+    /// ```
+    /// use fractile::{Grid, Recipe};
+    ///
+    /// let heights: Vec<f32> = Recipe::new("x + y")?.output()?.grid_to_vec(&Grid::new(3, 2))?;
+    /// assert_eq!(heights, [0.0, 1.0, 2.0, -1.0, 0.0, 1.0]);
+    /// # Ok::<(), fractile::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`grid`](Self::grid), or if there is no memory for so many samples.
+    pub fn grid_to_vec<T: Sample>(&self, grid: &Grid) -> Result<Vec<T>, Error> {
+        self.check::<T>(grid.step)?;
+        let mut samples = grid.buffer()?;
+        self.grid(grid, &mut samples)?;
+        Ok(samples)
     }
 
     pub(crate) fn is_parallel(&self) -> bool {
@@ -73,7 +94,15 @@ impl Field {
     /// [`Error::Interrupted`], and leave their buffers partly written.
     #[must_use]
     pub fn interruptible(mut self, should_stop: impl Fn() -> bool + Send + Sync + 'static) -> Self {
-        self.interrupt = Interrupt::new(should_stop);
+        self.context = self.context.with_interrupt(should_stop);
+        self
+    }
+
+    /// The same field, but it keeps its tiles in `cache`, not in the [global](TileCache::global) one.
+    /// That changes its speed and its memory, and never its samples.
+    #[must_use]
+    pub fn with_cache(mut self, cache: &TileCache) -> Self {
+        self.context = self.context.with_cache(cache.clone());
         self
     }
 
@@ -97,12 +126,17 @@ impl Field {
         Self { device: Some(device), ..self.clone() }
     }
 
-    /// For callers that have checked the field's kind, and give a pixel.
-    pub(crate) fn sampler(&self) -> &Sampler {
-        &self.sampler
+    /// A [batch](Self::batch) that cannot fail. The caller has checked the field's kind and gives a pixel.
+    pub(crate) fn uninterrupted_batch<T: Sample>(&self, points: Points<'_>, out: &mut [T]) {
+        self.sampler.batch(points, out, &self.context.clone().without_interrupt());
     }
 
-    fn check<T: Sample>(&self, pixel: f64) -> Result<(), Error> {
+    /// Fails if the interrupt has made a request skip any of its work.
+    fn check_finished(&self) -> Result<(), Error> {
+        if self.context.has_stopped() { Err(Error::Interrupted) } else { Ok(()) }
+    }
+
+    pub(super) fn check<T: Sample>(&self, pixel: f64) -> Result<(), Error> {
         if !T::holds(self.kind) {
             let kind = if self.kind == FieldKind::Id { "an id" } else { self.value.describe() };
             return Err(Error::Invalid(format!("`{self}` is {kind}, which does not fit in {}", T::NAME)));

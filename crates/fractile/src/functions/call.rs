@@ -78,6 +78,11 @@ impl<'c> Call<'c> {
         Self { graph, world: RefCell::new(world), function, receiver, arguments }
     }
 
+    /// The name of the function that is called.
+    pub(super) fn name(&self) -> &'static str {
+        self.function.name()
+    }
+
     pub(super) fn receiver(&self) -> &'c Value {
         self.receiver.expect(DECLARED)
     }
@@ -171,7 +176,7 @@ impl<'c> Call<'c> {
         self.graph.input(input)
     }
 
-    /// Result 0 of a new generator.
+    /// Output 0 of a new generator.
     pub(super) fn generate(&self, source: impl Source + 'static) -> Value {
         let source: Shared<dyn Source> = Shared(Arc::new(source));
         self.graph.sample(&source, &self.graph.position(&*source), 0).into()

@@ -4,7 +4,8 @@ use std::sync::{Arc, LazyLock};
 
 use super::ramp::Ramp;
 use super::{Accepts, Call, Function, Parameter, Problem, Receiver, Regions, Value};
-use crate::graph::{Builder, Interval, Lookup, Outputs, Shared, Twin};
+use crate::graph::{Builder, Interval, Lookup, Outputs, Shared};
+use crate::wgsl::{NoShader, Shader};
 
 const CHANNELS: &[Parameter] =
     &[Parameter::number("r"), Parameter::number("g"), Parameter::number("b"), Parameter::number("a")];
@@ -92,7 +93,7 @@ impl Lookup for Palette {
         Interval::UNIT
     }
 
-    fn twin(&self) -> Twin {
-        Twin::Ramp { stops: None, colours: self.0.colours.clone(), is_palette: true }
+    fn shader(&self) -> Result<Shader, NoShader> {
+        Ok(Shader { function: "palette", ..self.0.shader()? })
     }
 }

@@ -6,7 +6,8 @@ use fractile_fields::Seed;
 use fractile_fields::engine::NumberHash;
 
 use super::{Function, Parameter};
-use crate::graph::{Interval, Lookup, Outputs, Shared, Twin};
+use crate::graph::{Interval, Lookup, Outputs, Shared};
+use crate::wgsl::{Arguments, NoShader, Shader, Template, key_words};
 
 pub(super) const FUNCTIONS: &[Function] = &[Function::new(
     "hash",
@@ -31,7 +32,10 @@ impl Lookup for NumberHash {
         Interval::UNIT
     }
 
-    fn twin(&self) -> Twin {
-        Twin::Hash(self.key())
+    fn shader(&self) -> Result<Shader, NoShader> {
+        let [low, high] = key_words(self.key());
+        let mut template = Template::new(include_str!("hash.wgsl"));
+        template.set("low", low).set("high", high);
+        Ok(Shader::new("hash", template, Arguments::Bits))
     }
 }

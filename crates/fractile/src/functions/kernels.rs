@@ -16,14 +16,8 @@ thread_local! {
     static COORDINATES: RefCell<[Vec<f64>; 2]> = const { RefCell::new([Vec::new(), Vec::new()]) };
 }
 
-/// The kernels of a generator of f32, if this is its first result.
-pub(super) fn number_kernels(
-    generator: &(impl Kernel<Sample = f32> + Clone + 'static),
-    slot: usize,
-) -> Kernels {
-    if slot != 0 {
-        return Kernels::default();
-    }
+/// The kernels of a generator of f32, for buffers of f32 and of f64.
+pub(super) fn number_kernels(generator: &(impl Kernel<Sample = f32> + Clone + 'static)) -> Kernels {
     Kernels {
         singles: Some(Arc::new(generator.clone())),
         doubles: Some(Arc::new(Widened(generator.clone()))),

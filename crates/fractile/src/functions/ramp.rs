@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::ramp_tables::{NAMED, NAMES};
 use super::{Accepts, Call, Function, Parameter, Problem, Value};
 use crate::data::suggest::{brief, did_you_mean_or_list};
-use crate::graph::{Interval, Lookup, Outputs, Shared, Twin};
+use crate::graph::{Interval, Lookup, Outputs, Shared};
+use crate::wgsl::{Arguments, NoShader, Shader, ShaderOutput, Template, float, vector};
 
 pub(super) const FUNCTIONS: &[Function] = &[Function::new(
     "ramp",
@@ -99,7 +100,7 @@ fn stops(call: &Call<'_>) -> Result<(Ramp, bool), Problem> {
 #[derive(Debug)]
 pub(super) struct Ramp {
     positions: Vec<f64>,
-    pub(super) colours: Vec<[f64; 4]>,
+    colours: Vec<[f64; 4]>,
     /// The positions divide 0..1 evenly, so a segment is found without a search.
     even: bool,
 }
@@ -148,12 +149,14 @@ impl Lookup for Ramp {
         Interval::around(self.colours.iter().map(|colour| colour[channel]).chain([0.0]))
     }
 
-    fn twin(&self) -> Twin {
-        Twin::Ramp {
-            stops: (!self.even).then(|| self.positions.clone()),
-            colours: self.colours.clone(),
-            is_palette: false,
-        }
+    fn shader(&self) -> Result<Shader, NoShader> {
+        let mut template = Template::new(include_str!("ramp.wgsl"));
+        template.flag("even", self.even).set("last", self.colours.len() - 1);
+        template.table("rows", "vec4<f32>", self.colours.iter().map(|&colour| vector(colour)));
+        template.table("stops", "f32", self.positions.iter().map(|&stop| float(stop)));
+        let channel = |name| ShaderOutput { may_be_nan: Some(false), ..ShaderOutput::member(name) };
+        let shader = Shader::new("colours", template, Arguments::Inputs(&[&[0]]));
+        Ok(Shader { function: "ramp", ..shader.with_outputs(["r", "g", "b", "a"].map(channel)) })
     }
 }
 

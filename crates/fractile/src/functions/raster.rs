@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use fractile_fields::engine::{Samples, Values};
+use fractile_fields::engine::{Context, Samples, Values};
 
 use super::kernels::as_points;
 use super::{Accepts, Call, Function, Parameter, Problem, Value};
 use crate::data::raster::is_box;
-use crate::graph::{Input, Interval, Outputs, Shared, Source, Twin};
+use crate::graph::{Input, Interval, Outputs, Shared, Source};
+use crate::wgsl::{NoShader, Shader};
 use crate::{InputError, Raster, RawLayout, limits};
 
 pub(super) const FUNCTIONS: &[Function] = &[Function::new(
@@ -180,7 +181,13 @@ impl Placed {
 }
 
 impl Source for Placed {
-    fn fill(&self, at: Samples<'_>, _: &[Values<'_>], [mut values, mut absent, ..]: Outputs<'_>) {
+    fn fill(
+        &self,
+        at: Samples<'_>,
+        _: &[Values<'_>],
+        [mut values, mut absent, ..]: Outputs<'_>,
+        _: &Context,
+    ) {
         as_points(at, |points| {
             for (index, (&x, &y)) in points.x.iter().zip(points.y).enumerate() {
                 let value = self.at(x, y);
@@ -206,7 +213,7 @@ impl Source for Placed {
         false
     }
 
-    fn twin(&self) -> Twin {
-        Twin::Missing("raster")
+    fn shader(&self) -> Result<Shader, NoShader> {
+        Err(NoShader::function("raster"))
     }
 }

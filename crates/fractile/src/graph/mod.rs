@@ -14,7 +14,7 @@ use fractile_fields::engine::{Binary, Unary};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use interval::Interval;
-pub(crate) use source::{Kernels, Lookup, MAX_OUTPUTS, Outputs, POSITION_INPUTS, Shared, Source, Twin};
+pub(crate) use source::{Kernels, Lookup, MAX_OUTPUTS, Outputs, POSITION_INPUTS, Shared, Source};
 pub(crate) use term::{Builder, Term};
 
 use crate::limits;

@@ -34,6 +34,20 @@ impl Graph {
         self.substitute(&[root], &replacements)[0]
     }
 
+    /// A new graph that holds only `root` and what it is computed from, and the id that `root` has there.
+    pub(crate) fn extract(&mut self, root: Id) -> (Self, Id) {
+        let order = self.reachable(&[root], |_, node| &node.inputs);
+        self.charge(order.len());
+        let mut extracted = Self::new();
+        let mut copies = FxHashMap::default();
+        for id in order {
+            let node = self.node(id);
+            let inputs: Vec<Id> = node.inputs.iter().map(|input| copies[input]).collect();
+            copies.insert(id, extracted.add(node.op.clone(), &inputs));
+        }
+        (extracted, copies[&root])
+    }
+
     fn rebuild(&mut self, roots: &[Id], mut copies: FxHashMap<Id, Id>, drawable: bool) -> Vec<Id> {
         if self.is_exhausted() {
             return roots.to_vec();

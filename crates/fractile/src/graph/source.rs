@@ -5,43 +5,21 @@ use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::sync::Arc;
 
-use fractile_fields::engine::{Kernel, Plan, Samples, Values};
+use fractile_fields::engine::{Context, Kernel, Samples, Values};
 
 use super::{Input, Interval};
+use crate::wgsl::{NoShader, Shader};
 
-/// The most results that one [`Source`] or [`Lookup`] has.
+/// The most outputs that one [`Source`] or [`Lookup`] has.
 pub(crate) const MAX_OUTPUTS: usize = 8;
 
 /// A source's node starts with x, y, z, t and pixel. Any further inputs are its extras.
 pub(crate) const POSITION_INPUTS: usize = 5;
 
-/// A plane for each result that is wanted, with one item for each sample.
+/// A plane for each output that is wanted, with one item for each sample.
 pub(crate) type Outputs<'a> = [Option<&'a mut [f64]>; MAX_OUTPUTS];
 
-/// What the shader of a [`Source`] or [`Lookup`] is written from.
-#[derive(Debug)]
-pub(crate) enum Twin {
-    /// The function of this name has no shader.
-    Missing(&'static str),
-    Lattice(Plan),
-    Set {
-        name: &'static str,
-        power: u32,
-        iterations: u32,
-    },
-    /// With its key.
-    Hash([[u32; 2]; 3]),
-    /// Without stops, the colours divide 0..1 evenly.
-    Ramp {
-        stops: Option<Vec<f64>>,
-        colours: Vec<[f64; 4]>,
-        is_palette: bool,
-    },
-    /// The results for each row of a site list, and then for no region.
-    Column(Vec<[f64; 4]>),
-}
-
-/// Typed generators that give one result of a [`Source`], for each type of sample that has one.
+/// Typed generators that give one output of a [`Source`], for each type of sample that has one.
 #[derive(Clone, Default)]
 pub(crate) struct Kernels {
     pub(crate) singles: Option<Arc<dyn Kernel<Sample = f32>>>,
@@ -55,44 +33,54 @@ impl Debug for Kernels {
     }
 }
 
-/// A generator: results that depend on a position.
+/// A generator: outputs that depend on a position. Each output is known by its *slot*, a number from 0.
+///
+/// A source must be lazy. A recipe is checked on every keystroke in the playground, so making a source,
+/// and every method but `fill`, must be quick and must sample nothing. A source that reads a field over
+/// an area owns it as a `SubField`, and computes its tiles in `fill`, through [`Context::tile`].
 pub(crate) trait Source: Debug + Send + Sync {
-    /// Computes the wanted results. An extra is one number for all samples, or a plane like the results.
-    fn fill(&self, at: Samples<'_>, extras: &[Values<'_>], out: Outputs<'_>);
+    /// Computes the outputs that are wanted.
+    ///
+    /// An extra is a further input: one number for all samples, or a plane like the outputs. If the
+    /// context says to stop, the outputs may be left unfinished.
+    fn fill(&self, at: Samples<'_>, extras: &[Values<'_>], out: Outputs<'_>, context: &Context);
 
+    /// Bounds that hold every value of an output but NaN.
     fn range(&self, slot: usize) -> Interval;
 
-    /// Which of z, t and pixel the results depend on.
+    /// Which of z, t and pixel the outputs depend on.
     fn reads(&self, input: Input) -> bool;
 
-    fn twin(&self) -> Twin;
+    /// How the source is written in WGSL, or what keeps it from being so.
+    fn shader(&self) -> Result<Shader, NoShader>;
 
     /// The index of the param that this stands for, if it does.
     fn param(&self) -> Option<usize> {
         None
     }
 
-    /// The results that hold the exact derivatives of `slot` along x, y and z, if any do.
+    /// The outputs that hold the exact derivatives of `slot` along x, y and z, if any do.
     fn gradient(&self, _slot: usize) -> Option<[usize; 3]> {
         None
     }
 
-    /// Whether a result tells regions apart.
+    /// Whether a output tells regions apart.
     fn names_regions(&self, _slot: usize) -> bool {
         false
     }
 
-    /// Whether a result never has a fraction.
+    /// Whether a output never has a fraction.
     fn is_whole(&self, _slot: usize) -> bool {
         false
     }
 
-    /// The result that is like `slot` but has no jumps, for normals to be taken from.
+    /// The output that is like `slot` but has no jumps, for normals to be taken from.
     fn smooth(&self, slot: usize) -> usize {
         slot
     }
 
-    /// The kernels that write this result straight into a caller's buffer.
+    /// The kernels that write this output straight into a caller's buffer, when it is the whole field.
+    /// They get no context, so a source that has tiles offers none.
     fn kernels(&self, _slot: usize) -> Kernels {
         Kernels::default()
     }
@@ -108,13 +96,13 @@ pub(crate) trait Source: Debug + Send + Sync {
     }
 }
 
-/// A table: results that depend on one number.
+/// A table: outputs that depend on one number.
 pub(crate) trait Lookup: Debug + Send + Sync {
     fn map(&self, input: &[f64], out: Outputs<'_>);
 
     fn range(&self, slot: usize) -> Interval;
 
-    fn twin(&self) -> Twin;
+    fn shader(&self) -> Result<Shader, NoShader>;
 }
 
 /// An `Arc` that is equal only to its own clones.

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use fractile_fields::engine::{Samples, Values};
+use fractile_fields::engine::{Context, Samples, Values};
 
 use super::{Param, Recipe, RecipeBuilder};
 use crate::Error;
 use crate::functions::Value;
-use crate::graph::{Builder, Input, Interval, Outputs, POSITION_INPUTS, Shared, Source, Twin};
+use crate::graph::{Builder, Input, Interval, Outputs, POSITION_INPUTS, Shared, Source};
+use crate::wgsl::{NoShader, Shader};
 
 /// What the checker is told of the range of an open param.
 #[derive(Clone, Copy, Debug)]
@@ -49,7 +50,7 @@ pub(super) fn open(graph: &Builder, index: usize, param: &Param, liveness: Liven
 }
 
 impl Source for Uniform {
-    fn fill(&self, _: Samples<'_>, _: &[Values<'_>], [out, ..]: Outputs<'_>) {
+    fn fill(&self, _: Samples<'_>, _: &[Values<'_>], [out, ..]: Outputs<'_>, _: &Context) {
         out.unwrap_or_default().fill(self.value);
     }
 
@@ -61,8 +62,8 @@ impl Source for Uniform {
         false
     }
 
-    fn twin(&self) -> Twin {
-        Twin::Missing("param")
+    fn shader(&self) -> Result<Shader, NoShader> {
+        Err(NoShader::function("param"))
     }
 
     fn param(&self) -> Option<usize> {

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use fractile::{Grid, NO_REGION};
+use fractile::{Grid, NO_REGION, TileCache};
 
 use crate::support::*;
 
@@ -128,6 +128,25 @@ fn f1_is_the_distance_to_the_site_and_stays_in_range() {
             let (most, bound) =
                 (samples::<f64>(&member, &grid).into_iter().fold(0.0, f64::max), member.range().unwrap().1);
             assert!(most <= bound && most > 0.3 * bound, "{metric}: {most} of {bound}");
+        }
+    }
+}
+
+#[test]
+fn the_cache_of_a_border_changes_no_sample() {
+    let grid = Grid::new(150, 130).with_origin([-70.0, 60.0]).with_step(1.5);
+    for text in
+        ["partition(64, depth: 6).edge", "partition(sites: scatter(9, (-50, -50, 90, 90), 5)).level(1).edge"]
+    {
+        let edge = field(text);
+        for grid in [grid, grid.with_time(2.0)] {
+            let uncached = bits(&edge.clone().with_cache(&TileCache::new(0)), Ask::Grid(&grid));
+            assert_same(&bits(&edge, Ask::Grid(&grid)), &uncached, text);
+            for capacity in [40_000, 1 << 24] {
+                let cache = TileCache::new(capacity);
+                assert_same(&bits(&edge.clone().with_cache(&cache), Ask::Grid(&grid)), &uncached, text);
+                assert!((1..=capacity).contains(&cache.bytes()), "{cache:?}");
+            }
         }
     }
 }

@@ -84,7 +84,9 @@ impl SiteList {
         Ok(Self::from_parts(positions, Vec::new(), bounds))
     }
 
-    pub(crate) fn plan(&self) -> ListPlan {
+    /// What a shader that searches these sites is written from.
+    #[doc(hidden)]
+    pub fn plan(&self) -> ListPlan {
         let Shared { positions, velocities, bounds, .. } = &*self.0;
         ListPlan { positions: positions.clone(), velocities: velocities.clone(), bounds: *bounds }
     }

@@ -1,6 +1,7 @@
 //! Checks a partition's arguments, and lays out its layers.
 
 use super::{Partition, check_layer};
+use crate::context::GeneratorId;
 use crate::hash::Kind;
 use crate::lattice::check_size;
 use crate::regions::layer::{Layer, Placement};
@@ -81,6 +82,15 @@ impl PartitionBuilder {
         let rulers = self.period.wraps(size)?.map(|wrap| Ruler::new(size, wrap));
         let layer = |number| Layer::new(self.seed, Kind::Site, number, rulers, Placement::PLAIN);
         let layers = (0..=Partition::MAX_DEPTH).map(layer).collect();
-        Ok(Partition { layers, list: self.list, seed: self.seed, size, reach, depth: self.depth, level: 0 })
+        Ok(Partition {
+            layers,
+            id: GeneratorId::unique(),
+            list: self.list,
+            seed: self.seed,
+            size,
+            reach,
+            depth: self.depth,
+            level: 0,
+        })
     }
 }

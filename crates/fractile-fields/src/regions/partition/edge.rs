@@ -1,18 +1,15 @@
 //! The distance to a partition's border.
 //!
-//! A search takes the nearest patch of the [`Atlas`] first, so its cost follows the depth and not
+//! A search takes the nearest node of the border's quadtree first, so its cost follows the depth and not
 //! the length of the border. Samples search in packets, and a group of packets shares the way down
-//! to the patches of its own size. Lengths here are in finest cells.
+//! to the nodes of its own size. Lengths here are in finest cells.
 
 use std::cell::RefCell;
-use std::sync::{Arc, Weak};
 
 use fearless_simd::prelude::*;
 
-use super::atlas::{Atlas, Contents, Opener};
+use super::border_index::{Border, BorderIndex, Contents};
 use super::packet::{PACKET, PACKET_SIDE, Packet};
-use super::stack::Stack;
-use crate::regions::layer::Layer;
 use crate::regions::list::Closest;
 use crate::regions::tile::Tile;
 use crate::simd::F64s;
@@ -21,74 +18,46 @@ use crate::simd::F64s;
 const GROUP_SIDE: usize = 16;
 const GROUP: usize = GROUP_SIDE * GROUP_SIDE;
 
-/// How many partitions a thread remembers.
-const MAX_ATLASES: usize = 4;
-
-/// The layers, the serial of the list's index, the level and the depth. A weak pointer keeps its
-/// address from being reused.
-type Identity = (Weak<[Layer]>, [u64; 3]);
-
+/// The memory that a thread uses again for each request.
 #[derive(Debug, Default)]
-struct Scratch {
-    /// The latest first.
-    atlases: Vec<(Identity, Atlas)>,
-    tools: Tools,
-}
-
-#[derive(Debug, Default)]
-struct Tools {
-    opener: Opener,
-    /// The patches that a search starts from.
+struct SearchBuffers {
+    index: BorderIndex,
+    /// The nodes that a search starts from.
     starts: Vec<usize>,
     pending: Vec<usize>,
-    /// Patches to visit, each after the square of its distance, the nearest last.
+    /// The nodes to visit, each with the square of its distance. The nearest comes last.
     queue: Vec<(f64, usize)>,
 }
 
 thread_local! {
-    static SCRATCH: RefCell<Scratch> = RefCell::default();
+    static BUFFERS: RefCell<SearchBuffers> = RefCell::default();
 }
 
 /// Writes the distance from each sample to the border, or `reach` if that is less.
-pub(super) fn measure(
-    layers: &Arc<[Layer]>,
-    stack: Stack<'_>,
-    reach: f64,
-    tile: Tile<'_>,
-    plane: &mut [f64],
-) {
-    let numbers = [stack.tree.map_or(0, |tree| tree.serial), stack.level as u64, stack.depth as u64];
-    let owner = Arc::downgrade(layers);
-    SCRATCH.with_borrow_mut(|Scratch { atlases, tools }| {
-        let known =
-            atlases.iter().position(|(identity, _)| identity.0.ptr_eq(&owner) && identity.1 == numbers);
-        let entry = known.map_or_else(|| ((owner, numbers), Atlas::default()), |at| atlases.remove(at));
-        atlases.truncate(MAX_ATLASES - 1);
-        atlases.insert(0, entry);
-        // A lattice region lies within 2√2 cells of its site, so a border is never farther than that.
-        let farthest = if stack.first_layer() == stack.level {
-            3.0 * stack.cell_width(stack.level)
-        } else {
-            f64::INFINITY
-        };
-        let limit = (reach / stack.layers[stack.depth].rulers[0].size).min(farthest);
-        let mut survey = Survey { stack, reach, limit, atlas: &mut atlases[0].1, tools };
+pub(super) fn measure(border: Border<'_>, reach: f64, tile: Tile<'_>, plane: &mut [f64]) {
+    let stack = border.stack;
+    // A lattice region lies within 2√2 cells of its site, so a border is never farther than that.
+    let farthest =
+        if stack.first_layer() == stack.level { 3.0 * stack.cell_width(stack.level) } else { f64::INFINITY };
+    let limit = (reach / stack.layers[stack.depth].rulers[0].size).min(farthest);
+    BUFFERS.with_borrow_mut(|buffers| {
+        let mut search = BorderSearch { border, reach, limit, buffers };
         let mut group = Group { at: [[0.0; GROUP]; 2], indices: [0; GROUP], count: 0 };
         for piece in tile.pieces(4 * GROUP_SIDE).flat_map(|block| block.pieces(GROUP_SIDE)) {
             group.gather(&piece);
-            dispatch!(simd => survey.group(simd, &group, plane));
+            dispatch!(simd => search.group(simd, &group, plane));
         }
+        buffers.index.clear();
     });
 }
 
-struct Survey<'a> {
-    stack: Stack<'a>,
-    /// In world units.
+struct BorderSearch<'a> {
+    border: Border<'a>,
+    /// The greatest distance that is written, in world units.
     reach: f64,
-    /// No search goes farther.
+    /// No search goes farther than this.
     limit: f64,
-    atlas: &'a mut Atlas,
-    tools: &'a mut Tools,
+    buffers: &'a mut SearchBuffers,
 }
 
 /// Samples, packet by packet, and their places in the output. The last is repeated to fill a packet.
@@ -121,11 +90,11 @@ impl Group {
     }
 }
 
-impl Survey<'_> {
+impl BorderSearch<'_> {
     #[inline(always)]
     fn group<S: Simd>(&mut self, simd: S, group: &Group, plane: &mut [f64]) {
         let (rulers, count) =
-            (self.stack.layers[self.stack.depth].rulers, group.count.next_multiple_of(PACKET));
+            (self.border.stack.layers[self.border.stack.depth].rulers, group.count.next_multiple_of(PACKET));
         let mut cells = [[0.0; GROUP]; 2];
         for axis in 0..2 {
             for (at, out) in group.at[axis][..count]
@@ -144,7 +113,7 @@ impl Survey<'_> {
             );
         let mut start = 0;
         while start < group.count {
-            shared &= !self.atlas.make_room();
+            shared &= !self.buffers.index.clear_if_full();
             let mut packet = Packet::at([x[start], y[start]], self.limit);
             let (mut lanes, whole) = (1, start..start + PACKET);
             let mut bounds =
@@ -160,7 +129,12 @@ impl Survey<'_> {
             }
             if let Some(bounds) = bounds {
                 if !shared {
-                    self.atlas.roots_near(self.stack, bounds, self.limit, &mut self.tools.starts);
+                    self.buffers.index.roots_near(
+                        self.border.stack,
+                        bounds,
+                        self.limit,
+                        &mut self.buffers.starts,
+                    );
                 }
                 self.search(simd, &mut packet);
                 let distances = packet.distances(simd, self.limit, rulers[0].size, self.reach);
@@ -170,8 +144,8 @@ impl Survey<'_> {
                     .for_each(|(&index, distance)| plane[index] = distance);
             } else {
                 // A list owns the points past the last cell too.
-                let owned =
-                    self.stack.list.is_some() && Closest::can_reach([group.at[0][start], group.at[1][start]]);
+                let owned = self.border.stack.list.is_some()
+                    && Closest::can_reach([group.at[0][start], group.at[1][start]]);
                 plane[group.indices[start]] = if owned { self.reach } else { f64::NAN };
             }
             start += lanes;
@@ -182,11 +156,11 @@ impl Survey<'_> {
     #[inline(always)]
     fn close_box<S: Simd>(&self, simd: S, x: &[f64], y: &[f64]) -> Option<[f64; 4]> {
         let ([x0, x1], [y0, y1]) = (span(simd, x)?, span(simd, y)?);
-        ((x1 - x0).max(y1 - y0) <= self.stack.cell_width(self.stack.first_layer()))
+        ((x1 - x0).max(y1 - y0) <= self.border.stack.cell_width(self.border.stack.first_layer()))
             .then_some([x0, y0, x1, y1])
     }
 
-    /// Sets `starts` to patches, about as wide as a box, that hold the nearest segment to each of its
+    /// Sets `starts` to nodes, about as wide as a box, that hold the nearest segment to each of its
     /// points. Fails if the box is so far away that rounding blurs it.
     #[inline(always)]
     fn find_starts<S: Simd>(&mut self, simd: S, bounds @ [x0, y0, x1, y1]: [f64; 4]) -> bool {
@@ -194,26 +168,26 @@ impl Survey<'_> {
         if width <= 1e-12 * (middle[0].abs() + middle[1].abs() + self.limit) {
             return false;
         }
-        self.atlas.make_room();
-        self.atlas.roots_near(self.stack, bounds, self.limit, &mut self.tools.starts);
+        self.buffers.index.clear_if_full();
+        self.buffers.index.roots_near(self.border.stack, bounds, self.limit, &mut self.buffers.starts);
         let mut packet = Packet::at(middle, self.limit);
         self.search(simd, &mut packet);
         // A sample is within `radius` of the middle, so its distance is at most that much greater.
         let radius = 0.72 * width;
         let packet = Packet::at(middle, (packet.least[0].sqrt() + radius).min(self.limit) + radius);
-        let Tools { starts, pending, opener, .. } = &mut *self.tools;
+        let SearchBuffers { index, starts, pending, .. } = &mut *self.buffers;
         pending.clear();
         pending.append(starts);
-        while let Some(index) = pending.pop() {
-            let patch = &self.atlas.patches[index];
-            match patch.contents.clone() {
-                _ if packet.gap(simd, patch.bounds) == f64::INFINITY => {}
-                _ if self.stack.patch_width(patch.layer) <= 2.5 * width => starts.push(index),
-                Contents::Segments(_) => starts.push(index),
-                Contents::Patches(patches) => pending.extend(patches),
+        while let Some(node) = pending.pop() {
+            let place = &index.nodes[node].place;
+            match index.nodes[node].contents.clone() {
+                _ if packet.gap(simd, place.bounds) == f64::INFINITY => {}
+                _ if self.border.stack.tile_width(place.layer) <= 2.5 * width => starts.push(node),
+                Contents::Segments(_) => starts.push(node),
+                Contents::Quarters(quarters) => pending.extend(quarters),
                 Contents::Unopened => {
-                    self.atlas.open(self.stack, index, opener);
-                    pending.push(index);
+                    index.open(&self.border, node);
+                    pending.push(node);
                 }
             }
         }
@@ -222,43 +196,46 @@ impl Survey<'_> {
 
     #[inline(always)]
     fn search<S: Simd>(&mut self, simd: S, packet: &mut Packet) {
-        for start in 0..self.tools.starts.len() {
-            let index = self.tools.starts[start];
-            self.enqueue(packet.gap(simd, self.atlas.patches[index].bounds), index);
+        for start in 0..self.buffers.starts.len() {
+            let index = self.buffers.starts[start];
+            self.enqueue(packet.gap(simd, self.buffers.index.nodes[index].place.bounds), index);
         }
-        while let Some((_, index)) = self.tools.queue.pop() {
+        while let Some((_, index)) = self.buffers.queue.pop() {
             // The samples that it was nearest to may have found something nearer since.
-            let gap = packet.gap(simd, self.atlas.patches[index].bounds);
-            if gap == f64::INFINITY || self.tools.queue.last().is_some_and(|&(next, _)| next < gap) {
+            let gap = packet.gap(simd, self.buffers.index.nodes[index].place.bounds);
+            if gap == f64::INFINITY || self.buffers.queue.last().is_some_and(|&(next, _)| next < gap) {
                 self.enqueue(gap, index);
                 continue;
             }
-            match self.atlas.patches[index].contents.clone() {
+            match self.buffers.index.nodes[index].contents.clone() {
                 Contents::Unopened => {
-                    self.atlas.open(self.stack, index, &mut self.tools.opener);
+                    self.buffers.index.open(&self.border, index);
                     self.enqueue(gap, index);
                 }
-                Contents::Patches(patches) => {
-                    for patch in patches {
-                        self.enqueue(packet.gap(simd, self.atlas.patches[patch].bounds), patch);
+                Contents::Quarters(quarters) => {
+                    for quarter in quarters {
+                        self.enqueue(
+                            packet.gap(simd, self.buffers.index.nodes[quarter].place.bounds),
+                            quarter,
+                        );
                     }
                 }
-                Contents::Segments(segments) => packet.approach(simd, &self.atlas.segments[segments]),
+                Contents::Segments(tile) => packet.approach(simd, self.buffers.index.segments(tile)),
             }
         }
     }
 
     #[inline(always)]
-    fn enqueue(&mut self, gap: f64, patch: usize) {
-        let queue = &mut self.tools.queue;
+    fn enqueue(&mut self, gap: f64, node: usize) {
+        let queue = &mut self.buffers.queue;
         if gap < f64::INFINITY {
             let mut at = queue.len();
-            queue.push((gap, patch));
+            queue.push((gap, node));
             while at > 0 && queue[at - 1].0 < gap {
                 queue[at] = queue[at - 1];
                 at -= 1;
             }
-            queue[at] = (gap, patch);
+            queue[at] = (gap, node);
         }
     }
 }

@@ -1,7 +1,8 @@
 //! Regions with fractal borders: the fractal jittered Voronoi partition.
 
-mod atlas;
 mod border;
+mod border_index;
+mod border_tile;
 mod builder;
 mod climb;
 mod edge;
@@ -13,6 +14,7 @@ mod window;
 
 use std::sync::Arc;
 
+use self::border_index::Border;
 pub use self::builder::PartitionBuilder;
 use self::owners::SCRATCH;
 use self::stack::Stack;
@@ -29,7 +31,8 @@ use super::site::{NOWHERE, Site, row_of};
 use super::tile::Tile;
 use super::views::{Distance, Member, Owners, Regions, SiteVisitor, region_generator};
 use super::voronoi;
-use crate::plan::{Form, Plan};
+use crate::context::GeneratorId;
+use crate::plan::Plan;
 use crate::{Detail, Error, Point, Seed};
 
 /// Countries with fractal borders, and provinces that nest exactly inside them.
@@ -61,6 +64,8 @@ use crate::{Detail, Error, Point, Seed};
 pub struct Partition {
     /// Every layer that there can be.
     layers: Arc<[Layer]>,
+    /// Names the tiles of its border in the tile cache.
+    id: GeneratorId,
     list: Option<SiteList>,
     seed: Seed,
     size: f64,
@@ -124,7 +129,7 @@ impl Partition {
     /// The border is made of the edges of the finest layer's Voronoi cells that part two regions.
     /// The distance is continuous, and never changes faster than the point moves.
     ///
-    /// The border near the samples is traced once, and each thread remembers a bounded amount of it.
+    /// The border near the samples is traced once, and kept in the [tile cache](crate::TileCache).
     /// So samples many finest cells apart cost far more than those that are close together.
     pub fn edge(&self) -> Distance {
         Distance::new(self, Member::Edge)
@@ -208,9 +213,7 @@ impl Partition {
     /// What its shader is written from.
     #[doc(hidden)]
     pub fn plan(&self) -> Plan {
-        let form =
-            Form::Partition { level: self.level as usize, list: self.list.as_ref().map(SiteList::plan) };
-        Layer::plan(&self.layers[..=self.depth_at(0.0)], form, self.depth == Detail::Auto)
+        Layer::plan(&self.layers[..=self.depth_at(0.0)], self.depth == Detail::Auto)
     }
 
     fn depth_at(&self, pixel: f64) -> usize {
@@ -242,7 +245,8 @@ impl Partition {
             SCRATCH.with_borrow_mut(|scratch| stack.paint(tile, canvas, scratch));
         }
         if let Some(plane) = &mut canvas.planes.edge {
-            edge::measure(&self.layers, stack, self.reach, tile, plane);
+            let border = Border { stack, generator: self.id, context: canvas.context };
+            edge::measure(border, self.reach, tile, plane);
         }
     }
 }

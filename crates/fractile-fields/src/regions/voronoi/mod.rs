@@ -15,7 +15,7 @@ pub use self::builder::VoronoiBuilder;
 use super::blend::Blend;
 use super::canvas::{Canvas, Label, Palette};
 use super::kernel::Samples;
-use super::layer::{Layer, Placement};
+use super::layer::Layer;
 use super::list::SiteList;
 use super::metric::Metric;
 use super::naming::Naming;
@@ -23,7 +23,7 @@ use super::site::{Cell, Site};
 use super::tile::Tile;
 use super::views::{Distance, Member, Owners, Regions, SiteVisitor, region_generator};
 use crate::generator::{Axes, Kernel};
-use crate::plan::{Form, Plan};
+use crate::plan::Plan;
 use crate::{Error, Point, Points, Seed};
 
 /// Cells with straight borders: each point belongs to its nearest site.
@@ -61,13 +61,7 @@ impl Voronoi {
     /// What its shader is written from.
     #[doc(hidden)]
     pub fn plan(&self) -> Plan {
-        let (Placement { jitter, drift, .. }, list) =
-            (self.layer.placement, self.list.as_ref().map(SiteList::plan));
-        Layer::plan(
-            std::slice::from_ref(&self.layer),
-            Form::Voronoi { metric: self.metric, jitter, drift, list },
-            false,
-        )
+        Layer::plan(std::slice::from_ref(&self.layer), false)
     }
 
     /// The nearest site to a point, or `None` where there is no region.

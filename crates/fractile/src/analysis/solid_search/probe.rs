@@ -3,7 +3,6 @@
 use fractile_fields::Points;
 
 use crate::data::vector::Vector;
-use crate::eval::Interrupt;
 use crate::{Field, Sample};
 
 /// A batch of points in the making.
@@ -38,11 +37,7 @@ impl Probe {
     pub(crate) fn read_into<T: Sample>(&mut self, field: &Field, out: &mut Vec<T>) {
         let [x, y, z] = &self.axes;
         out.resize(x.len(), T::default());
-        field.sampler().batch(
-            Points::new(x, y).z(z).time(self.time).pixel(self.pixel),
-            out,
-            &Interrupt::default(),
-        );
+        field.uninterrupted_batch(Points::new(x, y).z(z).time(self.time).pixel(self.pixel), out);
         self.axes.iter_mut().for_each(Vec::clear);
     }
 

@@ -1,109 +1,115 @@
-//! A typed generator of regions, as a source in a graph.
+//! What every generator of regions provides, and how that becomes a source in a graph.
 
 use std::collections::BTreeMap;
+use std::fmt::Debug;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use fractile_fields::engine::{RegionKernel, RegionPlanes, Samples, Values};
-use fractile_fields::{NO_REGION, Partition, Voronoi};
+use fractile_fields::NO_REGION;
+use fractile_fields::engine::{Context, RegionKernel, RegionPlanes, Samples, Values};
 
 use super::Member;
+use super::classes::ID_LIMIT;
 use crate::functions::Problem;
-use crate::graph::{Input, Interval, Kernels, Outputs, Shared, Source, Twin};
+use crate::graph::{Input, Interval, Kernels, Outputs, Shared, Source};
+use crate::wgsl::{NoShader, Shader};
 
-#[derive(Debug)]
-pub(super) enum Typed {
-    Partition(Partition),
-    Voronoi(Voronoi),
+/// One kind of regions with sites, such as Voronoi cells. Implementing this gives it all the members of regions.
+pub(super) trait RegionGenerator: Debug + Send + Sync {
+    fn kernel(&self) -> &dyn RegionKernel;
+
+    /// Which of z, t and pixel the regions depend on.
+    fn reads(&self, input: Input) -> bool;
+
+    /// The greatest value of `.f1`, `.f2` or `.edge`.
+    fn farthest(&self, distance: Member) -> f64;
+
+    /// Refuses the members that these regions do not have.
+    fn check_member(&self, _member: Member) -> Result<(), Problem> {
+        Ok(())
+    }
+
+    /// The finer regions that `.level` gives. `level` is above 0.
+    fn level(&self, _level: u32) -> Result<Box<dyn RegionGenerator>, Problem> {
+        Err(no_levels())
+    }
+
+    /// As [`Source::kernels`].
+    fn kernels(&self, member: Member) -> Kernels;
+
+    /// As [`Source::shader`], with an output for each [`Member`].
+    fn shader(&self) -> Result<Shader, NoShader>;
 }
 
-/// Its results are the [`Member`]s.
+pub(super) fn no_levels() -> Problem {
+    Problem::new("only a `partition` has levels")
+}
+
+/// A [`RegionGenerator`] as a source whose outputs are the [`Member`]s.
 #[derive(Debug)]
-pub(crate) struct RegionGenerator {
-    typed: Typed,
-    /// Which of z, t and pixel it depends on.
-    pub(super) reads: Vec<Input>,
-    /// The greatest `.f1`, `.f2` and `.edge`.
-    farthest: [f64; 3],
-    /// Kept so that a level is one source however often it is asked for.
+pub(crate) struct RegionSource {
+    pub(super) generator: Box<dyn RegionGenerator>,
+    /// These are kept so that a level is one source, however often it is asked for.
     levels: Mutex<BTreeMap<u32, Shared<Self>>>,
 }
 
-impl RegionGenerator {
-    pub(super) fn new(typed: Typed, reads: Vec<Input>, farthest: [f64; 3]) -> Self {
-        Self { typed, reads, farthest, levels: Mutex::default() }
+impl RegionSource {
+    pub(super) fn new(generator: Box<dyn RegionGenerator>) -> Shared<Self> {
+        Shared(Arc::new(Self { generator, levels: Mutex::default() }))
     }
 
     pub(crate) fn kernel(&self) -> &dyn RegionKernel {
-        match &self.typed {
-            Typed::Partition(partition) => partition,
-            Typed::Voronoi(voronoi) => voronoi,
-        }
+        self.generator.kernel()
     }
 
-    pub(super) fn is_partition(&self) -> bool {
-        matches!(self.typed, Typed::Partition(_))
-    }
-
+    /// The source of one level of `root`, which is level 0.
     pub(super) fn level(root: &Shared<Self>, level: u32) -> Result<Shared<Self>, Problem> {
+        if level == 0 {
+            return Ok(root.clone());
+        }
         let mut levels = root.levels.lock().unwrap_or_else(PoisonError::into_inner);
-        let typed = match (&root.typed, levels.get(&level)) {
-            _ if level == 0 => return Ok(root.clone()),
-            (_, Some(known)) => return Ok(known.clone()),
-            (Typed::Partition(partition), None) => Typed::Partition(partition.level(level)?),
-            (Typed::Voronoi(_), None) => return Err(Problem::new("only a `partition` has levels")),
-        };
-        Ok(levels
-            .entry(level)
-            .or_insert(Shared(Arc::new(Self::new(typed, root.reads.clone(), root.farthest))))
-            .clone())
+        if let Some(known) = levels.get(&level) {
+            return Ok(known.clone());
+        }
+        let source = Self::new(root.generator.level(level)?);
+        levels.insert(level, source.clone());
+        Ok(source)
     }
 }
 
-impl Source for RegionGenerator {
-    fn fill(&self, at: Samples<'_>, _: &[Values<'_>], out: Outputs<'_>) {
+impl Source for RegionSource {
+    fn fill(&self, at: Samples<'_>, _: &[Values<'_>], out: Outputs<'_>, context: &Context) {
         let [id, random, site_x, site_y, site_z, f1, f2, edge] = out;
-        self.kernel().members(at, RegionPlanes { id, random, site_x, site_y, site_z, f1, f2, edge });
+        self.kernel().members(at, RegionPlanes { id, random, site_x, site_y, site_z, f1, f2, edge }, context);
     }
 
     fn range(&self, slot: usize) -> Interval {
-        match slot {
-            _ if slot == Member::Id as usize => {
-                Interval::new(NO_REGION as f64, super::classes::ID_LIMIT - 1.0)
+        match Member::ALL[slot] {
+            Member::Id => Interval::new(NO_REGION as f64, ID_LIMIT - 1.0),
+            Member::Random => Interval::UNIT,
+            Member::SiteX | Member::SiteY | Member::SiteZ => Interval::ALL,
+            distance @ (Member::F1 | Member::F2 | Member::Edge) => {
+                Interval::new(0.0, self.generator.farthest(distance))
             }
-            _ if slot == Member::Random as usize => Interval::UNIT,
-            _ if slot < Member::F1 as usize => Interval::ALL,
-            _ => Interval::new(0.0, self.farthest[slot - Member::F1 as usize]),
         }
     }
 
     fn reads(&self, input: Input) -> bool {
-        self.reads.contains(&input)
+        self.generator.reads(input)
     }
 
     fn names_regions(&self, slot: usize) -> bool {
-        slot < Member::F1 as usize
+        Member::IDENTIFYING.contains(&Member::ALL[slot])
     }
 
     fn is_whole(&self, slot: usize) -> bool {
-        slot == Member::Id as usize
+        Member::ALL[slot] == Member::Id
     }
 
     fn kernels(&self, slot: usize) -> Kernels {
-        let ids = |ids| Kernels { ids: Some(ids), ..Kernels::default() };
-        match &self.typed {
-            Typed::Partition(partition) if slot == Member::Id as usize => ids(Arc::new(partition.clone())),
-            Typed::Voronoi(voronoi) if slot == Member::Id as usize => ids(Arc::new(voronoi.clone())),
-            Typed::Voronoi(voronoi) if slot == Member::F1 as usize => {
-                Kernels { singles: voronoi.f1_singles(), doubles: Some(Arc::new(voronoi.f1())), ids: None }
-            }
-            _ => Kernels::default(),
-        }
+        self.generator.kernels(Member::ALL[slot])
     }
 
-    fn twin(&self) -> Twin {
-        Twin::Lattice(match &self.typed {
-            Typed::Partition(partition) => partition.plan(),
-            Typed::Voronoi(voronoi) => voronoi.plan(),
-        })
+    fn shader(&self) -> Result<Shader, NoShader> {
+        self.generator.shader()
     }
 }

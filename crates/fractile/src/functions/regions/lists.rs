@@ -7,7 +7,8 @@ use fractile_fields::SiteList;
 use super::{Member, Regions, tints};
 use crate::data::suggest::{brief, did_you_mean_or_list};
 use crate::functions::{Accepts, Call, Function, Parameter, Problem, Receiver, Value};
-use crate::graph::{Interval, Lookup, Outputs, Shared, Twin};
+use crate::graph::{Interval, Lookup, Outputs, Shared};
+use crate::wgsl::{Arguments, NoShader, Shader, ShaderOutput, Template, vector};
 use crate::{Column, CoordinateColumns, SiteTable, limits};
 
 const BOUNDS: Accepts = Accepts::Constants(&["x0", "y0", "x1", "y1"]);
@@ -187,10 +188,19 @@ impl Lookup for Rows {
         Interval::around(self.channels[slot].iter().copied().chain([self.no_region]))
     }
 
-    fn twin(&self) -> Twin {
+    fn shader(&self) -> Result<Shader, NoShader> {
+        let count = self.channels[0].len();
+        super::shader::check_sites(count)?;
         let row = |row: usize| {
             std::array::from_fn(|channel| self.channels.get(channel).map_or(0.0, |cells| cells[row]))
         };
-        Twin::Column((0..self.channels[0].len()).map(row).chain([[self.no_region; 4]]).collect())
+        let rows = (0..count).map(row).chain([[self.no_region; 4]]);
+        // NaN cannot be a constant in WGSL, so the least number stands in for it.
+        let written = |row: [f64; 4]| vector(row.map(|cell| if cell.is_nan() { f64::MIN } else { cell }));
+        let mut template = Template::new(include_str!("rows.wgsl"));
+        template.set("last", count).table("rows", "vec4<f32>", rows.map(written));
+        let channel = |name| ShaderOutput { may_be_nan: Some(true), ..ShaderOutput::member(name) };
+        let shader = Shader::new("sites", template, Arguments::Inputs(&[&[0]]));
+        Ok(Shader { function: "column", ..shader.with_outputs(["x", "y", "z", "w"].map(channel)) })
     }
 }

@@ -3,7 +3,8 @@
 use fractile_fields::Partition;
 use fractile_fields::engine::Binary;
 
-use super::{Base, Cells, Member, RegionGenerator, Regions};
+use super::generator::no_levels;
+use super::{Base, Cells, Member, RegionSource, Regions};
 use crate::functions::{Accepts, Call, Function, Parameter, Problem, Receiver, Value};
 
 macro_rules! member {
@@ -62,9 +63,9 @@ fn level(call: &Call<'_>) -> Result<Value, Problem> {
 impl Regions {
     pub(crate) fn at_level(&self, level: u32) -> Result<Self, Problem> {
         let Base::Cells(cells) = &self.base else {
-            return Err(Problem::new("only a `partition` has levels"));
+            return Err(no_levels());
         };
-        let cells = Cells { generator: RegionGenerator::level(&cells.root, level)?, level, ..cells.clone() };
+        let cells = Cells { source: RegionSource::level(&cells.root, level)?, level, ..cells.clone() };
         Ok(Self { base: Base::Cells(cells), mask: self.mask })
     }
 }

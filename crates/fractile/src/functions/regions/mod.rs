@@ -6,6 +6,7 @@ mod generator;
 pub(super) mod lists;
 pub(super) mod members;
 pub(super) mod partition;
+mod shader;
 mod tints;
 pub(super) mod voronoi;
 
@@ -14,14 +15,14 @@ use std::sync::Arc;
 use fractile_fields::NO_REGION;
 
 use classes::Classes;
-pub(crate) use generator::RegionGenerator;
+use generator::{RegionGenerator, RegionSource};
 pub(crate) use lists::Sites;
 
 use super::{Call, Problem, Value};
 use crate::SiteTable;
 use crate::graph::{Builder, Id, Input, POSITION_INPUTS, Shared, Term};
 
-/// The numbers that regions give, in the order of a [`RegionGenerator`]'s results.
+/// The numbers that regions give, in the order of a [`RegionSource`]'s outputs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Member {
     Id,
@@ -32,6 +33,15 @@ pub(crate) enum Member {
     F1,
     F2,
     Edge,
+}
+
+impl Member {
+    /// Each member at the index of its slot.
+    const ALL: [Self; 8] =
+        [Self::Id, Self::Random, Self::SiteX, Self::SiteY, Self::SiteZ, Self::F1, Self::F2, Self::Edge];
+
+    /// The members that are the same throughout a region, and so tell regions apart.
+    const IDENTIFYING: [Self; 5] = [Self::Id, Self::Random, Self::SiteX, Self::SiteY, Self::SiteZ];
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -49,9 +59,9 @@ enum Base {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Cells {
-    /// The generator at level 0, which keeps those of its other levels.
-    root: Shared<RegionGenerator>,
-    generator: Shared<RegionGenerator>,
+    /// The source at level 0, which keeps those of its other levels.
+    root: Shared<RegionSource>,
+    source: Shared<RegionSource>,
     level: u32,
     position: [Id; POSITION_INPUTS],
     sites: Option<Shared<Sites>>,
@@ -59,22 +69,21 @@ struct Cells {
 
 impl Cells {
     fn member<'g>(&self, graph: &'g Builder, member: Member) -> Term<'g> {
-        graph.sample(&Shared(self.generator.0.clone()), &self.position, member as usize)
+        graph.sample(&Shared(self.source.0.clone()), &self.position, member as usize)
     }
 }
 
 impl Regions {
     /// The regions of a new generator, whose call has `sites` or `size`.
-    fn generate(call: &Call<'_>, mut generator: RegionGenerator) -> Value {
+    fn generate(call: &Call<'_>, generator: impl RegionGenerator + 'static) -> Value {
         let sites = call.sites().cloned();
         match &sites {
             Some(sites) => sites.offer_view(call),
             None => call.offer_lattice_view(call.constant("size")),
         }
-        generator.reads.extend(sites.as_ref().filter(|sites| sites.list.moves()).map(|_| Input::T));
-        let position = call.graph.position(&generator);
-        let root = Shared(Arc::new(generator));
-        let cells = Cells { generator: root.clone(), root, level: 0, position, sites };
+        let root = RegionSource::new(Box::new(generator));
+        let position = call.graph.position(&*root);
+        let cells = Cells { source: root.clone(), root, level: 0, position, sites };
         Value::Regions(Self { base: Base::Cells(cells), mask: None })
     }
 
@@ -106,9 +115,9 @@ impl Regions {
     }
 
     /// The generator whose sites these regions have, if they have sites and `.at` has not moved them.
-    pub(crate) fn unmoved_generator(&self, graph: &Builder) -> Option<&RegionGenerator> {
+    pub(crate) fn unmoved_generator(&self, graph: &Builder) -> Option<&RegionSource> {
         let Base::Cells(cells) = &self.base else { return None };
-        (cells.position == graph.position(&*cells.generator)).then_some(&*cells.generator)
+        (cells.position == graph.position(&*cells.source)).then_some(&*cells.source)
     }
 
     /// [`Member::Id`] or [`Member::Random`], which all regions have.
@@ -144,11 +153,7 @@ impl Regions {
                 let why = "classes have no sites: a class is everywhere that a number has one whole value";
                 return Err(Problem::new(why).help(help.to_owned()));
             }
-            (Base::Cells(cells), Member::F1 | Member::F2) if cells.generator.is_partition() => {
-                let help = "the distance to a partition's border is `.edge`".to_owned();
-                return Err(Problem::new("only `voronoi` has `.f1` and `.f2`").help(help));
-            }
-            (Base::Cells(_), _) => {}
+            (Base::Cells(cells), _) => cells.source.generator.check_member(member)?,
         }
         Ok(self.masked(member, self.unmasked(graph, member)))
     }

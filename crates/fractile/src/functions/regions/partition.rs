@@ -1,11 +1,14 @@
 //! `partition`: regions with fractal borders.
 
-use fractile_fields::{Detail, Partition};
+use std::sync::Arc;
 
-use super::generator::Typed;
-use super::{RegionGenerator, Regions};
+use fractile_fields::engine::RegionKernel;
+use fractile_fields::{Detail, Metric, Partition, SiteList};
+
+use super::{Member, RegionGenerator, Regions, shader};
 use crate::functions::{Accepts, Call, Function, Parameter, Problem, Value};
-use crate::graph::Input;
+use crate::graph::{Input, Kernels};
+use crate::wgsl::{NoShader, Shader};
 
 pub(in crate::functions) const FUNCTIONS: &[Function] = &[Function::new(
     "partition",
@@ -42,7 +45,62 @@ fn partition(call: &Call<'_>) -> Result<Value, Problem> {
     }
     let depth = call.detail("depth");
     let partition = builder.seed(call.seed()).depth(depth).period(call.period()).build()?;
-    let reads = if depth == Detail::Auto { vec![Input::Pixel] } else { Vec::new() };
-    let farthest = [partition.reach(); 3];
-    Ok(Regions::generate(call, RegionGenerator::new(Typed::Partition(partition), reads, farthest)))
+    let list = call.sites().map(|sites| sites.list.clone());
+    Ok(Regions::generate(call, PartitionLevel { partition, level: 0, depth, list }))
+}
+
+#[derive(Clone, Debug)]
+struct PartitionLevel {
+    partition: Partition,
+    level: u32,
+    depth: Detail,
+    list: Option<SiteList>,
+}
+
+impl RegionGenerator for PartitionLevel {
+    fn kernel(&self) -> &dyn RegionKernel {
+        &self.partition
+    }
+
+    fn reads(&self, input: Input) -> bool {
+        match input {
+            Input::T => self.list.as_ref().is_some_and(SiteList::moves),
+            Input::Pixel => self.depth == Detail::Auto,
+            _ => false,
+        }
+    }
+
+    fn farthest(&self, _: Member) -> f64 {
+        self.partition.reach()
+    }
+
+    fn check_member(&self, member: Member) -> Result<(), Problem> {
+        if matches!(member, Member::F1 | Member::F2) {
+            let help = "the distance to a partition's border is `.edge`".to_owned();
+            return Err(Problem::new("only `voronoi` has `.f1` and `.f2`").help(help));
+        }
+        Ok(())
+    }
+
+    fn level(&self, level: u32) -> Result<Box<dyn RegionGenerator>, Problem> {
+        Ok(Box::new(Self { partition: self.partition.level(level)?, level, ..self.clone() }))
+    }
+
+    fn kernels(&self, member: Member) -> Kernels {
+        match member {
+            Member::Id => Kernels { ids: Some(Arc::new(self.partition.clone())), ..Kernels::default() },
+            _ => Kernels::default(),
+        }
+    }
+
+    fn shader(&self) -> Result<Shader, NoShader> {
+        let mut shader =
+            shader::regions("partition", self.partition.plan(), Metric::Euclidean, self.list.as_ref())?;
+        shader.template.set("level", self.level);
+        shader.outputs[Member::Edge as usize] = Err(NoShader("a partition's `.edge`".to_owned()));
+        if self.list.is_some() && self.level == 0 {
+            shader.outputs[Member::Id as usize] = Ok(shader::row_id());
+        }
+        Ok(shader)
+    }
 }

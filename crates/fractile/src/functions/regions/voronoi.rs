@@ -1,11 +1,14 @@
 //! `voronoi`: the cells of a lattice's sites, or of a list's.
 
-use fractile_fields::{Metric, Voronoi};
+use std::sync::Arc;
 
-use super::generator::Typed;
-use super::{RegionGenerator, Regions};
+use fractile_fields::engine::RegionKernel;
+use fractile_fields::{Metric, SiteList, Voronoi};
+
+use super::{Member, RegionGenerator, Regions, shader};
 use crate::functions::{Accepts, Call, Function, Parameter, Problem, Value};
-use crate::graph::Input;
+use crate::graph::{Input, Kernels};
+use crate::wgsl::{NoShader, Shader, float, vector};
 
 pub(in crate::functions) const FUNCTIONS: &[Function] = &[Function::new(
     "voronoi",
@@ -46,22 +49,92 @@ fn voronoi(call: &Call<'_>) -> Result<Value, Problem> {
         }
         (None, None) => return Err(Problem::new("`voronoi` needs its argument `size`, or else `sites`")),
     };
-    let (dims, drift) = (call.whole("dims"), call.constant("drift"));
-    // In cells: a point's own cell holds a site, and so does the nearest one beside it.
-    let (metric, farthest): (_, fn(f64, f64) -> f64) = match call.text("metric") {
-        Some("manhattan") => (Metric::Manhattan, |along, others| along + others),
-        Some("chebyshev") => (Metric::Chebyshev, |along, _| along),
-        _ => (Metric::Euclidean, |along, others| (along * along + others).sqrt()),
+    let metric = match call.text("metric") {
+        Some("manhattan") => Metric::Manhattan,
+        Some("chebyshev") => Metric::Chebyshev,
+        _ => Metric::Euclidean,
     };
-    let builder =
-        builder.seed(call.seed()).metric(metric).jitter(call.constant("jitter")).dims(dims).drift(drift);
+    let dims = call.whole("dims");
+    let jitter = call.constant("jitter");
+    let drift = call.constant("drift");
+    let builder = builder.seed(call.seed()).metric(metric).jitter(jitter).dims(dims).drift(drift);
     let voronoi = builder.period(call.period()).build()?;
+    let list = sites.map(|sites| sites.list.clone());
+    Ok(Regions::generate(call, VoronoiCells { voronoi, size, list, metric, dims, jitter, drift }))
+}
 
-    let [f1, f2] = [1.0, 1.5]
-        .map(|along| size.map_or(f64::INFINITY, |size| size * farthest(along, f64::from(dims - 1))));
-    let edge = if metric == Metric::Euclidean { (f1 + f2) / 2.0 } else { f2 / 2.0 };
-    let reads = [(dims == 3).then_some(Input::Z), (drift > 0.0).then_some(Input::T)];
-    let generator =
-        RegionGenerator::new(Typed::Voronoi(voronoi), reads.into_iter().flatten().collect(), [f1, f2, edge]);
-    Ok(Regions::generate(call, generator))
+/// A Voronoi diagram, and the settings that it was built with. It has either a `size` or a `list`.
+#[derive(Debug)]
+struct VoronoiCells {
+    voronoi: Voronoi,
+    size: Option<f64>,
+    list: Option<SiteList>,
+    metric: Metric,
+    dims: u32,
+    jitter: f64,
+    drift: f64,
+}
+
+impl VoronoiCells {
+    /// The length of a step of `along` cells on one axis, and of one cell on each of the others.
+    fn diagonal(&self, along: f64) -> f64 {
+        let others = f64::from(self.dims - 1);
+        let cells = match self.metric {
+            Metric::Manhattan => along + others,
+            Metric::Chebyshev => along,
+            _ => (along * along + others).sqrt(),
+        };
+        self.size.map_or(f64::INFINITY, |size| size * cells)
+    }
+}
+
+impl RegionGenerator for VoronoiCells {
+    fn kernel(&self) -> &dyn RegionKernel {
+        &self.voronoi
+    }
+
+    fn reads(&self, input: Input) -> bool {
+        match input {
+            Input::Z => self.dims == 3,
+            Input::T => self.drift > 0.0 || self.list.as_ref().is_some_and(SiteList::moves),
+            _ => false,
+        }
+    }
+
+    fn farthest(&self, distance: Member) -> f64 {
+        // A point's own cell holds a site, and so does the nearest cell beside it.
+        let [f1, f2] = [1.0, 1.5].map(|along| self.diagonal(along));
+        match distance {
+            Member::F1 => f1,
+            Member::F2 => f2,
+            _ if self.metric == Metric::Euclidean => (f1 + f2) / 2.0,
+            _ => f2 / 2.0,
+        }
+    }
+
+    fn kernels(&self, member: Member) -> Kernels {
+        match member {
+            Member::Id => Kernels { ids: Some(Arc::new(self.voronoi.clone())), ..Kernels::default() },
+            Member::F1 => Kernels {
+                singles: self.voronoi.f1_singles(),
+                doubles: Some(Arc::new(self.voronoi.f1())),
+                ids: None,
+            },
+            _ => Kernels::default(),
+        }
+    }
+
+    fn shader(&self) -> Result<Shader, NoShader> {
+        let mut shader = shader::regions("voronoi", self.voronoi.plan(), self.metric, self.list.as_ref())?;
+        // The kernel works with these in 32 bits.
+        let [jitter, drift] = [self.jitter, self.drift].map(|setting| f64::from(setting as f32));
+        shader.template.flag("tamed", jitter != 1.0 || drift != 0.0).flag("drifts", drift != 0.0);
+        shader.template.set("spread", vector([jitter * (1.0 - drift), jitter * (1.0 - drift), jitter]));
+        // A site stops short of its cell's wall, as on the CPU.
+        shader.template.set("orbit", float(drift * (0.5 - 1.0 / 131072.0)));
+        if self.list.is_some() {
+            shader.outputs[Member::Id as usize] = Ok(shader::row_id());
+        }
+        Ok(shader)
+    }
 }

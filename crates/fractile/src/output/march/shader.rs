@@ -6,9 +6,10 @@ use super::Scene;
 use super::camera::Lens;
 use super::light::{self, CLAY, GLOSS, GROUND, HEIGHTS, Radiance, SKY, SLATE, SUN};
 use super::rays::{CAUTIOUS, DARK, HARDNESS, MAX_STEPS};
-use crate::codegen::{Device, Kernel, Module, Template, float, vector, words};
+use crate::codegen::{Device, Kernel, Module, words};
 use crate::data::vector::Vector;
 use crate::eval::offload::TILE;
+use crate::wgsl::{Template, float, vector};
 use crate::{Error, Field, Recipe};
 
 impl Scene {
@@ -45,7 +46,7 @@ impl Scene {
         colours: [Option<&Field>; 2],
         module: &mut Module,
     ) -> Result<Template, Error> {
-        let (mut marcher, smooth) = (Template::new(Template::MARCH), distance.smoothed()?);
+        let (mut marcher, smooth) = (Template::new(include_str!("march.wgsl")), distance.smoothed()?);
         let function = module.function(distance, "distance")?;
         let is_smooth = smooth.graph().1 == distance.graph().1;
         marcher.set("smooth", if is_smooth { function.clone() } else { module.function(&smooth, "smooth")? });

@@ -12,9 +12,10 @@ pub use language::Language;
 use picture::Picture;
 use uniforms::{describe, uniform_names};
 
-use crate::codegen::{Module, text};
+use crate::codegen::Module;
 use crate::data::suggest::brief;
 use crate::functions::Value;
+use crate::wgsl::text;
 use crate::{Error, Field, FieldKind, Param, Recipe};
 
 /// The settings of a shader, from [`Recipe::shader`].

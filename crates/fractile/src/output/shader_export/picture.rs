@@ -1,8 +1,8 @@
 //! What a shader that is a whole picture draws: a map of the recipe's view, or a solid.
 
 use super::{ShaderBuilder, find};
-use crate::codegen::{Template, float, vector};
 use crate::graph::Interval;
+use crate::wgsl::{Template, float, vector};
 use crate::{Error, Field, FieldKind, Grid, Scene};
 
 /// What is drawn around the field's function.
@@ -39,7 +39,7 @@ impl ShaderBuilder<'_> {
     }
 
     fn map(&self, field: &Field) -> Result<Template, Error> {
-        let (view, mut map) = (self.recipe.view(self.time)?, Template::new(Template::MAP));
+        let (view, mut map) = (self.recipe.view(self.time)?, Template::new(include_str!("picture.wgsl")));
         if view.center.iter().any(|at| at.abs() * f64::from(f32::EPSILON) * LEAST_COLUMNS > view.span) {
             return Err(Error::Invalid(
                 "a shader's 32 bits cannot resolve the recipe's view, so far from the origin; widen it"

@@ -4,7 +4,7 @@ use naga::back::{glsl, hlsl};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
 use super::{Draft, Language, describe};
-use crate::codegen::{float, text};
+use crate::wgsl::{float, text};
 use crate::{Error, Param};
 
 /// naga writes GLSL only for an entry point.

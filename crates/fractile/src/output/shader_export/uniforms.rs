@@ -2,8 +2,8 @@
 
 use super::picture::Picture;
 use super::{Draft, ShaderBuilder};
-use crate::codegen::{float, text};
 use crate::recipe::Liveness;
+use crate::wgsl::{float, text};
 use crate::{Param, limits};
 
 impl ShaderBuilder<'_> {

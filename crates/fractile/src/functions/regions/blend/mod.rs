@@ -10,13 +10,10 @@ use rustc_hash::FxHashSet;
 use self::source::{Blend, Weigher};
 use super::classes::class_of;
 use super::{Base, Cells, Classes, Member};
-use crate::eval::{Program, Sampler};
+use crate::eval::{Program, SubField};
 use crate::functions::{Accepts, Call, Function, Parameter, Problem, Receiver, Value};
-use crate::graph::{Builder, Graph, Id, Input, Kernels, Op, Shared, Source, Term};
+use crate::graph::{Builder, Graph, Id, Input, Op, Shared, Source, Term};
 use crate::limits;
-
-/// The members that tell regions apart, in the order of a generator's results.
-const BOUND: [Member; 5] = [Member::Id, Member::Random, Member::SiteX, Member::SiteY, Member::SiteZ];
 
 pub(in crate::functions) const FUNCTIONS: &[Function] = &[Function::new(
     ".blend",
@@ -50,15 +47,16 @@ fn blend(call: &Call<'_>) -> Result<Value, Problem> {
 }
 
 fn over_cells(builder: &Builder, cells: &Cells, f: &[Id], width: f64) -> Result<Vec<Id>, Problem> {
-    cells.generator.kernel().check_blend_width(width)?;
-    let (f, own) = (unshifted(builder, f), BOUND.map(|member| cells.member(builder, member).id));
-    let generator = Shared::<dyn Source>(cells.generator.0.clone());
+    cells.source.kernel().check_blend_width(width)?;
+    let (f, own) =
+        (unshifted(builder, f), Member::IDENTIFYING.map(|member| cells.member(builder, member).id));
+    let generator = Shared::<dyn Source>(cells.source.0.clone());
     let member_of = |graph: &Graph, id: Id| {
         let (source, slot) = graph.sampled(id)?;
         (*source == generator && source.names_regions(slot)).then_some(slot)
     };
     let split = builder.edit(|graph| Split::new(graph, &f, &own, member_of));
-    let weigher = Weigher::Cells { generator: cells.generator.clone(), width };
+    let weigher = Weigher::Cells { generator: cells.source.clone(), width };
     let help = "call `.blend` on the regions, and the level, whose `.id`, `.random` or site `f` uses";
     average(builder, &f, split, weigher, &cells.position, help)
 }
@@ -81,17 +79,12 @@ fn over_classes(builder: &Builder, classes: &Classes, f: &[Id], width: f64) -> R
     }
     let split = builder.edit(|graph| Split::new(graph, &f, &own, |_, id| own.contains(&id).then_some(0)));
 
-    let (class, unmoved) = (class_of(number), class_of(unmoved).id);
-    let weigher = {
-        let graph = builder.graph();
-        let [is_solid, moves, uses_pixel] =
-            [Input::Z, Input::T, Input::Pixel].map(|input| graph.reads(unmoved, input));
-        let blend = ClassBlend { seed: classes.seed, period: classes.period(), is_solid, moves, width };
-        blend.check()?;
-        let program = Arc::new(Program::compile(&graph, &Input::ALL.map(Input::id), &[unmoved]));
-        let class = Sampler { program, lone: Kernels::default(), parallel: false, supersampling: 1 };
-        Weigher::Classes { blend, class, uses_pixel }
-    };
+    let class = class_of(number);
+    let classify = SubField::new(builder, class_of(unmoved).id);
+    let [is_solid, moves] = [Input::Z, Input::T].map(|input| classify.reads(input));
+    let blend = ClassBlend { seed: classes.seed, period: classes.period(), is_solid, moves, width };
+    blend.check()?;
+    let weigher = Weigher::Classes { blend, class: Box::new(classify) };
     let help = "choose by the classes' `.id`, as in `select(biomes.id, hills, dunes)`, \
                 and put a warp or a slope with `over` outside the blend";
     let blended = average(builder, &f, split, weigher, &[&classes.position[..], &[class.id]].concat(), help)?;
@@ -194,7 +187,7 @@ fn has_steps(graph: &Graph, f: &[Id]) -> bool {
 
 #[derive(Default)]
 struct Split {
-    /// The nodes that stand for a nearby region's members, and the place of each in [`BOUND`].
+    /// The nodes that stand for a nearby region's members, and the place of each in [`Member::IDENTIFYING`].
     bound: Vec<Id>,
     members: Vec<usize>,
     /// Those, and the nodes that depend on them.

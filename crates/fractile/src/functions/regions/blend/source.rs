@@ -3,17 +3,18 @@
 use std::cell::RefCell;
 
 use fractile_fields::BlendLayers;
-use fractile_fields::engine::{ClassBlend, Samples, Values};
+use fractile_fields::engine::{ClassBlend, Context, Samples, Values};
 
-use crate::eval::{Block, Interrupt, Machine, Program, Sampler, Shape};
-use crate::functions::regions::RegionGenerator;
-use crate::graph::{Input, Interval, Outputs, Shared, Source, Twin};
+use crate::eval::{Block, Machine, Program, Shape, SubField};
+use crate::functions::regions::RegionSource;
+use crate::graph::{Input, Interval, Outputs, Shared, Source};
+use crate::wgsl::{NoShader, Shader};
 
 /// What finds the regions near each sample, and their weights.
 #[derive(Debug)]
 pub(super) enum Weigher {
-    Cells { generator: Shared<RegionGenerator>, width: f64 },
-    Classes { blend: ClassBlend, class: Sampler, uses_pixel: bool },
+    Cells { generator: Shared<RegionSource>, width: f64 },
+    Classes { blend: ClassBlend, class: Box<SubField> },
 }
 
 impl Weigher {
@@ -23,37 +24,31 @@ impl Weigher {
         at: Samples<'_>,
         extras: &'e [Values<'v>],
         layers: &mut BlendLayers,
+        context: &Context,
     ) -> &'e [Values<'v>] {
         match self {
             Self::Cells { generator, width } => {
                 generator.kernel().blend(at, *width, layers);
                 extras
             }
-            Self::Classes { blend, class, .. } => {
-                blend.fill(
-                    at,
-                    extras[0],
-                    &|points, out| class.batch(points, out, &Interrupt::default()),
-                    layers,
-                );
+            Self::Classes { blend, class } => {
+                blend.fill(at, extras[0], &|points, out| class.batch(points, out, context), layers);
                 &extras[1..]
             }
         }
     }
 
     fn reads(&self, input: Input) -> bool {
-        match (self, input) {
-            (Self::Cells { generator, .. }, _) => generator.reads(input),
-            (Self::Classes { blend, .. }, Input::Z) => blend.is_solid,
-            (Self::Classes { blend, .. }, Input::T) => blend.moves,
-            (Self::Classes { uses_pixel, .. }, _) => *uses_pixel,
+        match self {
+            Self::Cells { generator, .. } => generator.reads(input),
+            Self::Classes { class, .. } => class.reads(input),
         }
     }
 
     pub(super) fn nesting(&self) -> usize {
         match self {
             Self::Cells { .. } => 0,
-            Self::Classes { class, .. } => class.program.nesting(),
+            Self::Classes { class, .. } => class.nesting(),
         }
     }
 }
@@ -62,7 +57,7 @@ impl Weigher {
 pub(super) struct Blend {
     pub(super) weigher: Weigher,
     pub(super) program: Program,
-    /// The place in [`BOUND`](super::BOUND) of each of the program's first inputs.
+    /// The place in [`Member::IDENTIFYING`](super::Member::IDENTIFYING) of each of the program's first inputs.
     pub(super) members: Vec<usize>,
     pub(super) ranges: Vec<Interval>,
     pub(super) nesting: usize,
@@ -74,9 +69,9 @@ thread_local! {
 }
 
 impl Source for Blend {
-    fn fill(&self, at: Samples<'_>, extras: &[Values<'_>], mut out: Outputs<'_>) {
+    fn fill(&self, at: Samples<'_>, extras: &[Values<'_>], mut out: Outputs<'_>, context: &Context) {
         let mut layers = IDLE_LAYERS.with_borrow_mut(Vec::pop).unwrap_or_default();
-        let extras = self.weigher.fill(at, extras, &mut layers);
+        let extras = self.weigher.fill(at, extras, &mut layers, context);
         Machine::with(&self.program, |machine| {
             for (index, extra) in extras.iter().enumerate() {
                 machine.set_input(self.members.len() + index, Shape::FULL, *extra);
@@ -87,7 +82,7 @@ impl Source for Blend {
                 for (index, &member) in self.members.iter().enumerate() {
                     machine.set_input(index, Shape::FULL, Values::Each(members[member]));
                 }
-                for (sums, values) in out.iter_mut().zip(machine.run(&self.program)) {
+                for (sums, values) in out.iter_mut().zip(machine.run(&self.program, context)) {
                     for ((sum, value), &weight) in
                         sums.as_deref_mut().unwrap_or_default().iter_mut().zip(values).zip(&layer.weight)
                     {
@@ -113,7 +108,7 @@ impl Source for Blend {
         self.nesting
     }
 
-    fn twin(&self) -> Twin {
-        Twin::Missing(".blend")
+    fn shader(&self) -> Result<Shader, NoShader> {
+        Err(NoShader::function(".blend"))
     }
 }

@@ -1,11 +1,12 @@
 //! `brownian`, `diamond_square` and `midpoint`.
 
-use fractile_fields::engine::{Samples, Values};
+use fractile_fields::engine::{Context, Samples, Values};
 use fractile_fields::{Detail, Edges, Terrain, TerrainBuilder};
 
-use super::kernels::{fill_numbers, number_kernels};
 use super::{Accepts, Call, Function, Parameter, Problem, Value};
-use crate::graph::{Input, Interval, Kernels, Outputs, Source, Twin};
+use crate::functions::kernels::{fill_numbers, number_kernels};
+use crate::graph::{Input, Interval, Kernels, Outputs, Source};
+use crate::wgsl::{Arguments, Lattice, NoShader, Shader, vector};
 
 const SIZE: Parameter =
     Parameter::new("size", Accepts::Positive, "The spacing of the coarsest heights, which are independent.");
@@ -109,7 +110,7 @@ fn terrain(call: &Call<'_>, builder: TerrainBuilder) -> Result<Value, Problem> {
     } else {
         call.offer_view([size / 2.0; 2], size);
     }
-    Ok(call.generate(TerrainSource { terrain, auto: depth == Detail::Auto }))
+    Ok(call.generate(TerrainSource { name: call.name(), terrain, edges, auto: depth == Detail::Auto }))
 }
 
 fn corners(call: &Call<'_>) -> Result<Vec<f64>, Problem> {
@@ -120,12 +121,15 @@ fn corners(call: &Call<'_>) -> Result<Vec<f64>, Problem> {
 
 #[derive(Debug)]
 struct TerrainSource {
+    /// The function that made it.
+    name: &'static str,
     terrain: Terrain,
+    edges: Edges,
     auto: bool,
 }
 
 impl Source for TerrainSource {
-    fn fill(&self, at: Samples<'_>, _: &[Values<'_>], [heights, ..]: Outputs<'_>) {
+    fn fill(&self, at: Samples<'_>, _: &[Values<'_>], [heights, ..]: Outputs<'_>, _: &Context) {
         if let Some(heights) = heights {
             fill_numbers(&self.terrain, at, heights);
         }
@@ -140,11 +144,20 @@ impl Source for TerrainSource {
         input == Input::Pixel && self.auto
     }
 
-    fn kernels(&self, slot: usize) -> Kernels {
-        number_kernels(&self.terrain, slot)
+    fn kernels(&self, _: usize) -> Kernels {
+        number_kernels(&self.terrain)
     }
 
-    fn twin(&self) -> Twin {
-        Twin::Lattice(self.terrain.plan())
+    fn shader(&self) -> Result<Shader, NoShader> {
+        if self.name == "brownian" {
+            return Err(NoShader::function(self.name));
+        }
+        let is_clamped = self.edges == Edges::Clamp;
+        let corners = self.terrain.corners();
+        let lattice = Lattice { is_endless: !is_clamped, ..Lattice::new(self.terrain.plan(), "f32") };
+        let mut template = lattice.template(include_str!("terrain.wgsl"));
+        template.flag(self.name, true).flag("clamped", is_clamped).flag("cornered", corners.is_some());
+        template.set("corners", vector(corners.unwrap_or_default().map(f64::from)));
+        Ok(Shader::new(self.name, template, Arguments::Lattice(lattice)))
     }
 }

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use fractile_fields::engine::{Axes, Kernel, Values, warm};
+use fractile_fields::engine::{Axes, Context, Kernel, Values, warm};
 use fractile_fields::{Grid, Points};
 use rayon::prelude::*;
 
 use super::sample::Stored;
-use super::{Block, Interrupt, Machine, Program, Shape};
-use crate::graph::{Input, Kernels};
+use super::{Block, Machine, Program, Shape};
+use crate::graph::{Builder, Id, Input, Kernels, Op};
 
 /// A block's side. Its planes of 32 KB stay in the second-level cache, and generators have room to
 /// share work.
@@ -38,11 +38,18 @@ pub(crate) struct Sampler {
 }
 
 impl Sampler {
-    pub(crate) fn batch<T: Stored>(&self, points: Points<'_>, out: &mut [T], interrupt: &Interrupt) {
+    /// Compiles the program that computes `outputs` from a position.
+    pub(crate) fn compile(builder: &Builder, outputs: &[Id]) -> Self {
+        let lone = lone_kernels(builder, outputs).unwrap_or_default();
+        let program = Arc::new(Program::compile(&builder.graph(), &Input::ALL.map(Input::id), outputs));
+        Self { program, lone, parallel: true, supersampling: 1 }
+    }
+
+    pub(crate) fn batch<T: Stored>(&self, points: Points<'_>, out: &mut [T], context: &Context) {
         let len = self.side() * self.side();
         let fill = |(index, out): (usize, &mut [T])| {
-            if !interrupt.skips() {
-                self.batch_block(points.slice(index * len..index * len + out.len()), out);
+            if !context.should_stop() {
+                self.batch_block(points.slice(index * len..index * len + out.len()), out, context);
             }
         };
         if self.shares(out.len()) {
@@ -52,7 +59,7 @@ impl Sampler {
         }
     }
 
-    fn batch_block<T: Stored>(&self, points: Points<'_>, out: &mut [T]) {
+    fn batch_block<T: Stored>(&self, points: Points<'_>, out: &mut [T], context: &Context) {
         if let Some(kernel) = self.kernel() {
             return kernel.scattered(points, out);
         }
@@ -64,16 +71,16 @@ impl Sampler {
             {
                 machine.set_input(index, Shape::FULL, values);
             }
-            T::store(&machine.run(&self.program), 0, out);
+            T::store(&machine.run(&self.program, context), 0, out);
         });
     }
 
-    pub(crate) fn grid<T: Stored>(&self, grid: &Grid, out: &mut [T], interrupt: &Interrupt) {
+    pub(crate) fn grid<T: Stored>(&self, grid: &Grid, out: &mut [T], context: &Context) {
         if grid.is_empty() {
             return;
         }
         if let Some(kernel) = self.kernel().filter(|_| self.supersampling == 1) {
-            return self.lone_grid(kernel, grid, out, interrupt);
+            return self.lone_grid(kernel, grid, out, context);
         }
         let side = self.side() - 2 * self.apron();
         let bands = bands(grid, side, out);
@@ -81,7 +88,7 @@ impl Sampler {
             return bands.for_each(|(band, out)| {
                 let mut rows = out.chunks_exact_mut(band.size[0]);
                 let mut rows: [_; SIDE] = std::array::from_fn(|_| rows.next().unwrap_or_default());
-                self.tile(&band, &mut rows, interrupt);
+                self.tile(&band, &mut rows, context);
             });
         }
         // A band may be the whole of a wide, low grid, so each is cut again.
@@ -98,7 +105,7 @@ impl Sampler {
                     .for_each(|(piece, (_, rows))| rows.push(piece));
             }
         }
-        tiles.into_par_iter().for_each(|(tile, mut rows)| self.tile(&tile, &mut rows, interrupt));
+        tiles.into_par_iter().for_each(|(tile, mut rows)| self.tile(&tile, &mut rows, context));
     }
 
     fn lone_grid<T: Stored>(
@@ -106,11 +113,11 @@ impl Sampler {
         kernel: &dyn Kernel<Sample = T>,
         grid: &Grid,
         out: &mut [T],
-        interrupt: &Interrupt,
+        context: &Context,
     ) {
         let fill = |(band, out): (Grid, &mut [T])| {
             Axes::for_each_block(&band, |axes, start| {
-                if !interrupt.skips() {
+                if !context.should_stop() {
                     kernel.block(axes, &mut out[start..], band.size[0]);
                 }
             });
@@ -126,15 +133,15 @@ impl Sampler {
     }
 
     /// Fills a window one block high.
-    fn tile<T: Stored>(&self, tile: &Grid, rows: &mut [&mut [T]], interrupt: &Interrupt) {
+    fn tile<T: Stored>(&self, tile: &Grid, rows: &mut [&mut [T]], context: &Context) {
         let ([columns, height, _], side) = (tile.size, self.side() - 2 * self.apron());
         Machine::with(&self.program, |machine| {
             let mut mean = Mean::default();
-            for left in (0..columns).step_by(side).take_while(|_| !interrupt.skips()) {
+            for left in (0..columns).step_by(side).take_while(|_| !context.should_stop()) {
                 let block = tile.window(left as i64, 0, side.min(columns - left), height);
                 let planes = match self.supersampling {
-                    1 => self.run_block(machine, &block, [0.0; 2]),
-                    _ => mean.over_pixels(self, machine, &block),
+                    1 => self.run_block(machine, &block, [0.0; 2], context),
+                    _ => mean.over_pixels(self, machine, &block, context),
                 };
                 for (row, out) in rows[..height].iter_mut().enumerate() {
                     let (out, rest) = out[left..].split_at_mut(block.size[0]);
@@ -146,7 +153,13 @@ impl Sampler {
     }
 
     /// Runs the program on a block, moved east and south by `nudge`.
-    fn run_block<'m>(&self, machine: &'m mut Machine, block: &Grid, nudge: [f64; 2]) -> Planes<'m> {
+    fn run_block<'m>(
+        &self,
+        machine: &'m mut Machine,
+        block: &Grid,
+        nudge: [f64; 2],
+        context: &Context,
+    ) -> Planes<'m> {
         let (apron, step) = (self.apron(), block.step);
         let wide = block.window(
             -(apron as i64),
@@ -177,7 +190,7 @@ impl Sampler {
         for (input, value) in Input::ALL[2..].iter().zip(uniform) {
             machine.set_input(*input as usize, Shape::UNIFORM, Values::Same(value));
         }
-        Planes { channels: machine.run(&self.program), stride: x.len(), apron }
+        Planes { channels: machine.run(&self.program, context), stride: x.len(), apron }
     }
 
     #[inline]
@@ -196,6 +209,19 @@ impl Sampler {
     fn apron(&self) -> usize {
         if self.program.apron > MAX_APRON { 0 } else { self.program.apron }
     }
+}
+
+/// The kernels of the generator whose output, at the plain position, is all that `outputs` is.
+fn lone_kernels(builder: &Builder, outputs: &[Id]) -> Option<Kernels> {
+    let &[output] = outputs else { return None };
+    let (slot, call) = {
+        let graph = builder.graph();
+        let node = graph.node(output);
+        let Op::Output(slot) = node.op else { return None };
+        (slot, graph.node(node.inputs[0]).clone())
+    };
+    let Op::Sample(source) = call.op else { return None };
+    (*call.inputs == builder.position(&*source)).then(|| source.kernels(slot))
 }
 
 /// Cuts each slice of a grid, and its buffer, into bands of `height` rows.
@@ -227,14 +253,21 @@ struct Mean([Vec<f64>; 4]);
 
 impl Mean {
     /// Colours are clamped first, and weighted by their alpha so that what is clear adds no tint.
-    fn over_pixels(&mut self, sampler: &Sampler, machine: &mut Machine, block: &Grid) -> Planes<'_> {
+    fn over_pixels(
+        &mut self,
+        sampler: &Sampler,
+        machine: &mut Machine,
+        block: &Grid,
+        context: &Context,
+    ) -> Planes<'_> {
         let (count, [columns, rows, _]) = (sampler.supersampling, block.size);
         let is_colour = sampler.program.outputs.len() == 4;
         self.0.iter_mut().for_each(|sums| *sums = vec![0.0; block.len()]);
         let nudge = |index: u32| ((f64::from(index) + 0.5) / f64::from(count) - 0.5) * block.step;
         let shown = |value: f64| if value > 0.0 { value.min(1.0) } else { 0.0 };
         for index in 0..count * count {
-            let planes = sampler.run_block(machine, block, [nudge(index % count), nudge(index / count)]);
+            let planes =
+                sampler.run_block(machine, block, [nudge(index % count), nudge(index / count)], context);
             for (row, channel) in
                 (0..rows).flat_map(|row| (0..sampler.program.outputs.len()).map(move |c| (row, c)))
             {

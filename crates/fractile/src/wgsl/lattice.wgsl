@@ -102,7 +102,7 @@ fn $name_depth(pixel: f32) -> i32 {
 fn $name_place(position: vec3<f32>, layer: i32$slot) -> Place {
     var p = position;
     p -= $period * round(p * $rate); // if periodic
-    p += (p.x + p.y + p.z) * $skew; // if simplex
+    p += (p.x + p.y + p.z) * $skew; // if skewed
     let place = place_of(p * $name_scales[layer].x);
     return place; // unless tiled
     let start = tile_origin(slot + layer); // if tiled

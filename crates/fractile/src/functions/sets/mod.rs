@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use fractile_fields::engine::{Binary, SMOOTH_DISTANCE, Samples, Values};
+use fractile_fields::engine::{Binary, Context, SMOOTH_DISTANCE, Samples, Unary, Values};
 use fractile_fields::{EscapeSet, EscapeSetBuilder, SetMember};
 
-use super::kernels::as_points;
 use super::{Accepts, Call, Function, Parameter, Problem, Receiver, Value};
-use crate::graph::{Builder, Id, Input, Interval, Outputs, Shared, Source, Term, Twin};
+use crate::functions::kernels::as_points;
+use crate::graph::{Builder, Id, Input, Interval, Outputs, Shared, Source, Term};
+use crate::wgsl::{Arguments, NoShader, Shader, ShaderOutput, Template, Type, float};
 
 const POWER: Parameter = Parameter::new(
     "power",
@@ -21,6 +22,9 @@ const ITERATIONS: Parameter = Parameter::new(
     Accepts::Whole(1, EscapeSet::MAX_ITERATIONS),
     "A point is inside if its orbit is still bounded after this many steps. More carve finer detail.",
 );
+
+/// The most points of an orbit that a shader keeps at once.
+const ORBIT_STRETCH: u32 = 64;
 
 macro_rules! member {
     ($name:literal, $member:ident, $summary:literal) => {
@@ -114,7 +118,7 @@ enum Family {
     Quaternion,
 }
 
-/// Its results are the [`SetMember`]s, and its extras are the parts of c, then w.
+/// Its outputs are the [`SetMember`]s and then [`SMOOTH_DISTANCE`]. Its extras are the parts of c, then w.
 #[derive(Debug)]
 struct SetSource {
     family: Family,
@@ -134,7 +138,7 @@ impl SetSource {
 }
 
 impl Source for SetSource {
-    fn fill(&self, at: Samples<'_>, extras: &[Values<'_>], mut out: Outputs<'_>) {
+    fn fill(&self, at: Samples<'_>, extras: &[Values<'_>], mut out: Outputs<'_>, _: &Context) {
         let is_one_set = extras.iter().all(|extra| matches!(extra, Values::Same(_)));
         as_points(at, |points| {
             // `.at` can give each sample its own time, and so its own set.
@@ -177,12 +181,32 @@ impl Source for SetSource {
         step * if self.family == Family::Mandelbrot { 1.0 } else { growth } >= f64::EPSILON / 2.0
     }
 
-    fn twin(&self) -> Twin {
+    fn shader(&self) -> Result<Shader, NoShader> {
         let name = match self.family {
             Family::Julia => "julia",
             Family::Mandelbrot => "mandelbrot",
             Family::Quaternion => "quaternion",
         };
-        Twin::Set { name, power: self.power, iterations: self.iterations }
+        let mut template = Template::new(include_str!("sets.wgsl"));
+        template.flag(name, true).flag("squares", self.power == 2).set("power", self.power);
+        template.set("iterations", self.iterations).set("stretch", self.iterations.min(ORBIT_STRETCH));
+        // Past this squared size, times the radius's, c is lost in 32 bits beside `z ^ power`.
+        template.set("bailout", float(Unary::Exp2.apply(48.0 / f64::from(self.power))));
+
+        let member = ShaderOutput::member;
+        let distance_flags: &[&str] = if self.family == Family::Mandelbrot { &["koebe"] } else { &["walks"] };
+        let outputs = [
+            ShaderOutput { flags: distance_flags, ..member("clearance") },
+            member("estimate"),
+            member("upper"),
+            member("potential"),
+            member("escape"),
+            ShaderOutput { of: Type::Whole, ..member("inside") },
+            member("trap"),
+            ShaderOutput { flags: &["koebe"], ..member("koebe") },
+        ];
+        // The function takes the position, c and w.
+        let arguments = Arguments::Inputs(&[&[0, 1, 2], &[5, 6, 7, 8], &[9]]);
+        Ok(Shader::new(name, template, arguments).with_outputs(outputs))
     }
 }

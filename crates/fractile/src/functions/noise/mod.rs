@@ -1,11 +1,12 @@
 //! `perlin`, `simplex` and `value`.
 
-use fractile_fields::engine::{Samples, Values};
+use fractile_fields::engine::{Context, Samples, Values};
 use fractile_fields::{Detail, Noise, NoiseBuilder, Style};
 
-use super::kernels::{as_points, fill_numbers, number_kernels};
 use super::{Accepts, Call, Function, Parameter, Problem, Value};
-use crate::graph::{Input, Interval, Kernels, Outputs, Source, Twin};
+use crate::functions::kernels::{as_points, fill_numbers, number_kernels};
+use crate::graph::{Input, Interval, Kernels, Outputs, Source};
+use crate::wgsl::{Arguments, Lattice, NoShader, Shader, ShaderOutput};
 
 const PARAMETERS: &[Parameter] = &[
     Parameter::new("size", Accepts::Positive, "The width of the coarsest cell: about one hill or one valley."),
@@ -66,19 +67,31 @@ fn noise(call: &Call<'_>, builder: NoiseBuilder) -> Result<Value, Problem> {
     let builder = builder.seed(call.seed()).octaves(octaves).style(style).dims(dims);
     let noise = builder.hurst(call.constant("hurst")).lacunarity(call.constant("lacunarity")).build()?;
     call.offer_lattice_view(call.constant("size"));
-    Ok(call.generate(NoiseSource { noise, solid: dims == 3, auto: octaves == Detail::Auto }))
+    Ok(call.generate(NoiseSource {
+        name: call.name(),
+        noise,
+        style,
+        solid: dims == 3,
+        auto: octaves == Detail::Auto,
+    }))
 }
 
-/// Its results are the value, then its derivatives along x, y and z.
+/// The slots of the outputs: the value, and its derivatives along x, y and z.
+const VALUE: usize = 0;
+const GRADIENT: [usize; 3] = [1, 2, 3];
+
 #[derive(Debug)]
 struct NoiseSource {
+    /// The function that made it.
+    name: &'static str,
     noise: Noise,
+    style: Style,
     solid: bool,
     auto: bool,
 }
 
 impl Source for NoiseSource {
-    fn fill(&self, at: Samples<'_>, _: &[Values<'_>], [value, dx, dy, dz, ..]: Outputs<'_>) {
+    fn fill(&self, at: Samples<'_>, _: &[Values<'_>], [value, dx, dy, dz, ..]: Outputs<'_>, _: &Context) {
         if let Some(value) = value {
             fill_numbers(&self.noise, at, value);
         }
@@ -89,7 +102,7 @@ impl Source for NoiseSource {
     }
 
     fn range(&self, slot: usize) -> Interval {
-        if slot == 0 { Interval::SIGNED_UNIT } else { Interval::ALL }
+        if slot == VALUE { Interval::SIGNED_UNIT } else { Interval::ALL }
     }
 
     fn reads(&self, input: Input) -> bool {
@@ -97,14 +110,22 @@ impl Source for NoiseSource {
     }
 
     fn gradient(&self, slot: usize) -> Option<[usize; 3]> {
-        (slot == 0).then_some([1, 2, 3])
+        (slot == VALUE).then_some(GRADIENT)
     }
 
     fn kernels(&self, slot: usize) -> Kernels {
-        number_kernels(&self.noise, slot)
+        if slot == VALUE { number_kernels(&self.noise) } else { Kernels::default() }
     }
 
-    fn twin(&self) -> Twin {
-        Twin::Lattice(self.noise.plan())
+    fn shader(&self) -> Result<Shader, NoShader> {
+        let lattice = Lattice::new(self.noise.plan(), "vec4<f32>");
+        let mut template = lattice.template(include_str!("noise.wgsl"));
+        template
+            .flag(self.name, true)
+            .flag("sloped", self.name != "value")
+            .flag("cubic", self.name != "simplex");
+        template.flag("ridged", self.style == Style::Ridged).flag("billow", self.style == Style::Billow);
+        let outputs = ["w", "x", "y", "z"].map(ShaderOutput::member);
+        Ok(Shader::new(self.name, template, Arguments::Lattice(lattice)).with_outputs(outputs))
     }
 }

@@ -3,20 +3,20 @@
 
 /// The part of a number that a shader leaves out: a sum of multiples of the anchor's x, y and z, and a constant.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Far([f64; 4]);
+pub(crate) struct Far([f64; 4]);
 
 impl Far {
-    pub(super) const NONE: Self = Self([0.0; 4]);
+    pub(crate) const NONE: Self = Self([0.0; 4]);
 
-    pub(super) fn axis(axis: usize) -> Self {
+    pub(crate) fn axis(axis: usize) -> Self {
         Self(std::array::from_fn(|part| f64::from(part == axis)))
     }
 
-    pub(super) fn constant(value: f64) -> Self {
+    pub(crate) fn constant(value: f64) -> Self {
         Self([0.0, 0.0, 0.0, value])
     }
 
-    pub(super) fn plus(self, other: Self, times: f64) -> Self {
+    pub(crate) fn plus(self, other: Self, times: f64) -> Self {
         Self(std::array::from_fn(|part| self.0[part] + times * other.0[part]))
     }
 
@@ -27,23 +27,23 @@ impl Far {
 
 /// One item of a tile's input, which `tile_origin` reads.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Origin {
-    pub(super) position: [Far; 3],
+pub(crate) struct Origin {
+    pub(crate) position: [Far; 3],
     /// Each axis is first moved into its period, unless that is 0.
-    pub(super) periods: [f64; 3],
+    pub(crate) periods: [f64; 3],
     /// Cells to a unit. Without a lattice, the fraction is the position itself.
-    pub(super) frequencies: Option<[f64; 3]>,
+    pub(crate) frequencies: Option<[f64; 3]>,
     /// Each lattice coordinate is its own axis plus this much of the sum of all axes.
-    pub(super) skew: f64,
+    pub(crate) skew: f64,
 }
 
 impl Origin {
-    pub(super) fn plain(position: [Far; 3], period: f64) -> Self {
+    pub(crate) fn plain(position: [Far; 3], period: f64) -> Self {
         Self { position, periods: [period; 3], frequencies: None, skew: 0.0 }
     }
 
     /// The low words of its cell, the high words, and the way through it.
-    pub(super) fn words(&self, anchor: [f64; 3]) -> [[u32; 4]; 3] {
+    pub(crate) fn words(&self, anchor: [f64; 3]) -> [[u32; 4]; 3] {
         let position = [0, 1, 2].map(|axis| match (self.position[axis].at(anchor), self.periods[axis]) {
             (at, 0.0) => at,
             (at, period) => at % period,

@@ -1,0 +1,56 @@
+//! A field inside a source, which the source samples wherever it likes.
+
+use fractile_fields::engine::Context;
+use fractile_fields::{Grid, Points};
+
+use super::{Sampler, Stored};
+use crate::graph::{Builder, Graph, Id, Input};
+
+/// One number of a recipe, with a graph and a program of its own.
+///
+/// An ordinary input of a source is computed at the sample's own position, before the source runs.
+/// A source that must read a field elsewhere, such as over a whole tile, owns it as a `SubField`.
+/// Making one only compiles it: nothing is sampled until the source is.
+///
+/// A source that owns one must pass on what it [reads](Self::reads), and its [nesting](Self::nesting).
+#[derive(Debug)]
+pub(crate) struct SubField {
+    graph: Graph,
+    output: Id,
+    sampler: Sampler,
+}
+
+impl SubField {
+    /// Copies `number`, and all that it is computed from, out of a recipe's graph.
+    pub(crate) fn new(recipe: &Builder, number: Id) -> Self {
+        let (graph, output) = recipe.edit(|graph| graph.extract(number));
+        let builder = Builder::new(graph);
+        // The source is already running on one of the request's threads, so this takes no others.
+        let sampler = Sampler { parallel: false, ..Sampler::compile(&builder, &[output]) };
+        Self { graph: builder.finish(), output, sampler }
+    }
+
+    /// Whether it depends on this input.
+    pub(crate) fn reads(&self, input: Input) -> bool {
+        self.graph.reads(self.output, input)
+    }
+
+    /// The [nesting](crate::graph::Source::nesting) of the deepest source in it.
+    pub(crate) fn nesting(&self) -> usize {
+        self.sampler.program.nesting()
+    }
+
+    /// Writes its value at each of `points`. If the context stops, part of `out` is left as it was.
+    pub(crate) fn batch<T: Stored>(&self, points: Points<'_>, out: &mut [T], context: &Context) {
+        self.sampler.batch(points, out, context);
+    }
+
+    /// Writes its value at each sample of `grid`. If the context stops, part of `out` is left as it was.
+    #[cfg_attr(not(test), expect(dead_code, reason = "every built-in source reads its sub-field by batches"))]
+    pub(crate) fn grid<T: Stored>(&self, grid: &Grid, out: &mut [T], context: &Context) {
+        self.sampler.grid(grid, out, context);
+    }
+}
+
+#[cfg(test)]
+mod tests;
