@@ -47,7 +47,7 @@ pub use analysis::framing::Framing;
 pub use analysis::measure::Measurement;
 pub use analysis::polygons::{Neighbour, Polygon, Region, RegionMap};
 pub use data::diagnostic::Diagnostic;
-pub use data::error::Error;
+pub use data::error::{Error, ErrorKind};
 pub use data::inputs::{CoordinateColumns, InputError, Inputs, RawLayout};
 pub use data::kind::FieldKind;
 pub use data::limits;
@@ -55,7 +55,7 @@ pub use data::raster::{Raster, RasterBuilder};
 pub use data::table::{Column, SiteTable};
 pub use data::view::View;
 pub use eval::Sample;
-pub use field::Field;
+pub use field::{Field, TypedField};
 #[doc(no_inline)]
 pub use fractile_fields::{self as generators, Generator, Grid, NO_REGION, Point, Points, Site, TileCache};
 pub use functions::{Function, Parameter, functions};

@@ -1,9 +1,11 @@
-//! A mistake in a recipe, with its place and a suggestion.
+//! A mistake or a warning in a recipe, with its place and a suggestion.
 
 use std::fmt;
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+
+use crate::ErrorKind;
 
 /// Bytes of a recipe's text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -18,14 +20,15 @@ impl Span {
     }
 
     pub(crate) fn fault(self, message: impl Into<String>) -> Fault {
-        Fault { span: self, message: message.into(), help: None, called_at: None }
+        Fault { span: self, message: message.into(), kind: ErrorKind::Invalid, help: None, called_at: None }
     }
 }
 
 /// A [`Diagnostic`] before it has met the text.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Fault {
     pub(crate) span: Span,
+    pub(crate) kind: ErrorKind,
     pub(crate) message: String,
     pub(crate) help: Option<String>,
     /// The call that led here, when the fault is in the body of a `fn`.
@@ -41,8 +44,21 @@ impl Fault {
         self.help(help.to_owned())
     }
 
-    /// Shows the fault in `text`, whose first byte is at `base` in the spans.
+    pub(crate) fn of_kind(self, kind: ErrorKind) -> Self {
+        Self { kind, ..self }
+    }
+
+    /// Shows the fault as an error in `text`, whose first byte is at `base` in the spans.
     pub(crate) fn locate(self, name: &str, text: &str, base: usize) -> Diagnostic {
+        self.show(Level::ERROR.no_name(), name, text, base)
+    }
+
+    /// As [`locate`](Self::locate), but as a warning.
+    pub(crate) fn locate_warning(self, name: &str, text: &str, base: usize) -> Diagnostic {
+        self.show(Level::WARNING, name, text, base)
+    }
+
+    fn show(self, level: Level<'static>, name: &str, text: &str, base: usize) -> Diagnostic {
         let inside = |span: Span| (span.start >= base).then(|| span.start - base..span.end - base);
         let called_at = self.called_at.and_then(inside);
         let (span, called_at) = match inside(self.span) {
@@ -63,17 +79,21 @@ impl Fault {
             called_at.map(|call| AnnotationKind::Context.span(first_line(&call)).label("in this call"));
         let snippet =
             Snippet::source(&text).path(name).annotation(AnnotationKind::Primary.span(first_line(&span)));
-        let report = (Level::ERROR.no_name().primary_title(&self.message))
+        let report = level
+            .primary_title(&self.message)
             .element(snippet.annotations(call))
             .elements(self.help.as_deref().map(|help| Level::HELP.message(help)));
         let shown = Renderer::plain().render(&[report]);
-        Diagnostic { summary: self.message, help: self.help, line, column, span, shown }
+        Diagnostic { kind: self.kind, summary: self.message, help: self.help, line, column, span, shown }
     }
 }
 
-/// A mistake in a recipe. It displays as the summary, the line with a caret, and any suggestion.
+/// A mistake in a recipe, or a [warning](crate::Recipe::warnings) about it.
+///
+/// It displays as the summary, the line with a caret, and any suggestion. A warning starts with `warning: `.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
+    pub(super) kind: ErrorKind,
     summary: String,
     help: Option<String>,
     line: usize,

@@ -28,6 +28,9 @@ pub const SITES: usize = 1 << 24;
 /// `.blend`s that run inside one another, each multiplying the work.
 pub const BLEND_NESTING: usize = 4;
 
+/// Warnings that one recipe or expression reports. Any more are left out, which is no error.
+pub const WARNINGS: usize = 32;
+
 /// Samples along each side of a pixel, when supersampling.
 pub const SUPERSAMPLING: u32 = 16;
 

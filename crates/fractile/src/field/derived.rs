@@ -20,7 +20,7 @@ impl Field {
         let mut derived = Self::new(&self.shown, &value, graph.finish())?.named(&self.name);
         derived.sampler.parallel = self.sampler.parallel;
         derived.context = self.context.clone();
-        Ok(derived)
+        Ok(derived.with_warnings(self.warnings.clone()))
     }
 
     /// A number like this one, without the small jumps that a set's distance has.

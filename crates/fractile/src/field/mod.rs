@@ -3,6 +3,7 @@
 mod analysis;
 mod derived;
 mod sampling;
+mod typed;
 
 use std::fmt;
 use std::ops::ControlFlow;
@@ -12,13 +13,14 @@ use fractile_fields::engine::Context;
 use fractile_fields::{SetMember, Site};
 
 pub(crate) use sampling::check_supersampling;
+pub use typed::TypedField;
 
 use crate::data::suggest::brief;
 use crate::eval::Sampler;
 use crate::eval::offload::TileSampler;
 use crate::functions::{Member, Regions, Value};
 use crate::graph::{Builder, Graph, Id, Input};
-use crate::{Error, FieldKind, limits};
+use crate::{Diagnostic, Error, FieldKind, limits};
 
 /// A function of position from a [`Recipe`](crate::Recipe). It is cheap to clone, and `Send + Sync`.
 ///
@@ -39,6 +41,7 @@ pub struct Field {
     /// Takes over grids.
     device: Option<Arc<dyn TileSampler>>,
     context: Context,
+    warnings: Arc<[Diagnostic]>,
 }
 
 /// Shows the field as a message names it: by its name or its expression, cut short if that is long.
@@ -84,12 +87,23 @@ impl Field {
             sampler,
             device: None,
             context: Context::default(),
+            warnings: Arc::default(),
         })
     }
 
     /// The same field under another name, which messages do not use.
     pub(crate) fn named(self, name: &str) -> Self {
         Self { name: name.into(), ..self }
+    }
+
+    pub(crate) fn with_warnings(self, warnings: Arc<[Diagnostic]>) -> Self {
+        Self { warnings, ..self }
+    }
+
+    /// The warnings about the expression that was passed to [`Recipe::field`](crate::Recipe::field).
+    /// Those about the recipe's own text are in [`Recipe::warnings`](crate::Recipe::warnings).
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
     }
 
     pub(crate) fn regions(&self) -> Result<&Regions, Error> {

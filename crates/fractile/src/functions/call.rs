@@ -5,27 +5,27 @@ use std::sync::Arc;
 
 use fractile_fields::{Detail, Seed};
 
-use super::{Function, Regions, Set, Sites, Value};
-use crate::data::inputs::NoInputs;
+use super::{Function, LoadedInputs, Regions, Set, Sites, Value};
 use crate::graph::{Builder, Input, Shared, Source, Term};
-use crate::{Inputs, Raster, RawLayout, View};
+use crate::{ErrorKind, InputError, View};
 
 /// What the calls of one recipe share.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct World {
     pub(crate) seed: u64,
-    pub(crate) inputs: Option<Arc<dyn Inputs>>,
+    pub(crate) inputs: LoadedInputs,
     /// How many sites all lists hold.
     pub(crate) sites: usize,
-    /// Each raster that has been read, by name.
-    pub(crate) rasters: Vec<(String, RawLayout, Raster)>,
+    /// What the call that is being built has warned of. The checker takes these, and finds their places.
+    pub(crate) warnings: Vec<Problem>,
     /// Set by the first generator.
     pub(crate) natural_view: Option<View>,
 }
 
-/// Why a call or an operator was refused.
-#[derive(Debug)]
+/// Why a call or an operator was refused, or what it warns of.
+#[derive(Clone, Debug)]
 pub(crate) struct Problem {
+    pub(crate) kind: ErrorKind,
     pub(crate) message: String,
     pub(crate) help: Option<String>,
     /// The argument to point at, if one is to blame.
@@ -34,11 +34,25 @@ pub(crate) struct Problem {
 
 impl Problem {
     pub(super) fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), help: None, argument: None }
+        Self { kind: ErrorKind::Invalid, message: message.into(), help: None, argument: None }
     }
 
     pub(super) fn with(argument: &'static str, message: impl Into<String>) -> Self {
         Self { argument: Some(argument), ..Self::new(message) }
+    }
+
+    /// One of the limits has been passed.
+    pub(super) fn limit(message: impl Into<String>) -> Self {
+        Self::new(message).of_kind(ErrorKind::Limit)
+    }
+
+    /// The file in the argument `file` could not be supplied.
+    pub(super) fn unreadable(error: InputError) -> Self {
+        Self::with("file", error.to_string()).of_kind(ErrorKind::Input)
+    }
+
+    pub(super) fn of_kind(self, kind: ErrorKind) -> Self {
+        Self { kind, ..self }
     }
 
     pub(super) fn help(self, help: impl Into<Option<String>>) -> Self {
@@ -182,9 +196,9 @@ impl<'c> Call<'c> {
         self.graph.sample(&source, &self.graph.position(&*source), 0).into()
     }
 
-    /// What supplies the files that the recipe names.
-    pub(super) fn inputs(&self) -> Arc<dyn Inputs> {
-        self.world.borrow().inputs.clone().unwrap_or_else(|| Arc::new(NoInputs))
+    /// Reports something that is allowed, but is probably not what the user meant. Every front shows it.
+    pub(super) fn warn(&self, problem: Problem) {
+        self.world.borrow_mut().warnings.push(problem);
     }
 
     /// Offers a view, which is the recipe's unless it states one or has an earlier generator.

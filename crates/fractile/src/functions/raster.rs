@@ -9,7 +9,7 @@ use super::{Accepts, Call, Function, Parameter, Problem, Value};
 use crate::data::raster::is_box;
 use crate::graph::{Input, Interval, Outputs, Shared, Source};
 use crate::wgsl::{NoShader, Shader};
-use crate::{InputError, Raster, RawLayout, limits};
+use crate::{ErrorKind, Raster, RawLayout, limits};
 
 pub(super) const FUNCTIONS: &[Function] = &[Function::new(
     "raster",
@@ -65,8 +65,13 @@ fn raster(call: &Call<'_>) -> Result<Value, Problem> {
         columns: call.optional_constant("columns").map(|columns| columns as usize),
         big_endian: call.text("byte_order") == Some("big"),
     };
-    let raster = load(call, call.text("file").unwrap_or_default(), layout)
-        .map_err(|error| Problem::with("file", error.to_string()))?;
+    let raster = load(call, call.text("file").unwrap_or_default(), layout)?;
+    if raster.range().is_none() {
+        call.warn(Problem::with(
+            "file",
+            "no sample of this file has data, so the field is `outside` everywhere",
+        ));
+    }
 
     let [across, down] = raster.size().map(|samples| (samples - 1).max(1) as f64);
     let [x0, y0, x1, y1] = given.or(raster.bounds()).unwrap_or([0.0, 0.0, across, down]);
@@ -92,19 +97,13 @@ fn raster(call: &Call<'_>) -> Result<Value, Problem> {
     Ok(absent.choose(call.number("outside"), value).into())
 }
 
-/// Reads a file once, however many times the recipe places it.
-fn load(call: &Call<'_>, name: &str, layout: RawLayout) -> Result<Raster, InputError> {
-    let inputs = call.inputs();
-    let loaded = &mut call.world.borrow_mut().rasters;
-    if let Some((.., raster)) = loaded.iter().find(|known| known.0 == name && known.1 == layout) {
-        return Ok(raster.clone());
-    }
-    let raster = inputs.raster(name, layout)?;
-    loaded.push((name.to_owned(), layout, raster.clone()));
-    let samples: u64 = loaded.iter().map(|(.., raster)| raster.size().iter().product::<usize>() as u64).sum();
-    if samples > limits::RASTER_SAMPLES as u64 {
-        let limit = limits::RASTER_SAMPLES;
-        return Err(format!("the recipe's rasters are past the limit of {limit} samples in all").into());
+fn load(call: &Call<'_>, name: &str, layout: RawLayout) -> Result<Raster, Problem> {
+    let inputs = &mut call.world.borrow_mut().inputs;
+    let raster = inputs.raster(name, layout).map_err(Problem::unreadable)?;
+    let limit = limits::RASTER_SAMPLES;
+    if inputs.raster_samples() > limit as u64 {
+        let message = format!("the recipe's rasters are past the limit of {limit} samples in all");
+        return Err(Problem::with("file", message).of_kind(ErrorKind::Limit));
     }
     Ok(raster)
 }

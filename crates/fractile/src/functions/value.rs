@@ -59,7 +59,7 @@ impl Value {
     pub(crate) fn tuple(items: Vec<Self>) -> Result<Self, Problem> {
         let weight = 1 + items.iter().map(Self::weight).sum::<usize>();
         if weight > 1 + limits::TUPLE_VALUES {
-            return Err(Problem::new(format!(
+            return Err(Problem::limit(format!(
                 "this holds more than the limit of {} values",
                 limits::TUPLE_VALUES
             )));

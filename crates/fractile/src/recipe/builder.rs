@@ -10,7 +10,7 @@ use super::syntax::{Expression, Name, Statement};
 use super::{Liveness, Param, Recipe, parser, uniform};
 use crate::data::diagnostic::{Fault, Span};
 use crate::data::suggest::{brief, did_you_mean_or_list};
-use crate::functions::{self, Value, World};
+use crate::functions::{self, LoadedInputs, Value, World};
 use crate::{Error, Inputs};
 
 /// The settings of a [`Recipe`], from [`Recipe::builder`].
@@ -18,22 +18,44 @@ use crate::{Error, Inputs};
 #[must_use]
 pub struct RecipeBuilder {
     text: Arc<str>,
-    name: String,
-    pub(super) world: World,
-    settings: Vec<(String, f64)>,
+    settings: Settings,
+    world: World,
     /// The params, by index, that are to be no constants.
     pub(super) open: Vec<(usize, Liveness)>,
 }
 
+/// What a recipe remembers of its builder, to be built again.
+#[derive(Clone, Debug)]
+pub(super) struct Settings {
+    name: String,
+    /// The params that have been set. The others follow their defaults, which may depend on these.
+    params: Vec<(String, f64)>,
+}
+
+impl Recipe {
+    /// A builder of this same world, in which the seed or some params can be changed.
+    ///
+    /// The files that this recipe has read are not read again, so this is the quick way to follow a
+    /// slider or to step through seeds. To read them afresh, give the builder its
+    /// [`inputs`](RecipeBuilder::inputs) again.
+    ///
+    /// ```
+    /// let world = fractile::Recipe::builder("param tall = 300; tall * perlin(400)").seed(7).build()?;
+    /// let taller = world.to_builder().param("tall", 900.0).build()?;
+    /// assert_eq!((taller.seed(), taller.output()?.range()), (7, Some((-900.0, 900.0))));
+    /// # Ok::<(), fractile::Error>(())
+    /// ```
+    pub fn to_builder(&self) -> RecipeBuilder {
+        let inputs = self.checked.world.inputs.for_rebuild();
+        let world = World { seed: self.seed(), inputs, ..World::default() };
+        RecipeBuilder { text: self.text.clone(), settings: self.settings.clone(), world, open: Vec::new() }
+    }
+}
+
 impl RecipeBuilder {
     pub(super) fn new(text: &str) -> Self {
-        Self {
-            text: text.into(),
-            name: "recipe".to_owned(),
-            world: World::default(),
-            settings: Vec::new(),
-            open: Vec::new(),
-        }
+        let settings = Settings { name: "recipe".to_owned(), params: Vec::new() };
+        Self { text: text.into(), settings, world: World::default(), open: Vec::new() }
     }
 
     /// Chooses the world. The default is 0.
@@ -44,19 +66,21 @@ impl RecipeBuilder {
 
     /// Gives a `param` another value than its default.
     pub fn param(mut self, name: impl Into<String>, value: f64) -> Self {
-        self.settings.push((name.into(), value));
+        let name = name.into();
+        self.settings.params.retain(|(earlier, _)| *earlier != name);
+        self.settings.params.push((name, value));
         self
     }
 
     /// Names the recipe in diagnostics, usually after its file.
     pub fn name(mut self, name: impl Into<String>) -> Self {
-        self.name = name.into();
+        self.settings.name = name.into();
         self
     }
 
     /// Supplies the files that the recipe names. Without this, it can name none.
     pub fn inputs(mut self, inputs: Arc<dyn Inputs>) -> Self {
-        self.world.inputs = Some(inputs);
+        self.world.inputs = LoadedInputs::new(inputs);
         self
     }
 
@@ -66,15 +90,15 @@ impl RecipeBuilder {
     /// [`Error::Recipe`] for a mistake in the text, a [limit](crate::limits) passed, or a param set
     /// outside its range; [`Error::Invalid`] for a param that the recipe does not have.
     pub fn build(self) -> Result<Recipe, Error> {
-        let Self { text, name, world, settings, open } = self;
+        let Self { text, world, settings, open } = self;
         super::check_length(&text)?;
-        let locate = |fault: Fault| Error::from(fault.locate(&name, &text, 0));
+        let locate = |fault: Fault| Error::from(fault.locate(&settings.name, &text, 0));
         let statements = parser::statements(&text).map_err(locate)?;
-        check_settings(&settings, &statements)?;
+        check_settings(&settings.params, &statements)?;
 
         let mut reader = Reader {
             checker: Checker::resume(Checked::new(world)),
-            settings: &settings,
+            settings: &settings.params,
             open: &open,
             params: Vec::new(),
             view: None,
@@ -82,7 +106,7 @@ impl RecipeBuilder {
         };
         reader.checker.scope.announced = statements.iter().filter_map(defined_name).collect();
         statements.into_iter().try_for_each(|statement| reader.read(statement)).map_err(locate)?;
-        let Reader { checker, params, view, output, .. } = reader;
+        let Reader { mut checker, params, view, output, .. } = reader;
         let empty =
             || Span::default().fault("the recipe defines nothing").hint("try `height = perlin(size: 100)`");
         let output = output.ok_or_else(empty).map_err(locate)?;
@@ -94,8 +118,13 @@ impl RecipeBuilder {
                 (free_name(&checker.scope.announced), words.join(" ").into())
             }
         };
+        let warnings =
+            checker.warnings.drain(..).map(|warning| warning.locate_warning(&settings.name, &text, 0));
+        let warnings = warnings.collect();
         Ok(Recipe {
             text,
+            settings,
+            warnings,
             checked: Arc::new(checker.finish()),
             params,
             view,
@@ -197,7 +226,7 @@ impl Reader<'_> {
         range: Option<&[Expression; 2]>,
     ) -> Result<(), Fault> {
         let default = self.constant(default)?;
-        let setting = self.settings.iter().rev().find(|(set, _)| **set == *name.text);
+        let setting = self.settings.iter().find(|(set, _)| **set == *name.text);
         let value = setting.map_or(default, |(_, value)| *value);
         let shown = brief(&name.text);
         if !value.is_finite() {

@@ -10,7 +10,7 @@ use crate::data::diagnostic::{Fault, Span};
 use crate::data::suggest::{brief, did_you_mean_or_list};
 use crate::functions::{self, Function, Parameter, Problem, Value, World};
 use crate::graph::{Builder, Graph};
-use crate::limits;
+use crate::{ErrorKind, limits};
 
 /// All that checking has found out. A finished recipe keeps it, to check expressions given later.
 #[derive(Clone, Debug)]
@@ -36,11 +36,13 @@ pub(super) struct Checker {
     pub(super) world: World,
     calls: Calls,
     depth: usize,
+    /// What calls have warned of since checking was resumed.
+    pub(super) warnings: Vec<Fault>,
 }
 
 impl Checker {
     pub(super) fn resume(Checked { graph, scope, world, calls }: Checked) -> Self {
-        Self { graph: Builder::new(graph), scope, world, calls, depth: 0 }
+        Self { graph: Builder::new(graph), scope, world, calls, depth: 0, warnings: Vec::new() }
     }
 
     pub(super) fn finish(self) -> Checked {
@@ -51,7 +53,7 @@ impl Checker {
         if self.depth == limits::INLINED_NESTING {
             let message =
                 format!("with every `fn` written out, this is nested more than {} deep", self.depth);
-            return Err(expression.span.fault(message));
+            return Err(expression.span.fault(message).of_kind(ErrorKind::Limit));
         }
         self.depth += 1;
         let value = self.value_of_form(expression, frame);
@@ -70,7 +72,7 @@ impl Checker {
             );
             let help =
                 "each `.at` and each call of a `fn` copies what it refers to, so nesting them multiplies";
-            return Err(span.fault(message).hint(help));
+            return Err(span.fault(message).of_kind(ErrorKind::Limit).hint(help));
         }
         Ok(())
     }
@@ -131,7 +133,10 @@ impl Checker {
             .map(|given| self.value(given[0], frame))
             .collect::<Result<_, _>>()?;
         let inner = Frame { visible, parameters: &function.parameters, arguments: &arguments };
-        self.value(&function.body, inner).map_err(|fault| Fault { called_at: Some(call.span), ..fault })
+        let earlier_warnings = self.warnings.len();
+        let value = self.value(&function.body, inner);
+        self.warnings[earlier_warnings..].iter_mut().for_each(|warning| warning.called_at = Some(call.span));
+        value.map_err(|fault| Fault { called_at: Some(call.span), ..fault })
     }
 
     fn member(&mut self, receiver: &Value, member: &Member, frame: Frame<'_>) -> Result<Value, Fault> {
@@ -141,7 +146,10 @@ impl Checker {
             let known: Vec<_> =
                 functions::members_of(receiver).map(|function| &function.name()[1..]).collect();
             let message = format!("there is no `.{}` on {}", brief(name), receiver.describe());
-            return Err(span.fault(message).help(did_you_mean_or_list(name, &known, "it has")));
+            return Err(span
+                .fault(message)
+                .of_kind(ErrorKind::UnknownName)
+                .help(did_you_mean_or_list(name, &known, "it has")));
         };
         if !member.has_brackets && !function.parameters().is_empty() {
             return Err(span
@@ -185,16 +193,28 @@ impl Checker {
         // Making a generator hashes a key for each of its layers, which dwarfs any other step.
         let is_generator = parameters.iter().any(|parameter| parameter.name() == "seed");
         self.charge(if is_generator { limits::CHECKING_WORK / limits::GENERATORS } else { 0 }, call.span)?;
-        let value = function.build(&self.graph, &mut self.world, receiver, &key.2).map_err(|problem| {
+        let at_its_argument = |problem: Problem| {
             let blamed = parameters
                 .iter()
                 .zip(&assigned)
                 .find(|(parameter, _)| Some(parameter.name()) == problem.argument);
             let span = blamed.and_then(|(_, given)| given.first()).map_or(call.span, |given| given.span);
             fault(problem, span)
-        });
+        };
+        let value = function.build(&self.graph, &mut self.world, receiver, &key.2).map_err(at_its_argument);
+        for warning in std::mem::take(&mut self.world.warnings) {
+            self.warn(at_its_argument(warning));
+        }
         self.charge(0, call.span)?;
         Ok(self.calls.entry(key).or_insert(value?).clone())
+    }
+
+    /// A call in the body of a `fn` is built each time that `fn` is called, and its warning is kept only once.
+    fn warn(&mut self, warning: Fault) {
+        let is_known = |known: &Fault| known.span == warning.span && known.message == warning.message;
+        if self.warnings.len() < limits::WARNINGS && !self.warnings.iter().any(is_known) {
+            self.warnings.push(warning);
+        }
     }
 
     fn argument(
@@ -228,7 +248,10 @@ impl Checker {
     pub(super) fn check_names(&self, function: &syntax::Function) -> Result<(), Fault> {
         let parameters = &function.parameters[..];
         if let Some(extra) = parameters.get(limits::FN_PARAMETERS) {
-            return Err(extra.span.fault(format!("a `fn` has at most {} parameters", limits::FN_PARAMETERS)));
+            return Err(extra
+                .span
+                .fault(format!("a `fn` has at most {} parameters", limits::FN_PARAMETERS))
+                .of_kind(ErrorKind::Limit));
         }
         for (index, name) in parameters.iter().enumerate() {
             if parameters[..index].iter().any(|earlier| earlier.text == name.text) {
@@ -251,5 +274,5 @@ impl Checker {
 }
 
 fn fault(problem: Problem, span: Span) -> Fault {
-    span.fault(problem.message).help(problem.help)
+    span.fault(problem.message).of_kind(problem.kind).help(problem.help)
 }

@@ -17,6 +17,7 @@ use fractile_fields::Point;
 use rustc_hash::FxHashSet;
 
 pub use builder::RecipeBuilder;
+use builder::Settings;
 use checker::{Checked, Checker};
 use scope::Frame;
 pub(crate) use uniform::Liveness;
@@ -24,7 +25,7 @@ pub(crate) use uniform::Liveness;
 use crate::data::diagnostic::Fault;
 use crate::functions::Value;
 use crate::graph::Builder;
-use crate::{Error, Field, FieldKind, View, limits};
+use crate::{Diagnostic, Error, Field, FieldKind, View, limits};
 
 /// A checked recipe: one world, with its seed and params fixed.
 ///
@@ -44,6 +45,8 @@ use crate::{Error, Field, FieldKind, View, limits};
 #[derive(Clone, Debug)]
 pub struct Recipe {
     text: Arc<str>,
+    settings: Settings,
+    warnings: Arc<[Diagnostic]>,
     checked: Arc<Checked>,
     params: Vec<Param>,
     view: Option<Value>,
@@ -97,6 +100,17 @@ impl Recipe {
         &self.params
     }
 
+    /// What is allowed in the text, but is probably not what its author meant. Show these to that author.
+    ///
+    /// ```
+    /// let world = fractile::Recipe::new("perlin(size: 100, hurst: 0.5)")?;
+    /// assert_eq!(world.warnings()[0].summary(), "`hurst` has no effect on noise of one octave");
+    /// # Ok::<(), fractile::Error>(())
+    /// ```
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
     /// The name and kind of each definition that can be sampled, in order. Params are left out.
     pub fn fields(&self) -> impl Iterator<Item = (&str, FieldKind)> {
         let params: FxHashSet<&str> = self.params.iter().map(|param| &*param.name).collect();
@@ -135,7 +149,11 @@ impl Recipe {
         let mut checker = Checker::resume(Checked::clone(&self.checked));
         let value =
             parser::expression(expression, base).and_then(|parsed| checker.value(&parsed, Frame::TOP));
-        Field::new(expression.trim(), &value.map_err(locate)?, checker.finish().graph)
+        let warnings =
+            checker.warnings.drain(..).map(|warning| warning.locate_warning("field", expression, base));
+        let warnings = warnings.collect();
+        Ok(Field::new(expression.trim(), &value.map_err(locate)?, checker.finish().graph)?
+            .with_warnings(warnings))
     }
 
     /// Whether the text has a `view`.

@@ -5,7 +5,7 @@ use super::lexer::{Kind, Token, tokens};
 use super::syntax::{Argument, Call, Expression, Form, Function, Member, Name, Statement};
 use crate::data::diagnostic::{Fault, Span};
 use crate::data::suggest::{brief, did_you_mean};
-use crate::limits;
+use crate::{ErrorKind, limits};
 
 const RESERVED: [&str; 8] = ["param", "view", "fn", "use", "version", "and", "or", "not"];
 
@@ -18,25 +18,39 @@ const MINUS: usize = 6;
 const POWER: usize = 7;
 
 pub(super) fn statements(text: &str) -> Result<Vec<Statement>, Fault> {
-    let mut parser = Parser::new(text, 0)?;
-    let mut statements = Vec::new();
-    parser.version()?;
-    loop {
-        while parser.take(";").is_some() {}
-        if parser.peek().kind == Kind::End {
-            return Ok(statements);
+    parse(text, 0, |parser| {
+        let mut statements = Vec::new();
+        parser.version()?;
+        loop {
+            while parser.take(";").is_some() {}
+            if parser.peek().kind == Kind::End {
+                return Ok(statements);
+            }
+            parser.indent = parser.peek().indent.unwrap_or(parser.indent);
+            statements.push(parser.statement()?);
+            parser.end_of_statement()?;
         }
-        parser.indent = parser.peek().indent.unwrap_or(parser.indent);
-        statements.push(parser.statement()?);
-        parser.end_of_statement()?;
-    }
+    })
 }
 
 /// One expression that is all of `text`, whose spans count from `base`.
 pub(super) fn expression(text: &str, base: usize) -> Result<Expression, Fault> {
-    let mut parser = Parser::new(text, base)?;
-    let expression = parser.expression(0)?;
-    if parser.peek().kind == Kind::End { Ok(expression) } else { Err(parser.unexpected("an operator")) }
+    parse(text, base, |parser| {
+        let expression = parser.expression(0)?;
+        if parser.peek().kind == Kind::End { Ok(expression) } else { Err(parser.unexpected("an operator")) }
+    })
+}
+
+/// Runs `read` on the tokens of `text`. Any fault that has no more particular kind is one of syntax.
+fn parse<T>(
+    text: &str,
+    base: usize,
+    read: impl FnOnce(&mut Parser<'_>) -> Result<T, Fault>,
+) -> Result<T, Fault> {
+    let parsed = Parser::new(text, base).and_then(|mut parser| read(&mut parser));
+    parsed.map_err(
+        |fault| if fault.kind == ErrorKind::Invalid { fault.of_kind(ErrorKind::Syntax) } else { fault },
+    )
 }
 
 struct Parser<'t> {
@@ -238,7 +252,12 @@ impl<'t> Parser<'t> {
     fn nested(&mut self, lowest_rank: usize) -> Result<Expression, Fault> {
         if self.nesting == limits::NESTING {
             let message = format!("expressions are nested more than {} deep", limits::NESTING);
-            return Err(self.peek().span.fault(message).hint("give the inner parts names of their own"));
+            return Err(self
+                .peek()
+                .span
+                .fault(message)
+                .of_kind(ErrorKind::Limit)
+                .hint("give the inner parts names of their own"));
         }
         self.nesting += 1;
         let expression = self.expression(lowest_rank);

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::habits;
 use super::syntax::{self, Name};
+use crate::ErrorKind;
 use crate::data::diagnostic::Fault;
 use crate::data::suggest::{brief, did_you_mean};
 use crate::functions::{self, Function, Value};
@@ -149,9 +150,13 @@ impl Scope {
         let text = brief(&name.text);
         if self.is_announced(name) {
             let help = "a name is defined above its first use, so nothing can refer to itself";
-            return name.span.fault(format!("`{text}` is used before it is defined")).hint(help);
+            return name
+                .span
+                .fault(format!("`{text}` is used before it is defined"))
+                .of_kind(ErrorKind::UnknownName)
+                .hint(help);
         }
         let help = advice.map(str::to_owned).or_else(|| did_you_mean(&name.text, known));
-        name.span.fault(format!("unknown {what} `{text}`")).help(help)
+        name.span.fault(format!("unknown {what} `{text}`")).of_kind(ErrorKind::UnknownName).help(help)
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fractile_fields::engine::{Context, Samples, Values};
 
-use super::{Param, Recipe, RecipeBuilder};
+use super::{Param, Recipe};
 use crate::Error;
 use crate::functions::Value;
 use crate::graph::{Builder, Input, Interval, Outputs, POSITION_INPUTS, Shared, Source};
@@ -20,9 +20,7 @@ pub(crate) enum Liveness {
 impl Recipe {
     /// The same recipe, in which the params of these indices are no constants.
     pub(crate) fn reopened(&self, live: &[usize], liveness: Liveness) -> Result<Self, Error> {
-        let mut builder = RecipeBuilder::new(&self.text).seed(self.seed());
-        builder.world.inputs.clone_from(&self.checked.world.inputs);
-        builder.world.rasters.clone_from(&self.checked.world.rasters);
+        let mut builder = self.to_builder();
         builder.open = live.iter().map(|&index| (index, liveness)).collect();
         self.params.iter().fold(builder, |builder, param| builder.param(&param.name, param.value)).build()
     }

@@ -1,6 +1,6 @@
-//! Zooming to a region. The tests of the command line also hold it to the polygons of GEOS.
+//! Placing grids and cameras. The tests of the command line also hold a zoom to a region to the polygons of GEOS.
 
-use fractile::{Error, Framing};
+use fractile::{Aim, Camera, Error, Framing};
 
 use crate::support::*;
 
@@ -92,4 +92,24 @@ fn what_cannot_be_fitted_is_refused_with_the_cause() {
     );
     placed.origin = Some([0.0; 3]);
     assert!(zoom("voronoi(9)", placed, [0.0; 2]).unwrap_err().to_string().contains("takes no `center`"));
+}
+
+#[test]
+fn a_setter_replaces_what_it_conflicts_with() {
+    let world = recipe("x");
+    let centred =
+        square().with_origin([9.0, 9.0]).with_step(7.0).with_center([10.0, 20.0, 3.0]).with_span(200.0);
+    let grid = centred.with_time(1.5).with_offset([4, 5, 0]).grid(&world).unwrap();
+    assert_eq!((grid.origin, grid.step, grid.time, grid.offset), ([-90.0, 120.0, 3.0], 2.0, 1.5, [4, 5, 0]));
+    let grid = centred.with_origin([1.0, 2.0]).with_step(0.5).grid(&world).unwrap();
+    assert_eq!((grid.origin, grid.step), ([1.0, 2.0, 0.0], 0.5));
+    assert_eq!(centred.with_span(99.0).with_inclusive(true).grid(&world).unwrap().step, 1.0);
+
+    let usual = Camera::new([0.0, -8.0, 6.0], [0.0; 3]);
+    let placed =
+        Aim::default().with_zoom(2.0).with_eye([1.0, 2.0, 3.0]).with_target([0.0, 2.0, 0.0]).with_fov(20.0);
+    let camera = placed.camera(usual).unwrap();
+    assert_eq!((camera.eye, camera.target, camera.fov), ([1.0, 2.0, 3.0], [0.0, 2.0, 0.0], 20.0));
+    let eye = placed.with_orbit(90.0, 0.0).with_zoom(2.0).camera(usual).unwrap().eye;
+    eye.into_iter().zip([5.0, 2.0, 0.0]).for_each(|(found, expected)| assert_near(found, expected, 1e-9));
 }

@@ -60,6 +60,7 @@ impl Inputs for Files {
                 [5, 5],
                 |column, row| if (column, row) == (2.0, 2.0) { f64::NAN } else { column + 1.0 },
             ),
+            "void.npy" => raster([2, 2], |_, _| f64::NAN),
             "dot.npy" => raster([1, 1], |_, _| 0.1),
             _ => return Err(format!("no file {name}").into()),
         })

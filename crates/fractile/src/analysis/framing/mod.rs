@@ -18,10 +18,9 @@ const PIXELS: f64 = 1024.0;
 /// use fractile::{Framing, Recipe};
 ///
 /// let world = Recipe::new("view(center: (100, 0), span: 64); x")?;
-/// let mut framing = Framing::new([32, 16, 1]);
+/// let framing = Framing::new([32, 16, 1]);
 /// assert_eq!(framing.grid(&world)?.origin, [68.0, 16.0, 0.0]);
-/// framing.step = Some(0.5);
-/// assert_eq!(framing.grid(&world)?.origin, [92.0, 4.0, 0.0]);
+/// assert_eq!(framing.with_step(0.5).grid(&world)?.origin, [92.0, 4.0, 0.0]);
 /// # Ok::<(), fractile::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -49,6 +48,48 @@ impl Framing {
     /// This many columns, rows and slices of the recipe's own view.
     pub fn new(size: [usize; 3]) -> Self {
         Self { size, ..Self::default() }
+    }
+
+    /// The same, with this middle, in place of any `origin`. Pass `[x, y]` or `[x, y, z]`.
+    #[must_use]
+    pub fn with_center(self, center: impl Into<Point>) -> Self {
+        Self { center: Some(position(center.into())), origin: None, ..self }
+    }
+
+    /// The same, with the sample at offset zero here, in place of any `center`.
+    #[must_use]
+    pub fn with_origin(self, origin: impl Into<Point>) -> Self {
+        Self { origin: Some(position(origin.into())), center: None, ..self }
+    }
+
+    /// The same, but this wide in world units, in place of any `step`.
+    #[must_use]
+    pub fn with_span(self, span: f64) -> Self {
+        Self { span: Some(span), step: None, ..self }
+    }
+
+    /// The same, with samples this far apart, in place of any `span`.
+    #[must_use]
+    pub fn with_step(self, step: f64) -> Self {
+        Self { step: Some(step), span: None, ..self }
+    }
+
+    /// The same, but starting at this column, row and slice.
+    #[must_use]
+    pub fn with_offset(self, offset: [i64; 3]) -> Self {
+        Self { offset, ..self }
+    }
+
+    /// The same, at this time.
+    #[must_use]
+    pub fn with_time(self, time: f64) -> Self {
+        Self { time, ..self }
+    }
+
+    /// The same, but both edges of the span are sampled if `inclusive`.
+    #[must_use]
+    pub fn with_inclusive(self, inclusive: bool) -> Self {
+        Self { inclusive, ..self }
     }
 
     /// The same, but centred on the region of `regions` that lies at `point`, at this `time`. Unless there is a `span`
@@ -152,6 +193,10 @@ impl Framing {
         };
         Err(Error::Invalid(problem.to_owned()))
     }
+}
+
+fn position(point: Point) -> [f64; 3] {
+    [point.x, point.y, point.z]
 }
 
 /// `number` to the decimal place of the third digit of `scale`, so that a user can type it.

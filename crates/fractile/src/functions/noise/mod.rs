@@ -8,6 +8,9 @@ use crate::functions::kernels::{as_points, fill_numbers, number_kernels};
 use crate::graph::{Input, Interval, Kernels, Outputs, Source};
 use crate::wgsl::{Arguments, Lattice, NoShader, Shader, ShaderOutput};
 
+const HURST: f64 = 1.0;
+const LACUNARITY: f64 = 2.0;
+
 const PARAMETERS: &[Parameter] = &[
     Parameter::new("size", Accepts::Positive, "The width of the coarsest cell: about one hill or one valley."),
     Parameter::new(
@@ -21,8 +24,8 @@ const PARAMETERS: &[Parameter] = &[
         Accepts::Constant(0.0, 4.0),
         "Smoothness: each octave is `lacunarity ^ -hurst` times as tall as the last. 1 is rolling, 0.5 is rugged.",
     )
-    .or(1.0),
-    Parameter::new("lacunarity", Accepts::Constant(1.0, 16.0), "How many times finer each octave is than the last.").or(2.0),
+    .or(HURST),
+    Parameter::new("lacunarity", Accepts::Constant(1.0, 16.0), "How many times finer each octave is than the last.").or(LACUNARITY),
     Parameter::new(
         "style",
         Accepts::Choice(&["plain", "ridged", "billow"]),
@@ -66,6 +69,9 @@ fn noise(call: &Call<'_>, builder: NoiseBuilder) -> Result<Value, Problem> {
     let (octaves, dims) = (call.detail("octaves"), call.whole("dims"));
     let builder = builder.seed(call.seed()).octaves(octaves).style(style).dims(dims);
     let noise = builder.hurst(call.constant("hurst")).lacunarity(call.constant("lacunarity")).build()?;
+    if octaves == Detail::Fixed(1) {
+        warn_of_idle_settings(call);
+    }
     call.offer_lattice_view(call.constant("size"));
     Ok(call.generate(NoiseSource {
         name: call.name(),
@@ -74,6 +80,16 @@ fn noise(call: &Call<'_>, builder: NoiseBuilder) -> Result<Value, Problem> {
         solid: dims == 3,
         auto: octaves == Detail::Auto,
     }))
+}
+
+/// `hurst` and `lacunarity` compare each octave with the one before it, so with only one they do nothing.
+fn warn_of_idle_settings(call: &Call<'_>) {
+    for (name, default) in [("hurst", HURST), ("lacunarity", LACUNARITY)] {
+        if call.constant(name) != default {
+            let problem = Problem::with(name, format!("`{name}` has no effect on noise of one octave"));
+            call.warn(problem.help("add finer detail with more octaves, as in `octaves: 5`".to_owned()));
+        }
+    }
 }
 
 /// The slots of the outputs: the value, and its derivatives along x, y and z.

@@ -9,7 +9,7 @@ use crate::data::suggest::{brief, did_you_mean_or_list};
 use crate::functions::{Accepts, Call, Function, Parameter, Problem, Receiver, Value};
 use crate::graph::{Interval, Lookup, Outputs, Shared};
 use crate::wgsl::{Arguments, NoShader, Shader, ShaderOutput, Template, vector};
-use crate::{Column, CoordinateColumns, SiteTable, limits};
+use crate::{Column, CoordinateColumns, ErrorKind, SiteTable, limits};
 
 const BOUNDS: Accepts = Accepts::Constants(&["x0", "y0", "x1", "y1"]);
 const COLUMN: Accepts = Accepts::Other("a column's name, or its number from 1");
@@ -55,7 +55,7 @@ pub(in crate::functions) const FUNCTIONS: &[Function] = &[
 #[derive(Debug)]
 pub(crate) struct Sites {
     pub(super) list: SiteList,
-    /// Only its columns are filled in.
+    /// The file that the sites come from. It is empty for scattered ones.
     pub(crate) table: Arc<SiteTable>,
     /// The box to look at.
     frame: [f64; 4],
@@ -85,7 +85,7 @@ fn count_sites(call: &Call<'_>, count: usize) -> Result<(), Problem> {
     let total = &mut call.world.borrow_mut().sites;
     *total += count;
     if *total > limits::SITES {
-        return Err(Problem::new(format!(
+        return Err(Problem::limit(format!(
             "the recipe's lists are past the limit of {} sites in all",
             limits::SITES
         )));
@@ -101,13 +101,12 @@ fn sites(call: &Call<'_>) -> Result<Value, Problem> {
         _ => Err(Problem::with(name, format!("`{name}` must be {}", COLUMN.describe()))),
     };
     let columns = CoordinateColumns { x: column("x")?, y: column("y")? };
-    let table = call.inputs().sites(call.text("file").unwrap_or_default(), &columns);
-    let SiteTable { x, y, velocity, columns } =
-        table.map_err(|error| Problem::with("file", error.to_string()))?;
+    let file = call.text("file").unwrap_or_default();
+    let table = call.world.borrow_mut().inputs.sites(file, &columns).map_err(Problem::unreadable)?;
+    let SiteTable { x, y, velocity, .. } = &*table;
     fractile_fields::Error::check_length("the y column", x.len(), y.len())?;
     count_sites(call, x.len())?;
 
-    let pairs = |first: Vec<f64>, second: Vec<f64>| first.into_iter().zip(second).map(<[f64; 2]>::from);
     let mut list = SiteList::new(pairs(x, y))?;
     let bounds = call.constants("bounds");
     if bounds.is_some_and(|[x0, y0, x1, y1]| x0 > x1 || y0 > y1) {
@@ -120,8 +119,11 @@ fn sites(call: &Call<'_>) -> Result<Value, Problem> {
     let [x0, y0, x1, y1] = list.bounds();
     let margin = Some((x1 - x0).max(y1 - y0) / 8.0).filter(|&margin| margin > 0.0).unwrap_or(1.0);
     let frame = bounds.unwrap_or([x0 - margin, y0 - margin, x1 + margin, y1 + margin]);
-    let table = Arc::new(SiteTable { columns, ..SiteTable::default() });
     Ok(Sites::value(list, table, frame))
+}
+
+fn pairs<'a>(first: &'a [f64], second: &'a [f64]) -> impl Iterator<Item = [f64; 2]> + 'a {
+    first.iter().zip(second).map(|(&first, &second)| [first, second])
 }
 
 fn scatter(call: &Call<'_>) -> Result<Value, Problem> {
@@ -138,7 +140,9 @@ fn column(call: &Call<'_>) -> Result<Value, Problem> {
     let column = table.column(name).ok_or_else(|| {
         let known: Vec<&str> = table.columns.iter().map(Column::name).collect();
         let help = did_you_mean_or_list(name, &known, "besides `.site_x` and `.site_y`, the columns are");
-        Problem::with("name", format!("the site list has no other column \"{}\"", brief(name))).help(help)
+        Problem::with("name", format!("the site list has no other column \"{}\"", brief(name)))
+            .of_kind(ErrorKind::UnknownName)
+            .help(help)
     })?;
     let row = Regions::at_level(regions, 0)?.identity(call.graph, Member::Id);
     if let Some(numbers) = column.numbers() {

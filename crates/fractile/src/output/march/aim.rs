@@ -9,9 +9,7 @@ use crate::Error;
 /// ```
 /// use fractile::{Aim, Camera};
 ///
-/// let mut aim = Aim::default();
-/// aim.zoom = Some(2.0);
-/// let nearer = aim.camera(Camera::new([0.0, -8.0, 6.0], [0.0; 3]))?;
+/// let nearer = Aim::default().with_zoom(2.0).camera(Camera::new([0.0, -8.0, 6.0], [0.0; 3]))?;
 /// assert!((nearer.distance() - 5.0).abs() < 1e-12);
 /// # Ok::<(), fractile::Error>(())
 /// ```
@@ -31,6 +29,36 @@ pub struct Aim {
 }
 
 impl Aim {
+    /// The same, with the camera here, in place of any `orbit` and `zoom`.
+    #[must_use]
+    pub fn with_eye(self, eye: [f64; 3]) -> Self {
+        Self { eye: Some(eye), orbit: None, zoom: None, ..self }
+    }
+
+    /// The same, with this in the middle of the picture.
+    #[must_use]
+    pub fn with_target(self, target: [f64; 3]) -> Self {
+        Self { target: Some(target), ..self }
+    }
+
+    /// The same, with this many degrees across the picture's shorter side.
+    #[must_use]
+    pub fn with_fov(self, fov: f64) -> Self {
+        Self { fov: Some(fov), ..self }
+    }
+
+    /// The same, seen from these degrees clockwise from north and above the target, in place of any `eye`.
+    #[must_use]
+    pub fn with_orbit(self, azimuth: f64, elevation: f64) -> Self {
+        Self { orbit: Some([azimuth, elevation]), eye: None, ..self }
+    }
+
+    /// The same, but this many times nearer to the target, in place of any `eye`.
+    #[must_use]
+    pub fn with_zoom(self, zoom: f64) -> Self {
+        Self { zoom: Some(zoom), eye: None, ..self }
+    }
+
     /// `usual`, changed by what is given.
     ///
     /// # Errors

@@ -165,7 +165,7 @@ fn average(
     let program = Program::compile(&builder.graph(), &[&bound[..], &extras].concat(), &averaged);
     let nesting = program.nesting().max(weigher.nesting()) + 1;
     if nesting > limits::BLEND_NESTING {
-        return Err(Problem::new(format!("blends are nested more than {} deep", limits::BLEND_NESTING)));
+        return Err(Problem::limit(format!("blends are nested more than {} deep", limits::BLEND_NESTING)));
     }
     let ranges = averaged.iter().map(|&node| builder.graph().range(node)).collect();
     let source = Shared::<dyn Source>(Arc::new(Blend { weigher, program, members, ranges, nesting }));
