@@ -1,4 +1,4 @@
-// The npm package gives the hashes that crates/fractile/tests/recipes/pinned.rs pins, of the same grids and files.
+// The npm package gives the hashes that crates/fractile/tests/recipes/pinned pins, of the same grids and files.
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -8,6 +8,8 @@ import { type Dtype, type GridOptions, Recipe } from "fractile";
 import { PNG } from "pngjs";
 
 import { ROOT } from "./playground";
+
+const PINS = join(ROOT, "crates/fractile/tests/recipes");
 
 type Height = (column: number, row: number) => number;
 
@@ -63,10 +65,10 @@ function hash(text: string) {
 
 for (const [file, recipeOf] of Object.entries({
   "pinned.txt": (text: string) => text,
-  "pinned_examples.txt": (name: string) => readFileSync(join(ROOT, "examples", `${name}.frac`), "utf8"),
+  "pinned_examples.txt": (name: string) => readFileSync(join(PINS, "pinned_examples", `${name}.frac`), "utf8"),
 })) {
   test(`wasm gives the hashes in ${file}`, () => {
-    const lines = readFileSync(join(ROOT, "crates/fractile/tests/recipes", file), "utf8")
+    const lines = readFileSync(join(PINS, file), "utf8")
       .trimEnd()
       .split("\n");
     const labels = lines.map((line) => line.slice(line.indexOf(" ") + 1));
