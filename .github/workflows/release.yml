@@ -18,11 +18,10 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # Each is built on its own kind of machine, so each is also run there. The oldest Linux gives the
-        # binary the oldest glibc.
+        # Each is built on its own kind of machine, so each is also run there.
         include:
-          - { runner: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
-          - { runner: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
+          - { runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
+          - { runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
           - { runner: macos-15-intel, target: x86_64-apple-darwin }
           - { runner: macos-15, target: aarch64-apple-darwin }
           - { runner: windows-2025, target: x86_64-pc-windows-msvc }
@@ -30,18 +29,23 @@ jobs:
     env:
       TARGET: ${{ matrix.target }}
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - uses: actions/setup-python@v6
         with:
           # The oldest that the abi3 wheel is for.
           python-version: "3.10"
-      - name: Build the command
-        # Apart from target/, where the Linux wheel's container leaves files of another owner and glibc.
+      - name: Build the command, and check the pinned samples
+        # The build goes to command/, since the Linux wheel's container leaves files of another owner in target/.
         run: |
-          rustup update stable --no-self-update
-          cargo +stable build --locked --release -p fractile-cli --target-dir command
-      - name: Check the pinned samples
-        run: "cargo +stable test --locked --release -p fractile --test recipes --target-dir command pinned::"
+          if [ "$RUNNER_OS" = Linux ]; then
+            # A program needs the glibc that it was built with, so this is built on an older system than the runner.
+            cargo=(docker run --rm --user "$(id -u)" --volume "$PWD:/source" --workdir /source rust:1-bullseye cargo)
+          else
+            rustup update stable --no-self-update
+            cargo=(cargo +stable)
+          fi
+          "${cargo[@]}" build --locked --release -p fractile-cli --target-dir command
+          "${cargo[@]}" test --locked --release -p fractile --test recipes --target-dir command pinned::
       - name: Build the wheel
         uses: PyO3/maturin-action@v1
         with:
@@ -66,7 +70,7 @@ jobs:
             cp command/release/fractile "$name"
             tar -czf "$name.tar.gz" "$name"
           fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: |
@@ -77,7 +81,7 @@ jobs:
   source:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - name: Check that the tag is the version
         if: github.ref_type == 'tag'
         run: test "$GITHUB_REF_NAME" = "v$(cargo pkgid -p fractile | sed 's/.*[#@]//')"
@@ -85,7 +89,7 @@ jobs:
         with:
           command: sdist
           args: --out dist
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: source
           path: dist/*.tar.gz
@@ -97,7 +101,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           path: artifacts
       - name: Draft the release
