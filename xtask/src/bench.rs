@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
-use crate::{python, tools, web};
+use crate::{paths, python, setup, web};
 
 /// `words` pick races by name. With none, all are run.
 pub(crate) fn run(shell: &Shell, words: &[String]) -> Result<()> {
@@ -16,7 +16,7 @@ pub(crate) fn run(shell: &Shell, words: &[String]) -> Result<()> {
         cmd!(shell, "cargo bench --locked --benches -- {words...}").run()?;
     }
     if wanted("png") {
-        let (python, fractile) = (tools::python(shell)?, tools::release(shell)?);
+        let (python, fractile) = (setup::python(shell)?, paths::release_command(shell)?);
         cmd!(shell, "{python} benches/png_render.py {fractile}").run()?;
     }
     if wanted("python") {
@@ -30,10 +30,8 @@ pub(crate) fn run(shell: &Shell, words: &[String]) -> Result<()> {
 
 /// Lints the peers. As on docs.rs, `FastNoise2` then only makes its bindings, and compiles no C++.
 pub(crate) fn lint_peers(shell: &Shell) -> Result<()> {
-    tools::require(shell, "clang and its library", &["clang", "libclang-dev"], || {
-        tools::are_on_path(&["clang"])
-    })?;
-    let target = tools::target_folder(shell);
+    setup::system_tools(shell, &[setup::CLANG])?;
+    let target = paths::target(shell);
     let clippy = cmd!(
         shell,
         "cargo clippy --locked --manifest-path benches/peers/Cargo.toml --target-dir {target} --all-features -- -D warnings"
@@ -42,14 +40,8 @@ pub(crate) fn lint_peers(shell: &Shell) -> Result<()> {
 }
 
 fn race(shell: &Shell, words: &[String]) -> Result<()> {
-    let are_ready = || tools::are_on_path(&["clang++", "cmake", "make"]);
-    tools::require(
-        shell,
-        "a C++ toolchain, for FastNoise2",
-        &["clang", "cmake", "libclang-dev", "make"],
-        are_ready,
-    )?;
-    let target = tools::target_folder(shell).join("peers");
+    setup::system_tools(shell, &[setup::CPP_TOOLCHAIN])?;
+    let target = paths::target(shell).join("peers");
     {
         // Its compiler flags are in that folder's configuration.
         let _inside = shell.push_dir("benches/peers");

@@ -1,10 +1,12 @@
 //! The workspace's chores, run as `cargo xtask CHORE`.
 
+mod api;
 mod bench;
 mod packages;
+mod paths;
 mod pins;
 mod python;
-mod tools;
+mod setup;
 mod web;
 
 use std::{panic, thread};
@@ -14,12 +16,14 @@ use xshell::{Shell, cmd};
 
 const USAGE: &str = "usage: cargo xtask CHORE
 
-  test        install what the tests need, then check format, lints, docs and all tests
+  test        run `setup`, then check format, lints, docs and all tests
+  setup       install what the tests need
   readers     only the tests in Python: of the package, and of our files in other people's readers; more words go to pytest
   browser     only the tests of the playground and the npm package; more words go to Playwright
   arm         only the pinned samples on 64-bit ARM, under QEMU
   packages    only the checks of the published crates, and of their dependencies' licences
-  pin         write the hashes of every function's and example's samples again
+  api         only the check that the released Rust API is unchanged; `--release` makes the present API the released one
+  pin         add hashes for new functions and examples; `--correct` also replaces the old ones that CHANGELOG.md names
   playground  build the playground, and serve it on localhost; more words go to `vite preview`
   site        build the playground into web/dist
   wasm        build the npm package in crates/fractile-wasm/package
@@ -27,15 +31,22 @@ const USAGE: &str = "usage: cargo xtask CHORE
   bench       run the benchmarks; more words pick races by name";
 
 fn main() -> Result<()> {
+    if std::env::var_os(api::AS_RUSTDOC).is_some() {
+        return api::run_rustdoc();
+    }
     let shell = shell_at_root()?;
     let words: Vec<String> = std::env::args().skip(1).collect();
     match words.split_first().map(|(chore, rest)| (chore.as_str(), rest)) {
         Some(("test", [])) => test(&shell),
+        Some(("setup", [])) => setup::all(&shell),
         Some(("readers", rest)) => readers(&shell, rest),
         Some(("browser", rest)) => web::test(&shell, rest),
         Some(("arm", [])) => pins::check_on_arm(&shell),
         Some(("packages", [])) => packages::check(&shell),
-        Some(("pin", [])) => pins::write(&shell),
+        Some(("api", [])) => api::check(&shell),
+        Some(("api", [flag])) if flag == "--release" => api::release(&shell),
+        Some(("pin", [])) => pins::add(&shell),
+        Some(("pin", [flag])) if flag == "--correct" => pins::correct(&shell),
         Some(("playground", rest)) => web::serve(&shell, rest),
         Some(("site", [])) => web::site(&shell),
         Some(("wasm", [])) => web::wasm(&shell),
@@ -52,7 +63,9 @@ fn shell_at_root() -> Result<Shell> {
 }
 
 fn test(shell: &Shell) -> Result<()> {
+    setup::all(shell)?;
     lint(shell)?;
+    api::check(shell)?;
     packages::check(shell)?;
     // Each side works on one core for minutes at a time.
     thread::scope(|scope| {
@@ -82,7 +95,6 @@ fn other_targets() -> Result<()> {
 }
 
 fn lint(shell: &Shell) -> Result<()> {
-    tools::rust_components(shell)?;
     cmd!(shell, "cargo fmt --all --check").run()?;
     cmd!(shell, "cargo fmt --check --manifest-path benches/peers/Cargo.toml").run()?;
     cmd!(shell, "cargo fmt --check --manifest-path fuzz/Cargo.toml").run()?;
@@ -98,15 +110,14 @@ fn lint(shell: &Shell) -> Result<()> {
 
 fn readers(shell: &Shell, words: &[String]) -> Result<()> {
     let python = python::with_package(shell, "dev")?;
-    let program = tools::fractile(shell)?;
-    tools::shader_tools(shell, &program)?;
-    tools::gdal(shell)?;
+    let program = paths::debug_command(shell)?;
+    setup::system_tools(shell, &[setup::GDAL, setup::GLSLANG, setup::GPU_DRIVER])?;
     let pytest = cmd!(shell, "{python} -m pytest -q tests {words...}").env("FRACTILE", program);
-    Ok(pytest.env("NODE_PATH", tools::node_modules(shell)?).run()?)
+    Ok(pytest.env("NODE_PATH", setup::gltf_validator(shell)?).run()?)
 }
 
 fn docs(shell: &Shell) -> Result<()> {
-    let fractile = tools::release(shell)?;
+    let fractile = paths::release_command(shell)?;
     shell.write_file("docs/functions.md", cmd!(shell, "{fractile} functions --markdown").read()? + "\n")?;
     for line in shell.read_file("docs/pictures/commands.txt")?.lines().filter(|line| !line.starts_with('#')) {
         cmd!(shell, "{fractile}").args(line.split_whitespace()).run()?;

@@ -5,21 +5,21 @@ use std::fmt::Write;
 use anyhow::{Context, Result, ensure};
 use xshell::{Shell, cmd};
 
-use crate::tools;
+use crate::{paths, setup};
 
-const PUBLISHED: [&str; 6] =
+pub(crate) const PUBLISHED: [&str; 6] =
     ["fractile", "fractile-cli", "fractile-examples", "fractile-fields", "fractile-formats", "fractile-gpu"];
 
 /// `cargo package` would compile each crate and all its dependencies afresh. This checks the unpacked crates
 /// together, in the workspace's target folder, where the dependencies have been checked already.
 pub(crate) fn check(shell: &Shell) -> Result<()> {
-    let deny = tools::cargo_deny(shell)?;
+    let deny = setup::cargo_deny(shell)?;
     cmd!(shell, "{deny} --locked --workspace --all-features check licenses sources").run()?;
 
     let chosen = PUBLISHED.iter().flat_map(|name| ["-p", name]);
     cmd!(shell, "cargo package --quiet --locked --allow-dirty --no-verify {chosen...}").run()?;
 
-    let target = tools::target_folder(shell);
+    let target = paths::target(shell);
     let home = target.join("package").join("unpacked");
     shell.remove_path(&home)?;
     shell.create_dir(&home)?;
@@ -30,7 +30,7 @@ pub(crate) fn check(shell: &Shell) -> Result<()> {
         // Packages have one fixed time stamp, which cargo would take for no change.
         cmd!(shell, "tar -xzmf {target}/package/{folder}.crate -C {home}").quiet().run()?;
         ensure!(home.join(&folder).join("README.md").exists(), "{name} has no README.md");
-        for licence in tools::LICENCES {
+        for licence in paths::LICENCES {
             let packed = shell.read_file(home.join(&folder).join(licence)).ok();
             ensure!(packed == Some(shell.read_file(licence)?), "{name} needs a copy of the root's {licence}");
         }

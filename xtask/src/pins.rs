@@ -3,16 +3,20 @@
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
-use crate::tools;
+use crate::paths;
+use crate::setup::{self, ARM_TARGET};
 
-const ARM: &str = "aarch64-unknown-linux-gnu";
+/// Adds a pin for each function's example, and each example recipe, that has none. It changes no old line.
+pub(crate) fn add(shell: &Shell) -> Result<()> {
+    Ok(cmd!(shell, "cargo test --locked --test recipes pinned::").env("FRACTILE_PIN", "add").run()?)
+}
 
-pub(crate) fn write(shell: &Shell) -> Result<()> {
-    Ok(cmd!(shell, "cargo test --locked --test recipes pinned::").env("FRACTILE_PIN", "1").run()?)
+/// As [`add`], and also replaces each wrong hash that CHANGELOG.md names.
+pub(crate) fn correct(shell: &Shell) -> Result<()> {
+    Ok(cmd!(shell, "cargo test --locked --test recipes pinned::").env("FRACTILE_PIN", "correct").run()?)
 }
 
 pub(crate) fn check_on_arm(shell: &Shell) -> Result<()> {
-    const PACKAGES: [&str; 3] = ["gcc-aarch64-linux-gnu", "libc6-dev-arm64-cross", "qemu-user"];
     if cfg!(target_arch = "aarch64") {
         return Ok(cmd!(shell, "cargo test --locked --test recipes pinned::").run()?);
     }
@@ -22,13 +26,12 @@ pub(crate) fn check_on_arm(shell: &Shell) -> Result<()> {
         );
         return Ok(());
     }
-    let are_ready = || tools::are_on_path(&["aarch64-linux-gnu-gcc", "qemu-aarch64"]);
-    tools::require(shell, "a linker and an emulator for 64-bit ARM", &PACKAGES, are_ready)?;
+    setup::system_tools(shell, &[setup::ARM_EMULATOR])?;
     let (folder, _path) =
-        (tools::cross_folder(shell), shell.push_env("PATH", tools::path_with_rust_for(shell, ARM)?));
+        (paths::cross(shell), shell.push_env("PATH", setup::path_with_rust_for(shell, ARM_TARGET)?));
     cmd!(
         shell,
-        "cargo test --locked -p fractile --test recipes --target {ARM} --target-dir {folder} pinned::"
+        "cargo test --locked -p fractile --test recipes --target {ARM_TARGET} --target-dir {folder} pinned::"
     )
     .env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", "aarch64-linux-gnu-gcc")
     .env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER", "qemu-aarch64 -L /usr/aarch64-linux-gnu")

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
 
-use crate::tools;
+use crate::{paths, setup};
 
 const CRATE: &str = "crates/fractile-python";
 
 /// The tests' Python, with a wheel of this cargo profile installed.
 pub(crate) fn with_package(shell: &Shell, profile: &str) -> Result<PathBuf> {
-    let (python, wheels) = (tools::python(shell)?, tools::target_folder(shell).join("tools/wheels"));
+    let (python, wheels) = (setup::python(shell)?, paths::tools(shell).join("wheels"));
     shell.remove_path(&wheels)?;
     cmd!(
         shell,
@@ -29,7 +29,7 @@ pub(crate) fn with_package(shell: &Shell, profile: &str) -> Result<PathBuf> {
 
 /// Format and lints of all Python, and types of the package's source.
 pub(crate) fn lint(shell: &Shell) -> Result<()> {
-    let python = tools::python(shell)?;
+    let python = setup::python(shell)?;
     cmd!(shell, "{python} -m ruff check tests benches {CRATE}").run()?;
     cmd!(shell, "{python} -m ruff format --check tests benches {CRATE}").run()?;
     Ok(cmd!(shell, "{python} -m mypy").run()?)
@@ -38,6 +38,6 @@ pub(crate) fn lint(shell: &Shell) -> Result<()> {
 pub(crate) fn bench(shell: &Shell) -> Result<()> {
     let python = with_package(shell, "release")?;
     cmd!(shell, "cargo build --locked --release -p fractile-python --example rust_call").run()?;
-    let rust_call = tools::target_folder(shell).join("release/examples/rust_call");
+    let rust_call = paths::target(shell).join("release/examples/rust_call");
     Ok(cmd!(shell, "{python} {CRATE}/benches/overhead.py {rust_call}").run()?)
 }
