@@ -101,12 +101,20 @@ impl Wrap {
     /// `position` moved by whole periods into `0..=length`. The remainder of two floats is exact, so
     /// positions a period apart meet here, before any rounding can tell them apart.
     #[inline(always)]
-    pub(crate) fn reduce<S: Simd>(self, simd: S, position: F64s<S>) -> F64s<S> {
+    pub(crate) fn reduce<S: Simd>(self, _: S, position: F64s<S>) -> F64s<S> {
         let mut rest = position;
         if position.abs().simd_lt(self.length).any_false() {
-            rest = F64s::<S>::from_fn(simd, |lane| position[lane] % self.length);
+            let mut remainders = position;
+            self.take_remainders(remainders.as_mut_slice());
+            rest = remainders;
         }
         rest.simd_lt(0.0).select(rest + self.length, rest + 0.0)
+    }
+
+    /// No instruction set has a remainder on lanes, so all of them share this loop.
+    #[inline(never)]
+    fn take_remainders(self, positions: &mut [f64]) {
+        positions.iter_mut().for_each(|position| *position %= self.length);
     }
 }
 

@@ -58,6 +58,8 @@ impl fmt::Display for SimdLevel {
 /// so it would gain little over scalar code for a fifth copy of every kernel.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Backend {
+    /// WebAssembly chooses its instruction set when it is built, so with SIMD it has no use for this.
+    #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
     Scalar(Fallback),
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     Sse4(fearless_simd::Sse4_2),
@@ -77,6 +79,7 @@ static STEPS_BELOW_FASTEST: AtomicUsize = AtomicUsize::new(0);
 
 static BACKENDS: LazyLock<Vec<(&'static str, Backend)>> = LazyLock::new(|| {
     let candidates = [
+        #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
         ("scalar", Some(Backend::Scalar(scalar()))),
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         ("sse4.2", Level::new().as_sse4_2().map(Backend::Sse4)),
@@ -107,6 +110,37 @@ pub(crate) fn scalar() -> Fallback {
     Fallback::new()
 }
 
+/// Whether kernels for `S` get their optional fast paths. Test it in a `const` block, so that the
+/// compiler never sees the paths that are left out.
+///
+/// An x86 build holds four copies of every kernel, and almost every processor runs the one for AVX2 or
+/// for AVX-512. The two narrow copies therefore keep only the general paths, which give the same bits.
+/// Unit tests keep every path, because ARM and WebAssembly run them on four lanes.
+pub(crate) const fn has_fast_paths<S: Simd>() -> bool {
+    U32s::<S>::LEN > 4 || cfg!(any(test, not(any(target_arch = "x86", target_arch = "x86_64"))))
+}
+
+/// Runs `body` as a function of its own, with the instruction set of `simd`.
+///
+/// The compiler's time grows faster than a function's size, and a kernel is otherwise inlined whole into
+/// each of its callers. A generic function that only calls this is compiled once for each instruction
+/// set, however many kernels use it.
+#[inline(never)]
+pub(crate) fn outlined<S: Simd, R>(simd: S, body: impl FnOnce() -> R) -> R {
+    simd.vectorize(body)
+}
+
+/// Calls [`outlined`] with `$body` as its closure, which must be inlined to get the instruction set.
+macro_rules! outline {
+    ($simd:expr, $body:expr) => {
+        $crate::simd::outlined(
+            $simd,
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
+
 /// Compiles `$body` for each instruction set, bound to `$simd`, and runs the active one, or the one
 /// that it is `in`.
 macro_rules! dispatch {
@@ -115,7 +149,8 @@ macro_rules! dispatch {
     };
     ($simd:ident in $backend:expr => $body:expr) => {
         match $backend {
-            $crate::simd::Backend::Scalar($simd) => dispatch!(@enter $simd, $body),
+            #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+            $crate::simd::Backend::Scalar($simd) => outline!($simd, $body),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             $crate::simd::Backend::Sse4($simd) => dispatch!(@enter $simd, $body),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
@@ -154,8 +189,13 @@ fn padded<T: Copy + Default>(values: &[T]) -> [T; MAX_LANES] {
 pub(crate) fn store<S: Simd, V: SimdBase<S>>(lanes: V, out: &mut [V::Element]) {
     match out.get_mut(..V::LEN) {
         Some(whole) => lanes.store_slice(whole),
-        None => out.copy_from_slice(&lanes.to_array().as_ref()[..out.len()]),
+        None => store_part(lanes.to_array().as_ref(), out),
     }
+}
+
+#[inline(never)]
+fn store_part<T: Copy>(lanes: &[T], out: &mut [T]) {
+    out.copy_from_slice(&lanes[..out.len()]);
 }
 
 /// As many f64 values as there are 32-bit lanes, in two vectors. Short slices are padded as by [`load`].

@@ -31,8 +31,11 @@ pub(super) const MAX_GROUP: usize = ABREAST * MAX_LANES / 2;
 /// Sizes that a batch may record, unless a single group needs more.
 const HISTORY: usize = 1 << 22;
 
-/// One number for each sample, then spare slots that fill the last group.
-pub(super) type Plane = [f64; SAMPLES + MAX_GROUP];
+/// The first of the slots where a group's orbits are put side by side, if they do not lie so already.
+pub(super) const STAGE: usize = SAMPLES + MAX_GROUP;
+
+/// One number for each sample, then spare slots that fill the last group, and then the [`STAGE`].
+pub(super) type Plane = [f64; STAGE + MAX_GROUP];
 
 /// Each slot's own number.
 pub(super) static NUMBERS: [u16; SAMPLES + MAX_GROUP] = {
@@ -131,6 +134,23 @@ impl Batch {
     }
 }
 
+/// The slot that a vector starts at: `first`, or a spare one if that is past the `len` of the batch.
+#[inline(always)]
+pub(super) fn slot_within(first: usize, len: usize) -> usize {
+    if first < len { first } else { SAMPLES }
+}
+
+/// The vector in the slots from `first` on.
+#[inline(always)]
+pub(super) fn read<S: Simd>(simd: S, plane: &Plane, first: usize) -> F64s<S> {
+    F64s::<S>::from_slice(simd, &plane[first..first + F64s::<S>::LEN])
+}
+
+#[inline(always)]
+pub(super) fn write<S: Simd>(plane: &mut Plane, first: usize, lanes: F64s<S>) {
+    lanes.store_slice(&mut plane[first..first + F64s::<S>::LEN]);
+}
+
 /// The slots of a [`Plane`] that one vector holds.
 #[derive(Clone, Copy)]
 pub(super) enum Slots<'a> {
@@ -139,12 +159,6 @@ pub(super) enum Slots<'a> {
 }
 
 impl<'a> Slots<'a> {
-    /// Those from `first` on, or spare ones if that is past the `len` of the batch.
-    #[inline(always)]
-    pub(super) fn within(first: usize, len: usize) -> Self {
-        Self::From(if first < len { first } else { SAMPLES })
-    }
-
     /// Those of vector `index` of a group, whose samples rise.
     #[inline(always)]
     pub(super) fn of<S: Simd>(group: &'a [u16], index: usize) -> Self {
@@ -156,7 +170,7 @@ impl<'a> Slots<'a> {
     #[inline(always)]
     pub(super) fn get<S: Simd>(self, simd: S, plane: &Plane) -> F64s<S> {
         match self {
-            Self::From(first) => F64s::<S>::from_slice(simd, &plane[first..][..F64s::<S>::LEN]),
+            Self::From(first) => read(simd, plane, first),
             Self::Listed(listed) => F64s::<S>::from_fn(
                 simd,
                 #[inline(always)]
@@ -168,7 +182,7 @@ impl<'a> Slots<'a> {
     #[inline(always)]
     pub(super) fn set<S: Simd>(self, plane: &mut Plane, lanes: F64s<S>) {
         match self {
-            Self::From(first) => lanes.store_slice(&mut plane[first..][..F64s::<S>::LEN]),
+            Self::From(first) => write::<S>(plane, first, lanes),
             Self::Listed(listed) => {
                 for lane in 0..F64s::<S>::LEN {
                     plane[usize::from(listed[lane])] = lanes[lane];

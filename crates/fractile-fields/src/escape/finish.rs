@@ -4,7 +4,7 @@ use std::f64::consts::LOG2_E;
 
 use fearless_simd::prelude::*;
 
-use super::batch::{ABREAST, Batch, Slots, abreast};
+use super::batch::{ABREAST, Batch, abreast, read, slot_within};
 use super::orbit::{Formula, Orbit};
 use super::{EscapeSet, Family, SetPlanes};
 use crate::math::{exp2, expm1, limit, log, log2, sinh, splat};
@@ -32,8 +32,8 @@ pub(super) fn fly<F: Formula>(set: &EscapeSet, batch: &mut Batch, last: u32) {
 fn fly_lanes<S: Simd, F: Formula>(simd: S, set: &EscapeSet, batch: &mut Batch, last: f64) {
     let (lanes, bound) = (F64s::<S>::LEN, set.radius * set.radius);
     for first in (0..batch.len).step_by(ABREAST * lanes) {
-        let slots = abreast!(index => Slots::within(first + index * lanes, batch.len));
-        let mut orbits = abreast!(index => Orbit::get::<F, true>(simd, set, &batch.orbits, slots[index]));
+        let slots = abreast!(index => slot_within(first + index * lanes, batch.len));
+        let mut orbits = abreast!(index => Orbit::load::<F, true>(simd, set, &batch.orbits, slots[index]));
         loop {
             let mut any = Mask64s::<S>::splat(simd, false);
             let moving = abreast!(index => {
@@ -47,7 +47,7 @@ fn fly_lanes<S: Simd, F: Formula>(simd: S, set: &EscapeSet, batch: &mut Batch, l
             }
             abreast!(index => orbits[index].step::<F, true>(set, moving[index]));
         }
-        abreast!(index => orbits[index].set::<F, true>(&mut batch.orbits, slots[index]));
+        abreast!(index => orbits[index].store::<F, true>(&mut batch.orbits, slots[index]));
     }
 }
 
@@ -68,19 +68,19 @@ struct End<S: Simd> {
 
 impl<S: Simd> End<S> {
     #[inline(always)]
-    fn get(simd: S, set: &EscapeSet, batch: &Batch, slots: Slots<'_>) -> Self {
+    fn get(simd: S, set: &EscapeSet, batch: &Batch, first: usize) -> Self {
         let orbits = &batch.orbits;
-        let (re, im) = (slots.get(simd, &orbits.z[0]), slots.get(simd, &orbits.z[1]));
-        let (mut imaginary, mut slope) = (im * im, slots.get(simd, &orbits.slope[0]));
+        let (re, im) = (read(simd, &orbits.z[0], first), read(simd, &orbits.z[1], first));
+        let (mut imaginary, mut slope) = (im * im, read(simd, &orbits.slope[0], first));
         match set.family {
             Family::Julia => {}
-            Family::Quaternion => imaginary += slots.get(simd, &orbits.z[2]),
+            Family::Quaternion => imaginary += read(simd, &orbits.z[2], first),
             Family::Mandelbrot => {
-                let other = slots.get(simd, &orbits.slope[1]);
+                let other = read(simd, &orbits.slope[1], first);
                 slope = slope * slope + other * other;
             }
         }
-        let (size, steps) = (re * re + imaginary, slots.get(simd, &orbits.steps));
+        let (size, steps) = (re * re + imaginary, read(simd, &orbits.steps, first));
         Self { size, slope, steps, escaped: size.simd_gt(set.radius * set.radius) }
     }
 
@@ -114,7 +114,7 @@ pub(super) fn koebe(set: &EscapeSet, batch: &Batch, out: &mut [f64]) {
 fn koebe_lanes<S: Simd>(simd: S, set: &EscapeSet, batch: &Batch, out: &mut [f64]) {
     let (lanes, log_radius) = (F64s::<S>::LEN, log(simd, splat(simd, set.radius)));
     for (first, out) in (0..).step_by(lanes).zip(out.chunks_mut(lanes)) {
-        let end = End::get(simd, set, batch, Slots::From(first));
+        let end = End::get(simd, set, batch, first);
         let mut bound = splat(simd, 0.0);
         if end.escaped.any_true() {
             let left = halvings(simd, set, splat(simd, set.iterations.into()) - end.steps);
@@ -143,12 +143,12 @@ fn members_lanes<S: Simd>(simd: S, set: &EscapeSet, batch: &Batch, out: &mut Set
     let [_, estimate, upper, potential, escape, inside, trap, _] = out;
     let needs_log = estimate.is_some() || upper.is_some() || potential.is_some() || escape.is_some();
     for first in (0..batch.len).step_by(F64s::<S>::LEN) {
-        let end = End::get(simd, set, batch, Slots::From(first));
+        let end = End::get(simd, set, batch, first);
         if let Some(out) = inside {
             store(end.choose(simd, splat(simd, 0.0), 1.0), &mut out[first..]);
         }
         if let Some(out) = trap {
-            let least = Slots::From(first).get(simd, &batch.orbits.least);
+            let least = read(simd, &batch.orbits.least, first);
             let least = least.simd_lt(end.size).select(least, end.size);
             store(or_nan(simd, end.size, least.sqrt()), &mut out[first..]);
         }

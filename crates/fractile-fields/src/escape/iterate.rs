@@ -5,7 +5,9 @@
 
 use fearless_simd::prelude::*;
 
-use super::batch::{ABREAST, Batch, Leg, MAX_GROUP, NUMBERS, Slots, abreast};
+use super::batch::{
+    ABREAST, Batch, Leg, MAX_GROUP, NUMBERS, Orbits, Plane, STAGE, Slots, abreast, read, write,
+};
 use super::orbit::{Formula, Orbit};
 use super::{EscapeSet, Family};
 use crate::math::splat;
@@ -42,9 +44,9 @@ fn start_lanes<S: Simd, F: Formula>(
     // Squaring and adding c maps the disc of this radius into itself. It is NaN if |c| > 1/4.
     let haven = 0.5 + (0.25 - MARGIN - (set.radius - 1.0) * set.radius).sqrt();
     for first in (0..batch.len).step_by(F64s::<S>::LEN) {
-        let (x, y, slots) = (at[0].load(simd, first), at[1].load(simd, first), Slots::From(first));
+        let (x, y) = (at[0].load(simd, first), at[1].load(simd, first));
         let mut z = [x, y, zero];
-        if F::FAMILY == Family::Quaternion {
+        if const { matches!(F::FAMILY, Family::Quaternion) } {
             let ([i, j, k], [u, v, w]) = ([y, at[2].load(simd, first), splat(simd, set.w)], set.axis);
             let along = i * u + j * v + k * w;
             let [i, j, k] = [i - along * u, j - along * v, k - along * w];
@@ -52,17 +54,18 @@ fn start_lanes<S: Simd, F: Formula>(
         }
         let (slope, least) = ([splat(simd, 1.0), zero], splat(simd, f64::INFINITY));
         let orbit = Orbit::<S> { z, c: [x, y], slope, least, steps: zero };
-        orbit.set::<F, true>(&mut batch.orbits, slots);
+        orbit.store::<F, true>(&mut batch.orbits, first);
 
         let mut open = orbit.size::<F>().simd_le(set.radius * set.radius);
-        if F::FAMILY == Family::Mandelbrot {
-            slots.set::<S>(&mut batch.orbits.c[0], x);
-            slots.set::<S>(&mut batch.orbits.c[1], y);
+        if const { F::IS_MANDELBROT } {
+            write::<S>(&mut batch.orbits.c[0], first, x);
+            write::<S>(&mut batch.orbits.c[1], first, y);
         }
-        if F::SQUARES && !traced {
-            open &= match F::FAMILY {
-                Family::Mandelbrot => !in_cardioid_or_bulb::<S>(x, y),
-                Family::Julia | Family::Quaternion => !orbit.size::<F>().simd_lt(haven * haven),
+        if const { F::SQUARES } && !traced {
+            open &= if const { F::IS_MANDELBROT } {
+                !in_cardioid_or_bulb::<S>(x, y)
+            } else {
+                !orbit.size::<F>().simd_lt(haven * haven)
             };
         }
         let present = u64::MAX >> (64 - F64s::<S>::LEN.min(batch.len - first));
@@ -96,6 +99,9 @@ pub(super) fn escape<F: Formula, const DETAILED: bool>(set: &EscapeSet, batch: &
             is_last: done == set.iterations,
             compares: checkpoint > 0,
             saves: done >= 2 * checkpoint,
+            z_parts: F::PARTS,
+            is_mandelbrot: F::IS_MANDELBROT,
+            is_detailed: DETAILED,
         };
         batch.pad_open();
         dispatch!(simd in batch.backend => round.run::<_, F, DETAILED>(simd, set, batch));
@@ -112,6 +118,10 @@ struct Round {
     /// Whether there is a checkpoint, and whether this round ends at a new one (Brent 1980).
     compares: bool,
     saves: bool,
+    /// These repeat the formula's constants, for the code that all formulas share.
+    z_parts: usize,
+    is_mandelbrot: bool,
+    is_detailed: bool,
 }
 
 impl Round {
@@ -126,9 +136,9 @@ impl Round {
             if batch.history.len() < end {
                 batch.history.resize(end, 0.0);
             }
-            let slots = abreast!(index => Slots::of::<S>(&samples, index));
+            let slots = self.gather(simd, &samples, &mut batch.orbits);
             let mut orbits =
-                abreast!(index => Orbit::get::<F, DETAILED>(simd, set, &batch.orbits, slots[index]));
+                abreast!(index => Orbit::load::<F, DETAILED>(simd, set, &batch.orbits, slots[index]));
 
             let mut steps = 0;
             for sizes in batch.history[batch.history_len..end].chunks_exact_mut(ABREAST * lanes) {
@@ -136,8 +146,9 @@ impl Round {
                 abreast!(index => {
                     let size = orbits[index].size::<F>();
                     size.store_slice(&mut sizes[index * lanes..][..lanes]);
-                    any |= size.simd_le(bound);
-                    orbits[index].step::<F, DETAILED>(set, size.simd_le(bound));
+                    let moving = size.simd_le(bound);
+                    any |= moving;
+                    orbits[index].step::<F, DETAILED>(set, moving);
                 });
                 if !any.any_true() {
                     break;
@@ -149,28 +160,88 @@ impl Round {
                 batch.history_len += steps * ABREAST * lanes;
             }
 
-            abreast!(index => {
-                orbits[index].set::<F, DETAILED>(&mut batch.orbits, slots[index]);
-                let open = orbits[index].size::<F>().simd_le(bound);
-                if !self.is_last && open.any_true() {
-                    let open = open & self.has_moved::<S, F>(simd, orbits[index].z, batch, slots[index]);
-                    batch.keep_open::<S>(&samples[index * lanes..][..lanes], open.to_bitmask());
-                }
+            let open = abreast!(index => {
+                orbits[index].store::<F, DETAILED>(&mut batch.orbits, slots[index]);
+                orbits[index].size::<F>().simd_le(bound).to_bitmask()
             });
+            self.scatter(simd, &samples, open, batch);
         }
     }
 
+    /// Returns the first slot of each vector of a group. The orbits of a vector whose `samples` are not
+    /// consecutive are copied to the [`STAGE`]. That takes much code, so all formulas share it.
+    #[inline(always)]
+    fn gather<S: Simd>(&self, simd: S, samples: &[u16; MAX_GROUP], orbits: &mut Orbits) -> [usize; ABREAST] {
+        outline!(simd, {
+            let mut firsts = [0; ABREAST];
+            for (index, first) in firsts.iter_mut().enumerate() {
+                let slots = Slots::of::<S>(samples, index);
+                let stage = STAGE + index * F64s::<S>::LEN;
+                *first = if let Slots::From(first) = slots { first } else { stage };
+                if *first == stage {
+                    self.for_each_changing_plane(
+                        orbits,
+                        #[inline(always)]
+                        |plane| write::<S>(plane, stage, slots.get(simd, plane)),
+                    );
+                    if self.is_mandelbrot {
+                        for plane in &mut orbits.c {
+                            write::<S>(plane, stage, slots.get(simd, plane));
+                        }
+                    }
+                }
+            }
+            firsts
+        })
+    }
+
+    /// Undoes [`Self::gather`], and lists the samples that go on to the next round. For each vector, `open`
+    /// has a bit for each orbit that is still within the escape radius.
+    #[inline(always)]
+    fn scatter<S: Simd>(&self, simd: S, samples: &[u16; MAX_GROUP], open: [u64; ABREAST], batch: &mut Batch) {
+        outline!(simd, {
+            let lanes = F64s::<S>::LEN;
+            for (index, &open) in open.iter().enumerate() {
+                let slots = Slots::of::<S>(samples, index);
+                let stage = STAGE + index * lanes;
+                let first = if let Slots::From(first) = slots { first } else { stage };
+                if first == stage {
+                    self.for_each_changing_plane(
+                        &mut batch.orbits,
+                        #[inline(always)]
+                        |plane| slots.set::<S>(plane, read(simd, plane, stage)),
+                    );
+                }
+                if !self.is_last && open != 0 {
+                    let moved = self.has_moved(simd, first, batch, slots).to_bitmask();
+                    batch.keep_open::<S>(&samples[index * lanes..][..lanes], open & moved);
+                }
+            }
+        });
+    }
+
+    /// Visits the planes that [`Orbit::store`] writes.
+    #[inline(always)]
+    fn for_each_changing_plane(&self, orbits: &mut Orbits, visit: impl Fn(&mut Plane)) {
+        visit(&mut orbits.steps);
+        for plane in &mut orbits.z[..self.z_parts] {
+            visit(plane);
+        }
+        if self.is_detailed {
+            visit(&mut orbits.least);
+            for plane in &mut orbits.slope[..1 + usize::from(self.is_mandelbrot)] {
+                visit(plane);
+            }
+        }
+    }
+
+    /// Compares the orbits in the slots from `first` on with the checkpoints in their samples' own `slots`.
     /// Only an exact return counts as a cycle, so that stopping there changes no result.
     #[inline(always)]
-    fn has_moved<S: Simd, F: Formula>(
-        self,
-        simd: S,
-        z: [F64s<S>; 3],
-        batch: &mut Batch,
-        slots: Slots<'_>,
-    ) -> Mask64s<S> {
+    fn has_moved<S: Simd>(&self, simd: S, first: usize, batch: &mut Batch, slots: Slots<'_>) -> Mask64s<S> {
         let mut moved = Mask64s::<S>::splat(simd, !self.compares);
-        for (z, checkpoint) in z.into_iter().zip(&mut batch.checkpoint).take(F::PARTS) {
+        for (plane, checkpoint) in batch.orbits.z.iter().zip(&mut batch.checkpoint).take(self.z_parts) {
+            let z = read(simd, plane, first);
             if self.compares {
                 moved |= !slots.get(simd, checkpoint).simd_eq(z);
             }

@@ -139,7 +139,7 @@ impl EscapeSet {
     fn fill_by<F: Formula>(&self, at: [Values<'_>; 3], len: usize, mut out: SetPlanes<'_>) {
         use SetMember::{Distance, Escape, Estimate, Inside, Potential, Trap, Upper};
         let wants = |members: &[SetMember]| members.iter().any(|&member| out[member as usize].is_some());
-        let walks = wants(&[Distance]) && F::FAMILY != Family::Mandelbrot;
+        let walks = wants(&[Distance]) && !F::IS_MANDELBROT;
         let koebe = wants(&[Distance]) && !walks || out[SMOOTH_DISTANCE].is_some();
         let (traps, detailed) = (wants(&[Trap]), koebe || wants(&[Estimate, Upper, Trap]));
         let (flies, finishes) = (wants(&[Estimate, Upper, Potential, Escape]), wants(&[Inside, Trap]));
@@ -160,7 +160,9 @@ impl EscapeSet {
                     iterate::escape::<F, false>(self, batch, walks);
                 }
                 let [distance, .., smooth] = &mut out;
-                if let Some(distance) = distance.take_if(|_| walks) {
+                if const { !F::IS_MANDELBROT }
+                    && let Some(distance) = distance.take()
+                {
                     walk::distance::<F>(self, batch, distance);
                 }
                 for bound in [distance, smooth].into_iter().flatten() {

@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::batch::{Orbits, Slots};
+use super::batch::{Orbits, read, write};
 use super::{EscapeSet, Family};
 use crate::math::splat;
 use crate::simd::{F64s, Mask64s};
@@ -14,6 +14,8 @@ pub(super) trait Formula {
     const SQUARES: bool;
     /// How many parts of [`Orbit::z`] it uses.
     const PARTS: usize = 2;
+    /// Whether each orbit has its own c, and a slope that is a complex number.
+    const IS_MANDELBROT: bool = matches!(Self::FAMILY, Family::Mandelbrot);
 }
 
 pub(super) struct Julia<const SQUARES: bool>;
@@ -51,45 +53,47 @@ pub(super) struct Orbit<S: Simd> {
 }
 
 impl<S: Simd> Orbit<S> {
+    /// Loads the orbits in the slots from `first` on. Numbers that the steps do not use are left out.
     #[inline(always)]
-    pub(super) fn get<F: Formula, const DETAILED: bool>(
+    pub(super) fn load<F: Formula, const DETAILED: bool>(
         simd: S,
         set: &EscapeSet,
         from: &Orbits,
-        slots: Slots<'_>,
+        first: usize,
     ) -> Self {
         let zero = splat(simd, 0.0);
+        let z = [read(simd, &from.z[0], first), read(simd, &from.z[1], first), zero];
         let c = [splat(simd, set.c[0]), splat(simd, set.c[1])];
-        let steps = slots.get(simd, &from.steps);
-        let mut orbit = Self { z: [zero; 3], c, slope: [zero; 2], least: zero, steps };
-        for part in 0..F::PARTS {
-            orbit.z[part] = slots.get(simd, &from.z[part]);
+        let mut orbit = Self { z, c, slope: [zero; 2], least: zero, steps: read(simd, &from.steps, first) };
+        if const { F::PARTS == 3 } {
+            orbit.z[2] = read(simd, &from.z[2], first);
         }
-        if F::FAMILY == Family::Mandelbrot {
-            orbit.c = [slots.get(simd, &from.c[0]), slots.get(simd, &from.c[1])];
+        if const { F::IS_MANDELBROT } {
+            orbit.c = [read(simd, &from.c[0], first), read(simd, &from.c[1], first)];
         }
-        if DETAILED {
-            orbit.least = slots.get(simd, &from.least);
-            orbit.slope[0] = slots.get(simd, &from.slope[0]);
-            if F::FAMILY == Family::Mandelbrot {
-                orbit.slope[1] = slots.get(simd, &from.slope[1]);
-            }
+        if const { DETAILED } {
+            orbit.least = read(simd, &from.least, first);
+            orbit.slope[0] = read(simd, &from.slope[0], first);
+        }
+        if const { DETAILED && F::IS_MANDELBROT } {
+            orbit.slope[1] = read(simd, &from.slope[1], first);
         }
         orbit
     }
 
+    /// Stores the numbers that steps can change, in the slots from `first` on.
     #[inline(always)]
-    pub(super) fn set<F: Formula, const DETAILED: bool>(&self, to: &mut Orbits, slots: Slots<'_>) {
-        slots.set::<S>(&mut to.steps, self.steps);
+    pub(super) fn store<F: Formula, const DETAILED: bool>(&self, to: &mut Orbits, first: usize) {
+        write::<S>(&mut to.steps, first, self.steps);
         for part in 0..F::PARTS {
-            slots.set::<S>(&mut to.z[part], self.z[part]);
+            write::<S>(&mut to.z[part], first, self.z[part]);
         }
-        if DETAILED {
-            slots.set::<S>(&mut to.least, self.least);
-            slots.set::<S>(&mut to.slope[0], self.slope[0]);
-            if F::FAMILY == Family::Mandelbrot {
-                slots.set::<S>(&mut to.slope[1], self.slope[1]);
-            }
+        if const { DETAILED } {
+            write::<S>(&mut to.least, first, self.least);
+            write::<S>(&mut to.slope[0], first, self.slope[0]);
+        }
+        if const { DETAILED && F::IS_MANDELBROT } {
+            write::<S>(&mut to.slope[1], first, self.slope[1]);
         }
     }
 
@@ -102,7 +106,7 @@ impl<S: Simd> Orbit<S> {
     #[inline(always)]
     fn imaginary_size<F: Formula>(&self) -> F64s<S> {
         let [_, im, across] = self.z;
-        if F::PARTS == 3 { im * im + across } else { im * im }
+        if const { F::PARTS == 3 } { im * im + across } else { im * im }
     }
 
     /// Takes one step in the lanes that are `moving`.
@@ -111,7 +115,7 @@ impl<S: Simd> Orbit<S> {
         let ([re, im, across], size) = (self.z, self.size::<F>());
         let power = if F::SQUARES { 2 } else { set.power };
         // z^(power - 1), and z^power.
-        let (lower, raised) = if F::SQUARES {
+        let (lower, raised) = if const { F::SQUARES } {
             ([re, im], [re * re - self.imaginary_size::<F>(), (re + re) * im])
         } else {
             let lower = raise([re, im], power - 1, times::<S>);
@@ -119,19 +123,20 @@ impl<S: Simd> Orbit<S> {
         };
         self.z[0] = moving.select(raised[0] + self.c[0], re);
         self.z[1] = moving.select(raised[1] + self.c[1], im);
-        if F::PARTS == 3 {
+        if const { F::PARTS == 3 } {
             self.z[2] = moving.select(re * re * 4.0 * across, across);
         }
         self.steps = moving.select(self.steps + 1.0, self.steps);
-        if DETAILED {
+        if const { DETAILED } {
             self.least = size.simd_lt(self.least).select(size, self.least);
             let (slope, factor) = (self.slope, f64::from(power));
-            if F::FAMILY == Family::Mandelbrot {
+            if const { F::IS_MANDELBROT } {
                 let [re, im] = times::<S>(lower, slope);
                 self.slope =
                     [moving.select(re * factor + 1.0, slope[0]), moving.select(im * factor, slope[1])];
             } else {
-                let growth = if F::SQUARES { size } else { lower[0] * lower[0] + lower[1] * lower[1] };
+                let growth =
+                    if const { F::SQUARES } { size } else { lower[0] * lower[0] + lower[1] * lower[1] };
                 self.slope[0] = moving.select(growth * (factor * factor) * slope[0], slope[0]);
             }
         }

@@ -181,8 +181,10 @@ impl Layer {
 /// The sine and cosine of whole turns. A time that is not finite counts as 0.
 #[inline(always)]
 fn turn_half<S: Simd>(simd: S, t: F64s<S>) -> (F64s<S>, F64s<S>) {
-    let part = t.is_finite().select(t - t.floor(), F64s::<S>::splat(simd, 0.0));
-    sin_cos(simd, part * std::f64::consts::TAU)
+    outline!(simd, {
+        let part = t.is_finite().select(t - t.floor(), F64s::<S>::splat(simd, 0.0));
+        sin_cos(simd, part * std::f64::consts::TAU)
+    })
 }
 
 /// The low and the high half of a finished hash, each as the middle of one of 65,536 steps across a cell.

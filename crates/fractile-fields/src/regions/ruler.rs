@@ -37,6 +37,19 @@ pub(crate) struct Reading<S: Simd> {
     pub(crate) valid: Mask32s<S>,
 }
 
+impl<S: Simd> Reading<S> {
+    /// Positions that have no cell.
+    #[inline(always)]
+    pub(crate) fn none(simd: S) -> Self {
+        Self {
+            cells: Cells::splat(simd, 0),
+            fraction: U32s::<S>::splat(simd, 0),
+            unwrapped: [S::i64s::splat(simd, NO_CELL); 2],
+            valid: Mask32s::<S>::splat(simd, false),
+        }
+    }
+}
+
 impl Ruler {
     pub(crate) fn new(size: f64, wrap: Option<Wrap>) -> Self {
         // A period need only be close to a multiple of the size, but its cells must fill it exactly.

@@ -6,11 +6,11 @@ use super::layer::{Layer, Placement, Turn};
 use super::metric::Metric;
 use super::ruler::{FRACTION_BITS, ONE};
 use crate::lattice::Cells;
-use crate::simd::{F32s, U32s};
+use crate::simd::{F32s, U32s, has_fast_paths};
 
 /// No search goes farther than this many cells from a position's own.
 pub(crate) const MAX_RADIUS: i32 = 4;
-const MAX_SIDE: usize = 2 * MAX_RADIUS as usize + 1;
+pub(crate) const MAX_SIDE: usize = 2 * MAX_RADIUS as usize + 1;
 
 /// Positions, as cells that are within a few of the first period and fixed-point fractions.
 #[derive(Clone, Copy, Debug)]
@@ -61,6 +61,9 @@ impl Search {
     pub(crate) const PLAIN: Self =
         Self { placement: Placement::PLAIN, metric: Metric::Euclidean, second: false };
 
+    /// The same in three dimensions.
+    const SOLID: Self = Self { placement: Placement { dims: 3, ..Placement::PLAIN }, ..Self::PLAIN };
+
     /// The two nearest sites are always within this many cells. A position's own cell and the
     /// closest one beside it each hold a site less than 2 away, or 3 for Manhattan distance in 3D.
     #[inline(always)]
@@ -69,16 +72,62 @@ impl Search {
     }
 
     /// Of sites with the same rank, the one in the lowest, then southmost, then westmost cell wins.
+    ///
+    /// This is unrolled into its caller, which pays only if `self` is a constant.
     #[inline(always)]
-    pub(crate) fn nearest<S: Simd>(self, simd: S, layer: &Layer, spot: &Spot<S>) -> Nearest<S> {
-        let near = self.best_of(simd, layer, spot, &self.near_hashes(layer, spot), 1);
-        let farthest = if self.second { near.second } else { near.first };
-        if farthest.simd_lt(self.metric.term(self.clearance(spot, 1))).all_true() {
+    pub(crate) fn nearest_inlined<S: Simd>(self, simd: S, layer: &Layer, spot: &Spot<S>) -> Nearest<S> {
+        let [x, y, z] = &self.near_hashes(simd, layer, spot);
+        let near = self.best_of(simd, layer, spot, [x, y, z], 1);
+        if self.is_proven(spot, &near) {
             return near;
         }
-        // Seldom needed, so hiding the radius keeps its loops from being unrolled.
-        let radius = std::hint::black_box(self.sure_radius());
-        self.best_of(simd, layer, spot, &self.hashes(simd, layer, spot, radius), radius)
+        let Nearest { first, second, joined, steps } = self.search_widely(simd, layer, *spot);
+        Nearest { first, second, joined, steps }
+    }
+
+    /// [`Self::nearest_inlined`] as a call, for a search that is only known at run time.
+    #[inline(always)]
+    pub(crate) fn nearest<S: Simd>(self, simd: S, layer: &Layer, spot: &Spot<S>) -> Nearest<S> {
+        outline!(simd, {
+            if const { has_fast_paths::<S>() } && self == Self::SOLID {
+                return Self::SOLID.nearest_inlined(simd, layer, spot);
+            }
+            if const { has_fast_paths::<S>() } && self == Self::PLAIN {
+                return Self::PLAIN.nearest_inlined(simd, layer, spot);
+            }
+            if const { has_fast_paths::<S>() } && self.placement.dims == 2 && self.placement.drift == 0.0 {
+                let placement = Placement { jitter: self.placement.jitter, ..Placement::PLAIN };
+                return Self { placement, ..self }.nearest_inlined(simd, layer, spot);
+            }
+            let near = self.search_within(simd, layer, spot, 1);
+            if self.is_proven(spot, &near) {
+                near
+            } else {
+                self.search_within(simd, layer, spot, self.sure_radius())
+            }
+        })
+    }
+
+    /// Whether no site beyond the cells next to each position can be nearer than those found in them.
+    #[inline(always)]
+    fn is_proven<S: Simd>(self, spot: &Spot<S>, near: &Nearest<S>) -> bool {
+        let farthest = if self.second { near.second } else { near.first };
+        farthest.simd_lt(self.metric.term(self.clearance(spot, 1))).all_true()
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn search_widely<S: Simd>(self, simd: S, layer: &Layer, spot: Spot<S>) -> Nearest<S> {
+        self.search_within(simd, layer, &spot, self.sure_radius())
+    }
+
+    /// The nearest of the sites within `radius` cells, in loops that are not unrolled.
+    #[inline(always)]
+    fn search_within<S: Simd>(self, simd: S, layer: &Layer, spot: &Spot<S>, radius: i32) -> Nearest<S> {
+        outline!(simd, {
+            let mut room = [[spot.fractions[0]; MAX_SIDE]; 3];
+            self.best_of(simd, layer, spot, self.hashes(simd, layer, spot, radius, &mut room), radius)
+        })
     }
 
     /// The distance to the nearest cell that is more than `radius` cells away.
@@ -93,37 +142,36 @@ impl Search {
 
     /// Along each axis, the hashes of the cells within `radius`.
     #[inline(always)]
-    pub(crate) fn hashes<S: Simd>(
+    pub(crate) fn hashes<'a, S: Simd>(
         self,
         simd: S,
         layer: &Layer,
         spot: &Spot<S>,
         radius: i32,
-    ) -> [[U32s<S>; MAX_SIDE]; 3] {
-        let mut hashes = [[U32s::<S>::splat(simd, 0); MAX_SIDE]; 3];
-        for (axis, hashes) in hashes[..self.placement.dims].iter_mut().enumerate() {
-            for (step, hash) in (-radius..=radius).zip(hashes) {
-                *hash = layer
-                    .axis_hash(axis, layer.rulers[axis].wrapped_lanes(spot.cells[axis].offset(step.into())));
-            }
+        room: &'a mut [[U32s<S>; MAX_SIDE]; 3],
+    ) -> [&'a [U32s<S>]; 3] {
+        for (axis, hashes) in room[..self.placement.dims].iter_mut().enumerate() {
+            hashes_around(simd, layer, axis, spot.cells[axis], &mut hashes[..2 * radius as usize + 1]);
         }
-        hashes
+        // If the compiler saw these lengths, it would unroll the loops over sites 9 by 9 by 9 times.
+        std::hint::black_box([&room[0], &room[1], &room[2]])
     }
 
     /// [`Self::hashes`] for a radius of 1, written out so that they stay in registers.
     #[inline(always)]
-    fn near_hashes<S: Simd>(self, layer: &Layer, spot: &Spot<S>) -> [[U32s<S>; 3]; 3] {
-        let (x, y) = (three_hashes(layer, 0, spot.cells[0]), three_hashes(layer, 1, spot.cells[1]));
-        [x, y, if self.placement.dims == 3 { three_hashes(layer, 2, spot.cells[2]) } else { x }]
+    fn near_hashes<S: Simd>(self, simd: S, layer: &Layer, spot: &Spot<S>) -> [[U32s<S>; 3]; 3] {
+        let (x, y) =
+            (three_hashes(simd, layer, 0, spot.cells[0]), three_hashes(simd, layer, 1, spot.cells[1]));
+        [x, y, if self.placement.dims == 3 { three_hashes(simd, layer, 2, spot.cells[2]) } else { x }]
     }
 
     #[inline(always)]
-    fn best_of<S: Simd, const SIDE: usize>(
+    fn best_of<S: Simd>(
         self,
         simd: S,
         layer: &Layer,
         spot: &Spot<S>,
-        hashes: &[[U32s<S>; SIDE]; 3],
+        hashes: [&[U32s<S>]; 3],
         radius: i32,
     ) -> Nearest<S> {
         let (far, none) = (F32s::<S>::splat(simd, f32::INFINITY), U32s::<S>::splat(simd, 0));
@@ -161,12 +209,12 @@ impl Search {
 
     /// Visits the sites of the cells within `radius`, in the order that breaks ties.
     #[inline(always)]
-    pub(crate) fn for_each_site<S: Simd, const SIDE: usize>(
+    pub(crate) fn for_each_site<S: Simd>(
         self,
         simd: S,
         layer: &Layer,
         spot: &Spot<S>,
-        hashes: &[[U32s<S>; SIDE]; 3],
+        hashes: [&[U32s<S>]; 3],
         radius: i32,
         mut visit: impl FnMut(Candidate<S>),
     ) {
@@ -198,16 +246,36 @@ impl Search {
 }
 
 #[inline(always)]
-fn three_hashes<S: Simd>(layer: &Layer, axis: usize, cells: Cells<S>) -> [U32s<S>; 3] {
-    let low = cells.low.cast_signed();
-    let is_near = ((cells.high ^ (low >> 31).cast_unsigned()) | ((cells.low + (1 << 30)) >> 31)).simd_eq(0);
-    if layer.rulers[axis].wrap.is_none() && is_near.all_true() {
-        let key = layer.near_axes[axis];
+fn three_hashes<S: Simd>(simd: S, layer: &Layer, axis: usize, cells: Cells<S>) -> [U32s<S>; 3] {
+    if is_near(layer, axis, cells) {
+        let (key, low) = (layer.near_axes[axis], cells.low.cast_signed());
         return [key.hash::<S>(low - 1), key.hash::<S>(low), key.hash::<S>(low + 1)];
     }
-    let mut three = [cells.offset(-1), cells, cells.offset(1)];
-    if let Some(wrap) = layer.rulers[axis].wrap {
-        three = [three[0].wrapped(wrap.cells), three[1].wrapped(wrap.cells), three[2].wrapped(wrap.cells)];
-    }
-    [layer.axis_hash(axis, three[0]), layer.axis_hash(axis, three[1]), layer.axis_hash(axis, three[2])]
+    let mut three = [cells.low; 3];
+    hashes_around(simd, layer, axis, cells, &mut three);
+    [three[0], three[1], three[2]]
+}
+
+#[inline(always)]
+fn is_near<S: Simd>(layer: &Layer, axis: usize, cells: Cells<S>) -> bool {
+    let sign = (cells.low.cast_signed() >> 31).cast_unsigned();
+    let fits = ((cells.high ^ sign) | ((cells.low + (1 << 30)) >> 31)).simd_eq(0);
+    layer.rulers[axis].wrap.is_none() && fits.all_true()
+}
+
+/// Fills `out` with the axis hashes of consecutive cells, with `cells` in the middle.
+#[inline(always)]
+fn hashes_around<S: Simd>(simd: S, layer: &Layer, axis: usize, cells: Cells<S>, out: &mut [U32s<S>]) {
+    outline!(simd, {
+        let steps = (-(out.len() as i32 / 2)..).zip(out);
+        if is_near(layer, axis, cells) {
+            for (step, hash) in steps {
+                *hash = layer.near_axes[axis].hash::<S>(cells.low.cast_signed() + step);
+            }
+        } else {
+            for (step, hash) in steps {
+                *hash = layer.axis_hash(axis, layer.rulers[axis].wrapped_lanes(cells.offset(step.into())));
+            }
+        }
+    });
 }

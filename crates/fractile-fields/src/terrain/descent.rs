@@ -92,12 +92,7 @@ impl Descent {
                 let (level, to_come) = (terrain.levels[index], levels.end - 1 - index);
                 // A level's points are hashed from the cells of the level before.
                 let above = to_come + index.min(1);
-                for (axis, marks) in marks.iter_mut().enumerate() {
-                    let cells = self.cells_above(simd, axis, lane, above);
-                    for point in span(margin(REACH, above)) {
-                        marks[point] = level.marks(axis, cells.offset(point as i64 - HOME as i64));
-                    }
-                }
+                self.hash_axes(simd, &terrain.levels[index], lane, above, margin(REACH, above), &mut marks);
                 let margin = margin(REACH, to_come);
                 if index > 0 {
                     self.refine::<S, REACH>(simd, &level, &marks, lane, margin);
@@ -113,6 +108,28 @@ impl Descent {
                 }
             }
         }
+    }
+
+    /// Sets the marks of the patch's columns and rows, `above` levels above the finest. Every scheme
+    /// shares this code.
+    #[inline(always)]
+    fn hash_axes<S: Simd>(
+        &self,
+        simd: S,
+        level: &Level,
+        lane: usize,
+        above: usize,
+        margin: usize,
+        marks: &mut [[Marks<S>; PATCH]; 2],
+    ) {
+        outline!(simd, {
+            for (axis, marks) in marks.iter_mut().enumerate() {
+                let cells = self.cells_above(simd, axis, lane, above);
+                for point in span(margin) {
+                    marks[point] = level.marks(axis, cells.offset(point as i64 - HOME as i64));
+                }
+            }
+        });
     }
 
     /// Makes the finer points of the four halves of the cell, and their margin.
@@ -159,16 +176,18 @@ impl Descent {
     /// Makes the quarter that each sample is in its new cell.
     #[inline(always)]
     fn follow_samples<S: Simd>(&mut self, simd: S, lane: usize, margin: usize, to_come: usize) {
-        let is_west = (self.cells_above(simd, 0, lane, to_come).low & 1).simd_eq(0);
-        let is_south = (self.cells_above(simd, 1, lane, to_come).low & 1).simd_eq(0);
-        for row in span(margin) {
-            for column in span(margin) {
-                let finer = self.finer.around(column * MAX_LANES + lane, row);
-                let south = is_west.select(finer.get(simd, 0, 0), finer.get(simd, MAX_LANES as isize, 0));
-                let north = is_west.select(finer.get(simd, 0, 1), finer.get(simd, MAX_LANES as isize, 1));
-                self.patch.set::<S>(column * MAX_LANES + lane, row, is_south.select(south, north));
+        outline!(simd, {
+            let is_west = (self.cells_above(simd, 0, lane, to_come).low & 1).simd_eq(0);
+            let is_south = (self.cells_above(simd, 1, lane, to_come).low & 1).simd_eq(0);
+            for row in span(margin) {
+                for column in span(margin) {
+                    let finer = self.finer.around(column * MAX_LANES + lane, row);
+                    let south = is_west.select(finer.get(simd, 0, 0), finer.get(simd, MAX_LANES as isize, 0));
+                    let north = is_west.select(finer.get(simd, 0, 1), finer.get(simd, MAX_LANES as isize, 1));
+                    self.patch.set::<S>(column * MAX_LANES + lane, row, is_south.select(south, north));
+                }
             }
-        }
+        });
     }
 
     /// The samples' cells so many levels above the finest.

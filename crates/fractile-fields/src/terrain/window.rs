@@ -66,12 +66,7 @@ impl Window {
     fn follow<S: Simd, const REACH: usize>(&mut self, simd: S, terrain: &Terrain, plan: &[[Stretch; 2]]) {
         self.stretches = plan[0];
         for (index, (&level, &stretches)) in terrain.levels.iter().zip(plan).enumerate() {
-            for (axis, stretch) in self.stretches.into_iter().enumerate() {
-                for start in (0..stretch.len() as usize).step_by(U32s::<S>::LEN) {
-                    let marks = level.marks(axis, Cells::counting(simd, stretch.start() + start as i64));
-                    marks.hashes.store_slice(&mut self.hashes[axis][start..][..U32s::<S>::LEN]);
-                }
-            }
+            self.hash_axes(simd, &terrain.levels[index]);
             if index == 0 {
                 self.add_roots::<S, REACH>(simd, &level, terrain.corners);
             } else {
@@ -79,6 +74,19 @@ impl Window {
                 self.add_sides::<S, REACH>(simd, &level, stretches);
             }
         }
+    }
+
+    /// Sets `hashes` for the level that is made next. Every scheme shares this code.
+    #[inline(always)]
+    fn hash_axes<S: Simd>(&mut self, simd: S, level: &Level) {
+        outline!(simd, {
+            for (axis, stretch) in self.stretches.into_iter().enumerate() {
+                for start in (0..stretch.len() as usize).step_by(U32s::<S>::LEN) {
+                    let marks = level.marks(axis, Cells::counting(simd, stretch.start() + start as i64));
+                    marks.hashes.store_slice(&mut self.hashes[axis][start..][..U32s::<S>::LEN]);
+                }
+            }
+        });
     }
 
     #[inline(always)]

@@ -114,7 +114,7 @@ impl Climbers {
         for at in (0..self.count).step_by(U32s::<S>::LEN) {
             let (x, y) = (self.tracks[0].get(simd, at, rise), self.tracks[1].get(simd, at, rise));
             let spot = Spot { cells: [x.0, y.0, x.0], fractions: [x.1, y.1, x.1], turn };
-            let nearest = Search::PLAIN.nearest(simd, layer, &spot);
+            let nearest = Search::PLAIN.nearest_inlined(simd, layer, &spot);
             let place = layer.place::<S>(Placement::PLAIN, nearest.joined, turn);
             for (axis, (cells, _, home)) in [x, y].into_iter().enumerate() {
                 let step = step_along::<S>(nearest.steps, axis as u32);

@@ -44,7 +44,7 @@ pub(super) type Ranks<S, const ROWS: usize> = [[F32s<S>; ROWS]; 3];
 impl Diagram<'_> {
     /// What a distance in fixed point is multiplied by.
     #[inline(always)]
-    fn unit(&self) -> f64 {
+    pub(super) fn unit(&self) -> f64 {
         self.naming.layer.rulers[0].size * (1.0 / f64::from(ONE))
     }
 
@@ -66,14 +66,15 @@ impl Diagram<'_> {
     ) {
         let ([first, second, mut edge], squared) = (ranks, self.metric == Metric::Euclidean);
         let unit = self.unit();
+        let simd = first[0].token();
         if let Some(plane) = f1_singles {
-            store_singles::<S, ROWS>(first, squared, unit, plane, frame);
+            store_singles(simd, &first, squared, unit, plane, frame);
         }
         if let Some(plane) = &mut planes.f1 {
-            store_rows::<S, ROWS>(first, squared, unit, plane, frame);
+            store_rows(simd, &first, squared, unit, plane, frame);
         }
         if let Some(plane) = &mut planes.f2 {
-            store_rows::<S, ROWS>(second, squared, unit, plane, frame);
+            store_rows(simd, &second, squared, unit, plane, frame);
         }
         if let Some(plane) = &mut planes.edge {
             if !squared {
@@ -81,45 +82,44 @@ impl Diagram<'_> {
                     edge[row] = (second[row] - first[row]) * 0.5;
                 }
             }
-            store_rows::<S, ROWS>(edge, squared, unit, plane, frame);
+            store_rows(simd, &edge, squared, unit, plane, frame);
         }
     }
 }
 
 #[inline(always)]
-fn store_rows<S: Simd, const ROWS: usize>(
-    rows: [F32s<S>; ROWS],
-    squared: bool,
-    unit: f64,
-    plane: &mut [f64],
-    frame: Frame,
-) {
-    let lanes = F32s::<S>::LEN;
-    for (row, &values) in rows.iter().enumerate().take(frame.rows) {
-        let (low, high) = if squared { values.sqrt() } else { values }.widen();
-        let (scaled, start) = ([low * unit, high * unit], frame.start + row * frame.stride);
-        if frame.columns == lanes {
-            store_wide(scaled, &mut plane[start..][..lanes]);
-        } else {
-            store_wide(scaled, &mut plane[start..][..frame.columns]);
+fn store_rows<S: Simd>(simd: S, rows: &[F32s<S>], squared: bool, unit: f64, plane: &mut [f64], frame: Frame) {
+    outline!(simd, {
+        let lanes = F32s::<S>::LEN;
+        for (row, &values) in rows.iter().enumerate().take(frame.rows) {
+            let (low, high) = if squared { values.sqrt() } else { values }.widen();
+            let (scaled, start) = ([low * unit, high * unit], frame.start + row * frame.stride);
+            if frame.columns == lanes {
+                store_wide(scaled, &mut plane[start..][..lanes]);
+            } else {
+                store_wide(scaled, &mut plane[start..][..frame.columns]);
+            }
         }
-    }
+    });
 }
 
 /// [`store_rows`], rounded to f32.
 #[inline(always)]
-fn store_singles<S: Simd, const ROWS: usize>(
-    rows: [F32s<S>; ROWS],
+fn store_singles<S: Simd>(
+    simd: S,
+    rows: &[F32s<S>],
     squared: bool,
     unit: f64,
     plane: &mut [f32],
     frame: Frame,
 ) {
-    for (row, &values) in rows.iter().enumerate().take(frame.rows) {
-        let (low, high) = if squared { values.sqrt() } else { values }.widen();
-        store(
-            (low * unit).narrow(high * unit),
-            &mut plane[frame.start + row * frame.stride..][..frame.columns],
-        );
-    }
+    outline!(simd, {
+        for (row, &values) in rows.iter().enumerate().take(frame.rows) {
+            let (low, high) = if squared { values.sqrt() } else { values }.widen();
+            store(
+                (low * unit).narrow(high * unit),
+                &mut plane[frame.start + row * frame.stride..][..frame.columns],
+            );
+        }
+    });
 }

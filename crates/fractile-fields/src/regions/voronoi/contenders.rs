@@ -64,28 +64,30 @@ impl Choice {
         sites: &Sites,
         bounds: [[i32; 2]; 2],
     ) -> f32 {
-        let (lanes, far) = (F32s::<S>::LEN, F32s::<S>::splat(simd, f32::INFINITY));
-        let (mut first, mut second, mut best) = (far, far, lane_numbers(simd));
-        self.least_ranks.resize(sites.count.next_multiple_of(lanes), 0.0);
-        for (start, out) in (0..).step_by(lanes).zip(self.least_ranks.chunks_exact_mut(lanes)) {
-            let mut least = F32s::<S>::from_slice(simd, &sites.height_term[start..start + lanes]);
-            let mut most = least;
-            for axis in [1, 0] {
-                let at = S::i32s::from_slice(simd, &sites.at[axis][start..start + lanes]);
-                let (above, below) = (at - bounds[axis][0], -at + bounds[axis][1]);
-                least = metric.join(metric.term(above.min(below).min(0).to_float::<F32s<S>>()), least);
-                most = metric.join(metric.term(above.max(below).to_float::<F32s<S>>()), most);
+        outline!(simd, {
+            let (lanes, far) = (F32s::<S>::LEN, F32s::<S>::splat(simd, f32::INFINITY));
+            let (mut first, mut second, mut best) = (far, far, lane_numbers(simd));
+            self.least_ranks.resize(sites.count.next_multiple_of(lanes), 0.0);
+            for (start, out) in (0..).step_by(lanes).zip(self.least_ranks.chunks_exact_mut(lanes)) {
+                let mut least = F32s::<S>::from_slice(simd, &sites.height_term[start..start + lanes]);
+                let mut most = least;
+                for axis in [1, 0] {
+                    let at = S::i32s::from_slice(simd, &sites.at[axis][start..start + lanes]);
+                    let (above, below) = (at - bounds[axis][0], -at + bounds[axis][1]);
+                    least = metric.join(metric.term(above.min(below).min(0).to_float::<F32s<S>>()), least);
+                    most = metric.join(metric.term(above.max(below).to_float::<F32s<S>>()), most);
+                }
+                least.store_slice(out);
+                best = most.simd_lt(first).select(lane_numbers(simd) + start as u32, best);
+                (first, second) = (first.min(most), second.min(first.max(most)));
             }
-            least.store_slice(out);
-            best = most.simd_lt(first).select(lane_numbers(simd) + start as u32, best);
-            (first, second) = (first.min(most), second.min(first.max(most)));
-        }
-        let nearest = first.reduce_min();
-        if !two && metric != Metric::Chebyshev {
-            let best = best[first.simd_eq(nearest).to_bitmask().trailing_zeros() as usize];
-            self.rule_out_behind(simd, metric, sites, bounds, (best as usize, nearest));
-        }
-        if two { first.simd_eq(nearest).select(second, first).reduce_min() } else { nearest }
+            let nearest = first.reduce_min();
+            if !two && metric != Metric::Chebyshev {
+                let best = best[first.simd_eq(nearest).to_bitmask().trailing_zeros() as usize];
+                self.rule_out_behind(simd, metric, sites, bounds, (best as usize, nearest));
+            }
+            if two { first.simd_eq(nearest).select(second, first).reduce_min() } else { nearest }
+        })
     }
 
     /// Gives an infinite least rank to the sites that `best`, whose rank is at most `limit`, beats all

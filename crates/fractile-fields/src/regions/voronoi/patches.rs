@@ -10,7 +10,7 @@ use crate::regions::canvas::Canvas;
 use crate::regions::metric::Metric;
 use crate::regions::ruler::ONE;
 use crate::regions::tile::{Frame, Tile};
-use crate::simd::{F32s, U32s, load, prefetch_items, store};
+use crate::simd::{F32s, U32s, has_fast_paths, load, prefetch_items, store};
 
 /// The side of a patch. A large one has more contenders, but chooses them for more samples, which
 /// pays where cells are at least `COARSE` samples wide.
@@ -47,14 +47,24 @@ impl Diagram<'_> {
         labels: &mut [u32],
         canvas: &mut Canvas<'_>,
     ) {
-        match (self.second || self.bisectors, self.owners) {
-            (false, false) => {
-                dispatch!(simd => self.patches::<_, false, false>(simd, block, room, labels, canvas));
-            }
-            (false, true) => {
-                dispatch!(simd => self.patches::<_, true, false>(simd, block, room, labels, canvas));
-            }
-            (true, _) => dispatch!(simd => self.patches::<_, true, true>(simd, block, room, labels, canvas)),
+        dispatch!(simd => self.patches_for_members(simd, block, room, labels, canvas));
+    }
+
+    #[inline(always)]
+    fn patches_for_members<S: Simd>(
+        &self,
+        simd: S,
+        block: Block<'_>,
+        room: (&mut Choice, &mut Scratch),
+        labels: &mut [u32],
+        canvas: &mut Canvas<'_>,
+    ) {
+        if const { !has_fast_paths::<S>() } || self.second || self.bisectors {
+            outline!(simd, self.patches::<S, true, true>(simd, block, room, labels, canvas));
+        } else if self.owners {
+            outline!(simd, self.patches::<S, true, false>(simd, block, room, labels, canvas));
+        } else {
+            outline!(simd, self.patches::<S, false, false>(simd, block, room, labels, canvas));
         }
     }
 
@@ -80,7 +90,13 @@ impl Diagram<'_> {
             let (y_span, mut y) = (span(rows), [rows[0] as i32; LARGE_PATCH]);
             y.iter_mut().zip(rows).for_each(|(y, &fixed)| *y = fixed as i32);
             for (index, x) in columns.chunks(width).enumerate() {
-                let limit = choice.bound_ranks(simd, metric, SECOND, near, [x_spans[index], y_span]);
+                let limit = choice.bound_ranks(
+                    simd,
+                    metric,
+                    self.second || self.bisectors,
+                    near,
+                    [x_spans[index], y_span],
+                );
                 choice.select(simd, limit);
                 find_row_terms(simd, metric, near, choice.indices(), &y, row_terms);
                 let patch = Patch { near, choice, row_terms };
@@ -102,11 +118,11 @@ impl Diagram<'_> {
                                 patch.band::<S, OWNER, SECOND>(Metric::Chebyshev, x, first_row)
                             }
                         };
-                        if !OWNER && band.store_singles(simd, short_unit, canvas, frame, width) {
+                        if const { !OWNER } && band.store_singles(simd, short_unit, canvas, frame, width) {
                             continue;
                         }
                         let mut bisectors = band.first;
-                        if SECOND && self.bisectors {
+                        if const { SECOND } && self.bisectors {
                             for (row, least) in bisectors[..rows].iter_mut().enumerate() {
                                 *least = patch.nearest_bisector(
                                     simd,
@@ -118,7 +134,7 @@ impl Diagram<'_> {
                             }
                         }
                         self.store_distances::<S, BAND>([band.first, band.second, bisectors], canvas, frame);
-                        if OWNER && self.owners {
+                        if const { OWNER } && self.owners {
                             let labels = &mut labels[(top + first_row) * columns.len() + left..];
                             band.store_owners(simd, labels, columns.len(), canvas, frame);
                         }
@@ -144,15 +160,17 @@ fn find_row_terms<S: Simd>(
     y: &[i32; LARGE_PATCH],
     out: &mut Vec<[f32; LARGE_PATCH]>,
 ) {
-    let lanes = F32s::<S>::LEN;
-    out.resize(out.len().max(contenders.len()), [0.0; LARGE_PATCH]);
-    for (terms, &site) in out.iter_mut().zip(contenders) {
-        let height = F32s::<S>::splat(simd, near.height_term[site as usize]);
-        for (terms, y) in terms.chunks_exact_mut(lanes).zip(y.chunks_exact(lanes)) {
-            let offset = S::i32s::from_slice(simd, y) - near.at[1][site as usize];
-            metric.join(metric.term(offset.to_float::<F32s<S>>()), height).store_slice(terms);
+    outline!(simd, {
+        let lanes = F32s::<S>::LEN;
+        out.resize(out.len().max(contenders.len()), [0.0; LARGE_PATCH]);
+        for (terms, &site) in out.iter_mut().zip(contenders) {
+            let height = F32s::<S>::splat(simd, near.height_term[site as usize]);
+            for (terms, y) in terms.chunks_exact_mut(lanes).zip(y.chunks_exact(lanes)) {
+                let offset = S::i32s::from_slice(simd, y) - near.at[1][site as usize];
+                metric.join(metric.term(offset.to_float::<F32s<S>>()), height).store_slice(terms);
+            }
         }
-    }
+    });
 }
 
 /// The nearest sites so far, for some rows of one vector of columns.
@@ -180,11 +198,11 @@ impl<S: Simd> Band<S> {
         let simd = term.token();
         for (row, &row_term) in row_terms[..BAND].iter().enumerate() {
             let rank = metric.join(term, F32s::<S>::splat(simd, row_term));
-            if OWNER {
+            if const { OWNER } {
                 self.owners[row] =
                     rank.simd_lt(self.first[row]).select(U32s::<S>::splat(simd, site), self.owners[row]);
             }
-            if SECOND {
+            if const { SECOND } {
                 self.second[row] = self.second[row].min(self.first[row].max(rank));
             }
             self.first[row] = self.first[row].min(rank);
