@@ -137,6 +137,12 @@ impl<S: Simd> Cells<S> {
         Self { low: lane_numbers(simd), high: U32s::<S>::splat(simd, 0) }.offset(first)
     }
 
+    /// Indices that fit 32 bits.
+    #[inline(always)]
+    pub(crate) fn from_signed(cells: S::i32s) -> Self {
+        Self { low: cells.cast_unsigned(), high: (cells >> 31).cast_unsigned() }
+    }
+
     #[inline(always)]
     pub(crate) fn from_words([first, second]: [S::u64s; 2]) -> Self {
         Self { low: low_words::<S>(first, second), high: low_words::<S>(first >> 32, second >> 32) }

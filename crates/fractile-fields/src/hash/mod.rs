@@ -137,6 +137,12 @@ impl NearAxis {
         let high = ((cells >> 31).cast_unsigned() & self.flip) ^ self.positive;
         axis_hash(U32s::<S>::splat(cells.token(), self.first), cells.cast_unsigned(), high)
     }
+
+    /// The hashes of the low and the high side of each cell.
+    #[inline(always)]
+    pub(crate) fn hash_sides<S: Simd>(self, cells: S::i32s) -> [U32s<S>; 2] {
+        [self.hash::<S>(cells), self.hash::<S>(cells + 1)]
+    }
 }
 
 impl NearAxis<[u32; 4]> {

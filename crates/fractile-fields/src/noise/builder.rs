@@ -1,11 +1,13 @@
 //! Checks a noise's arguments, and lays out its octaves.
 
-use super::basis::{Basis, Octave};
-use super::cubic::{Perlin, Value};
-use super::simplex::Simplex;
-use super::{Family, Noise, Style, point};
+use super::basis::Basis;
+use super::family::{Family, with_basis};
+use super::generator::Noise;
+use super::octave::Octave;
+use super::octave_sum::OctaveSum;
+use super::style::Style;
 use crate::hash::{Key, Kind};
-use crate::lattice::check_size;
+use crate::lattice::{Wrap, check_size};
 use crate::math::Binary;
 use crate::{Detail, Error, Period, Seed};
 
@@ -30,19 +32,47 @@ pub struct NoiseBuilder {
     period: Period,
 }
 
+impl Noise {
+    /// Gradient noise on square cells `size` wide (Perlin 2002).
+    ///
+    /// Each corner has a random slope: one of 16 directions that avoid the axes in 2D, or of a
+    /// cube's 12 edges in 3D. The fade `6t⁵ - 15t⁴ + 10t³` blends them, so slope and curvature are
+    /// continuous. One octave has a standard deviation of 0.31 in 2D and 0.26 in 3D. It is 0 at
+    /// every corner, and its features lean slightly towards the axes.
+    pub fn perlin(size: f64) -> NoiseBuilder {
+        NoiseBuilder::new(Family::Perlin, size)
+    }
+
+    /// Gradient noise on triangles or tetrahedra (Perlin 2001), whose edges are about `0.82 * size`.
+    ///
+    /// Each corner adds `(0.5 - r²)⁴` times its random slope. It looks finer and bolder than Perlin
+    /// noise of the same size, and does not favour the axes. One octave has a standard deviation of
+    /// 0.54 in 2D and 0.39 in 3D. It cannot have a period.
+    pub fn simplex(size: f64) -> NoiseBuilder {
+        NoiseBuilder::new(Family::Simplex, size)
+    }
+
+    /// Random heights at the corners of square cells `size` wide, blended as in [`Self::perlin`].
+    ///
+    /// It is the fastest, but its cells show. One octave has a standard deviation of 0.45 in 2D and
+    /// 0.40 in 3D.
+    pub fn value(size: f64) -> NoiseBuilder {
+        NoiseBuilder::new(Family::Value, size)
+    }
+}
+
 impl NoiseBuilder {
-    pub(super) fn new(family: Family, size: f64) -> Self {
-        let (seed, style, period) = Default::default();
+    fn new(family: Family, size: f64) -> Self {
         Self {
             family,
             size,
-            seed,
+            seed: Seed::default(),
             octaves: Detail::Fixed(1),
             hurst: 1.0,
             lacunarity: 2.0,
-            style,
+            style: Style::Plain,
             dims: 2,
-            period,
+            period: Period::default(),
         }
     }
 
@@ -110,40 +140,51 @@ impl NoiseBuilder {
         let mut wraps = self.period.wraps(self.size)?;
         wraps[dims as usize..].fill(None);
 
-        let (kind, peak, skew) = with_basis!(self, B => (B::KIND, B::PEAK, B::SKEW));
-        let count = self.count()?;
-        let gain = Binary::Pow.apply(lacunarity, -self.hurst);
-        let total: f64 = powers(gain).take(count).sum();
-        let octaves = (0..count as u32).zip(powers(lacunarity).zip(powers(gain))).map(
-            |(layer, (refinement, weight))| {
-                let share = weight / total * HEADROOM;
-                // Shares too small to matter would only make slow subnormal numbers.
-                let share = if share < 1e-20 { 0.0 } else { share };
-                let stretch = if style == Style::Plain { 1.0 } else { 2.0 };
-                let heights = [share, share * stretch / peak].map(|height| height as f32);
-                Octave::new(self.key(kind, layer), self.size, refinement, skew, wraps, heights)
-            },
-        );
-        let (stops_at_pixel, is_endless) = (self.octaves == Detail::Auto, wraps == [None; 3]);
-        let answer = with_basis!(self, B => point::answer::<B>(is_endless, count, style));
-        Ok(Noise {
+        Ok(Noise::new(OctaveSum {
             family,
             dims,
             style,
-            octaves: octaves.collect(),
-            stops_at_pixel,
+            octaves: self.lay_out_octaves(wraps)?,
+            stops_at_pixel: self.octaves == Detail::Auto,
             wraps,
-            is_endless,
-            answer,
-        })
+            is_endless: wraps == [None; 3],
+        }))
     }
 
-    /// A 3D noise is not an extrusion of the 2D one, so they share nothing.
+    /// Makes the octaves, and divides the range -1..1 among them.
+    fn lay_out_octaves(&self, wraps: [Option<Wrap>; 3]) -> Result<Box<[Octave]>, Error> {
+        let (kind, peak) = with_basis!(self, B => (B::KIND, B::PEAK));
+        let count = self.octave_count()?;
+        let gain = Binary::Pow.apply(self.lacunarity, -self.hurst);
+        let total_weight: f64 = powers(gain).take(count).sum();
+        // Taking the absolute value halves an octave's range, so ridges and billows are stretched back.
+        let stretch = if self.style == Style::Plain { 1.0 } else { 2.0 };
+        let mut octaves = Vec::with_capacity(count);
+        for (index, (refinement, weight)) in powers(self.lacunarity).zip(powers(gain)).take(count).enumerate()
+        {
+            let share = weight / total_weight * HEADROOM;
+            // A share that is too small to matter would only make slow subnormal numbers.
+            let share = if share < 1e-20 { 0.0 } else { share };
+            let amplitude = share * stretch / peak;
+            octaves.push(Octave::new(
+                self.key(kind, index as u32),
+                self.size,
+                refinement,
+                wraps,
+                share as f32,
+                amplitude as f32,
+            ));
+        }
+        Ok(octaves.into())
+    }
+
+    /// A 3D noise is not an extrusion of the 2D one, so their keys differ.
     fn key(&self, kind: Kind, octave: u32) -> Key {
         Key::new(self.seed, kind, (self.dims - 2) << 16 | octave)
     }
 
-    fn count(&self) -> Result<usize, Error> {
+    /// How many octaves are laid out. [`Detail::Auto`] takes as many as there can be.
+    fn octave_count(&self) -> Result<usize, Error> {
         let refinements = powers(self.lacunarity).take(Noise::MAX_OCTAVES as usize);
         let most = refinements.take_while(|&refinement| refinement <= MAX_REFINEMENT).count();
         match self.octaves {
@@ -161,6 +202,7 @@ impl NoiseBuilder {
     }
 }
 
+/// 1, `base`, `base²` and so on.
 fn powers(base: f64) -> impl Iterator<Item = f64> {
     std::iter::successors(Some(1.0), move |power| Some(power * base))
 }

@@ -1,18 +1,18 @@
-//! The exact gradient of a noise.
+//! The exact gradient of a noise. A point, a batch and a grid all go through the runs of the batch path.
 
 use fearless_simd::prelude::*;
 
 use super::basis::Basis;
-use super::batch::{Run, vectors};
-use super::cubic::{Perlin, Value};
-use super::place::RUN;
-use super::scratch::Scratch;
-use super::simplex::Simplex;
-use super::{Family, Noise, Style};
+use super::batch::{BatchBuffers, OctaveWriter, PointRun, add_located};
+use super::family::with_basis;
+use super::generator::Noise;
+use super::locate::MAX_RUN;
+use super::octave_sum::OctaveSum;
+use super::style::Style;
 use crate::Points;
 use crate::generator::{Axes, Kernel};
 use crate::points::Values;
-use crate::simd::{F32s, load};
+use crate::simd::F32s;
 
 /// The rate of change of a [`Noise`] along x, y and z, per world unit. See [`Noise::gradient`].
 #[derive(Clone, Copy, Debug)]
@@ -42,23 +42,31 @@ impl Noise {
     /// Writes those components of the gradient that are asked for, each as long as `points`.
     #[doc(hidden)]
     pub fn gradient_planes(&self, points: Points<'_>, mut out: [Option<&mut [f64]>; 3]) {
-        self.for_each_run(points, |start, axis, rates| {
+        self.for_each_run(points, &mut |start, axis, rates| {
             if let Some(plane) = &mut out[axis] {
                 plane[start..][..rates.len()].copy_from_slice(rates);
             }
         });
     }
 
-    /// Visits each component of the gradient of each run of points, with the index of its first.
-    fn for_each_run(&self, points: Points<'_>, mut visit: impl FnMut(usize, usize, &[f64])) {
-        let (mut sums, mut rates) = ([[0.0; RUN]; 3], [0.0; RUN]);
-        for start in (0..points.len()).step_by(RUN) {
-            let run = points.slice(start..points.len().min(start + RUN));
-            Scratch::with(|scratch| with_basis!(self, B => sum_octaves::<B>(self, run, &mut sums, scratch)));
-            for (axis, axis_sums) in sums.iter().enumerate() {
-                let (frequency, rates) = (self.octaves[0].frequencies[axis], &mut rates[..run.len()]);
-                for ((rate, &sum), along_x) in rates.iter_mut().zip(axis_sums).zip(&sums[0]) {
-                    *rate = if along_x.is_nan() { f64::NAN } else { f64::from(sum) * frequency };
+    /// Cuts the points into runs. For each run and axis, calls `visit` with the index of the run's first point,
+    /// the axis, and the rates of change along it.
+    fn for_each_run(&self, points: Points<'_>, visit: &mut dyn FnMut(usize, usize, &[f64])) {
+        let sum = &self.sum;
+        let mut per_cell = [[0.0; MAX_RUN]; 3];
+        let mut per_unit = [0.0; MAX_RUN];
+        for start in (0..points.len()).step_by(MAX_RUN) {
+            let run = points.slice(start..points.len().min(start + MAX_RUN));
+            BatchBuffers::with(|buffers| {
+                with_basis!(sum, B => dispatch!(simd => sum_gradients::<_, B>(simd, sum, run, &mut per_cell, buffers)));
+            });
+            for axis in 0..3 {
+                let frequency = sum.octaves[0].frequencies[axis];
+                let rates = &mut per_unit[..run.len()];
+                for ((rate, &along_axis), along_x) in rates.iter_mut().zip(&per_cell[axis]).zip(&per_cell[0])
+                {
+                    // A point that has no cell is NaN along every axis, even along the z of a 2D noise.
+                    *rate = if along_x.is_nan() { f64::NAN } else { f64::from(along_axis) * frequency };
                 }
                 visit(start, axis, rates);
             }
@@ -70,15 +78,17 @@ impl Kernel for NoiseGradient<'_> {
     type Sample = [f64; 3];
 
     fn scattered(&self, points: Points<'_>, out: &mut [[f64; 3]]) {
-        self.noise.for_each_run(points, |start, axis, rates| {
+        self.noise.for_each_run(points, &mut |start, axis, rates| {
             out[start..].iter_mut().zip(rates).for_each(|(out, &rate)| out[axis] = rate);
         });
     }
 
     fn block(&self, axes: Axes<'_>, out: &mut [[f64; 3]], stride: usize) {
         for (row, &y) in axes.y.iter().enumerate() {
-            let y = [y; RUN];
-            for (x, out) in axes.x.chunks(RUN).zip(out[row * stride..][..axes.x.len()].chunks_mut(RUN)) {
+            let y = [y; MAX_RUN];
+            for (x, out) in
+                axes.x.chunks(MAX_RUN).zip(out[row * stride..][..axes.x.len()].chunks_mut(MAX_RUN))
+            {
                 let points = Points::new(x, &y[..x.len()]).pixel(axes.pixel);
                 self.scattered(Points { z: Values::Same(axes.z), ..points }, out);
             }
@@ -86,39 +96,44 @@ impl Kernel for NoiseGradient<'_> {
     }
 }
 
-/// The gradient of up to [`RUN`] points, per cell of the first octave.
-fn sum_octaves<B: Basis>(
-    noise: &Noise,
-    points: Points<'_>,
-    sums: &mut [[f32; RUN]; 3],
-    scratch: &mut Scratch,
-) {
-    dispatch!(simd => sum_octaves_lanes::<_, B>(simd, noise, points, sums, scratch));
-}
-
+/// Sets `gradients` to the gradient at up to [`MAX_RUN`] points, as the change per cell of the first octave.
 #[inline(always)]
-fn sum_octaves_lanes<S: Simd, B: Basis>(
+fn sum_gradients<S: Simd, B: Basis>(
     simd: S,
-    noise: &Noise,
+    sum: &OctaveSum,
     points: Points<'_>,
-    sums: &mut [[f32; RUN]; 3],
-    scratch: &mut Scratch,
+    gradients: &mut [[f32; MAX_RUN]; 3],
+    buffers: &mut BatchBuffers,
 ) {
-    let (lanes, run) = (F32s::<S>::LEN, Run::new(noise, points, &mut scratch.rooms));
-    sums.iter_mut().for_each(|sums| sums[..points.len().next_multiple_of(lanes)].fill(0.0));
-    for octave in noise.octaves_for(points.pixel) {
-        run.locate::<S, B>(simd, octave, &mut scratch.places);
-        for start in (0..points.len()).step_by(lanes) {
-            let places = vectors(simd, &scratch.places, start);
+    let lanes = F32s::<S>::LEN;
+    let count = points.len().next_multiple_of(lanes);
+    let BatchBuffers { samples, coordinates, located } = buffers;
+    let values = &mut samples[..count];
+    let run = PointRun::new(sum, points, coordinates);
+    for along_axis in gradients.iter_mut() {
+        along_axis[..count].fill(0.0);
+    }
+    for octave in sum.octaves_for(points.pixel) {
+        located.locate::<S, B>(simd, &run, octave);
+        if sum.style != Style::Plain {
+            // Ridges and billows turn the octave over on one side of 0, so its value gives the gradient's sign.
+            add_located::<S, B>(
+                simd,
+                OctaveWriter { octave, style: Style::Plain, is_first: true },
+                located,
+                values,
+            );
+        }
+        for start in (0..count).step_by(lanes) {
             let mut factor = F32s::<S>::splat(simd, octave.amplitude * octave.refinement);
-            if noise.style != Style::Plain {
-                let value = B::value(simd, &places, octave.amplitude);
-                factor = factor.copysign(if noise.style == Style::Ridged { -value } else { value });
+            if sum.style != Style::Plain {
+                let value = F32s::<S>::from_slice(simd, &values[start..][..lanes]);
+                factor = factor.copysign(if sum.style == Style::Ridged { -value } else { value });
             }
-            let gradient = B::gradient(simd, &places);
+            let gradient = B::gradient(simd, &located.vector::<S, B>(simd, start));
             for axis in 0..B::DIMS {
-                let sums = &mut sums[axis][start..][..lanes];
-                (gradient[axis] * factor + load::<S, F32s<S>>(simd, sums)).store_slice(sums);
+                let total = &mut gradients[axis][start..][..lanes];
+                (gradient[axis] * factor + F32s::<S>::from_slice(simd, total)).store_slice(total);
             }
         }
     }

@@ -6,7 +6,8 @@ use rand::rngs::SmallRng;
 use rand::{Rng, SeedableRng};
 
 use super::basis::Basis;
-use super::{Family, Noise, NoiseBuilder, Perlin, Simplex, Style, Value};
+use super::family::with_basis;
+use super::{Noise, NoiseBuilder, Style};
 use crate::generator::Axes;
 use crate::hash::Key;
 use crate::same_bits::{assert_all_paths_agree, assert_grid_agrees, at_every_level, odd_axis, render};
@@ -35,15 +36,18 @@ fn octaves_sum_as_the_textbook_says() {
     let seed = Seed::new(3, 4);
     for (builder, style) in every_basis(37.0).flat_map(|builder| STYLES.map(|style| (builder, style))) {
         let noise = builder.seed(seed).octaves(4).hurst(0.8).lacunarity(2.3).style(style).build().unwrap();
-        let (kind, peak) = with_basis!(noise, B => (B::KIND, B::PEAK));
+        let (kind, peak) = with_basis!(noise.sum, B => (B::KIND, B::PEAK));
         for point in random_points(1500, 1e4) {
             let (mut sum, mut total) = (0.0, 0.0);
             for octave in 0..4 {
-                let key = Key::new(seed, kind, (noise.dims - 2) << 16 | octave);
+                let key = Key::new(seed, kind, (noise.sum.dims - 2) << 16 | octave);
                 let refinement = 2.3_f64.powi(octave as i32);
-                let n =
-                    textbook::octave(kind, noise.dims as usize, &key, point.map(|at| at * refinement / 37.0))
-                        / peak;
+                let n = textbook::octave(
+                    kind,
+                    noise.sum.dims as usize,
+                    &key,
+                    point.map(|at| at * refinement / 37.0),
+                ) / peak;
                 let weight = libm::pow(refinement, -0.8);
                 total += weight;
                 sum += weight * [n, 1.0 - 2.0 * n.abs(), 2.0 * n.abs() - 1.0][style as usize];
@@ -58,8 +62,8 @@ fn octaves_sum_as_the_textbook_says() {
 fn each_basis_is_divided_by_its_true_peak() {
     for builder in every_basis(1.0) {
         let noise = builder.build().unwrap();
-        let (kind, peak) = with_basis!(noise, B => (B::KIND, B::PEAK));
-        let ratio = textbook::peak(kind, noise.dims as usize) / peak;
+        let (kind, peak) = with_basis!(noise.sum, B => (B::KIND, B::PEAK));
+        let ratio = textbook::peak(kind, noise.sum.dims as usize) / peak;
         assert!((0.9999..1.0 + 1e-12).contains(&ratio), "{builder:?}: {ratio}");
     }
 }
@@ -207,7 +211,7 @@ fn only_positions_without_a_cell_are_nan() {
         let noise = builder.seed(u64::MAX).build().unwrap();
         assert!([1.7e12, 2147483648.0, -2e18].iter().all(|&x| noise.point([x, 0.0]).abs() <= 1.0));
         assert!([4.7e18, -1e300, f64::INFINITY, f64::NAN].iter().all(|&y| noise.point([0.0, y]).is_nan()));
-        assert_eq!(noise.point([0.0, 0.0, f64::NAN]).is_nan(), noise.dims == 3);
+        assert_eq!(noise.point([0.0, 0.0, f64::NAN]).is_nan(), noise.sum.dims == 3);
         assert!(builder.octaves(Detail::Auto).build().unwrap().point([1e9, 0.0]).is_finite());
     }
 }

@@ -1,0 +1,21 @@
+//! The formulas that turn the corners of a cell into the value of one octave.
+//!
+//! Each lane is one sample here, and nothing is shared between samples. The batch path calls these
+//! formulas as they are. The grid path calls their parts, so that it can reuse some of them.
+//!
+//! | File | Job |
+//! |---|---|
+//! | [`formula`] | Defines the trait [`Basis`]. |
+//! | [`cubic`] | Gives Perlin and value noise, whose cells are squares or cubes. |
+//! | [`simplex`] | Gives simplex noise, whose cells are triangles or tetrahedra. |
+//! | [`corner`] | Turns the hash of a corner into its random slope or height. |
+
+mod corner;
+mod cubic;
+mod formula;
+mod simplex;
+
+pub(super) use corner::{four_slopes, random_height, random_slope};
+pub(super) use cubic::{AxisWeights, CellProfile, Cubic, Line, Perlin, Value, fade};
+pub(super) use formula::Basis;
+pub(super) use simplex::{Simplex, SlopeSource};
