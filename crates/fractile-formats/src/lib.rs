@@ -14,6 +14,7 @@ mod geojson;
 mod geotiff;
 #[cfg(feature = "gif")]
 mod gif;
+mod grey_range;
 #[cfg(any(feature = "geojson", feature = "svg"))]
 mod label;
 mod levels;
@@ -50,9 +51,15 @@ pub use engine::{Engine, Setting, TerrainTile, Tiling, TilingError, layer_levels
 pub use geojson::GeoJson;
 #[cfg(feature = "geotiff")]
 pub use geotiff::{GeoTiffSample, GeoTiffWriter};
+pub use grey_range::GreyRange;
+#[doc(hidden)]
+pub use grey_range::{Extremes, RangeSource};
 #[cfg(any(feature = "geojson", feature = "svg"))]
 pub use label::check_label;
 pub use levels::{Levels, Losses};
+#[cfg(any(feature = "glb", feature = "obj", feature = "stl"))]
+#[doc(hidden)]
+pub use mesh::MeshFormat;
 #[cfg(feature = "glb")]
 pub use mesh::write_glb;
 #[cfg(feature = "obj")]
@@ -62,7 +69,7 @@ pub use mesh::write_stl;
 #[cfg(feature = "npy")]
 pub use npy::{NpySample, NpyWriter};
 #[cfg(feature = "png")]
-pub use picture::{GreyRange, Picture};
+pub use picture::Picture;
 pub use provenance::{Provenance, decimal, decimals};
 #[cfg(feature = "r16")]
 pub use r16::R16Writer;

@@ -2,24 +2,10 @@
 
 use std::io;
 
-use fractile::{Error, Field, FieldKind, Grid, Recipe, Sample};
+use fractile::engine::Positions;
+use fractile::{Error, Field, FieldKind, Grid, Recipe};
 
-use crate::{Levels, Losses, Provenance, encode_png};
-
-/// The numbers that black and white stand for.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub enum GreyRange {
-    /// The field's range, or without one the picture's own.
-    #[default]
-    KnownOrOwn,
-    /// The field's range, which it must have. Tiles need this or [`Given`](Self::Given) to match.
-    Known,
-    /// The least and the greatest finite sample.
-    Own,
-    /// These two.
-    Given(f64, f64),
-}
+use crate::{Extremes, GreyRange, Levels, Losses, Provenance, RangeSource, encode_png};
 
 /// What `fractile render` draws of a field: a colour as it is, regions in their palette, and a number in grey.
 ///
@@ -56,10 +42,10 @@ impl Picture {
         let field = field.clone().pictured()?.supersampled(supersample)?;
         let mut losses = Losses::default();
         let pixels = if field.kind() == FieldKind::Colour {
-            Pixels::Colours(samples(&field, grid)?)
+            Pixels::Colours(Positions::Grid(*grid).samples(&field)?)
         } else {
-            let values = samples(&field, grid)?;
-            let (levels, mut heights) = (range.levels(&field, &values)?, vec![0; values.len()]);
+            let values = Positions::Grid(*grid).samples(&field)?;
+            let (levels, mut heights) = (levels(range, &field, &values)?, vec![0; values.len()]);
             losses = levels.quantize(&values, &mut heights);
             Pixels::Heights(heights, levels)
         };
@@ -93,27 +79,17 @@ impl Picture {
     }
 }
 
-fn samples<T: Sample>(field: &Field, grid: &Grid) -> Result<Vec<T>, Error> {
-    let mut out = vec![T::default(); grid.len()];
-    field.grid(grid, &mut out).map(|()| out)
-}
-
-impl GreyRange {
-    fn levels(self, field: &Field, values: &[f64]) -> Result<Levels, Error> {
-        let (name, known) = (field.to_string(), field.range().filter(|_| field.kind() == FieldKind::Number));
-        let (low, high) = match (self, known) {
-            (Self::Given(low, high), _) | (Self::Known | Self::KnownOrOwn, Some((low, high))) => (low, high),
-            (Self::Known, None) => {
-                return Err(Error::Invalid(format!(
-                    "`{name}` has no known range, so its tiles would not match; give a `range`"
-                )));
-            }
-            (Self::Own | Self::KnownOrOwn, _) => (values.iter().filter(|value| value.is_finite()))
-                .fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), &value| {
-                    (low.min(value), high.max(value))
-                }),
-        };
-        Levels::new(low, high)
-            .ok_or_else(|| Error::Invalid(format!("`{name}` needs a finite `range`, from low to high")))
-    }
+/// The levels that `range` gives to `values`, which are the samples of `field`.
+fn levels(range: GreyRange, field: &Field, values: &[f64]) -> Result<Levels, Error> {
+    let (low, high) = match range.source(field) {
+        RangeSource::Fixed(low, high) => (low, high),
+        RangeSource::Samples => Extremes::NONE.including(values).range(),
+        RangeSource::Missing => {
+            return Err(Error::Invalid(format!(
+                "`{field}` has no known range, so its tiles would not match; give a `range`"
+            )));
+        }
+    };
+    Levels::new(low, high)
+        .ok_or_else(|| Error::Invalid(format!("`{field}` needs a finite `range`, from low to high")))
 }

@@ -1,6 +1,6 @@
 //! What a file says of how it was made.
 
-use fractile::{Camera, Field, Grid, Recipe};
+use fractile::{Camera, Field, Grid, Recipe, Scene};
 
 use crate::Levels;
 
@@ -30,6 +30,13 @@ impl<'a> Provenance<'a> {
     /// That of a picture of the solid whose distance is `field`, as `camera` sees it at `time`.
     pub fn marched(recipe: &'a Recipe, field: &'a Field, camera: &Camera, time: f64) -> Self {
         Self { recipe, field, view: View::Camera(*camera, time), supersample: 1, levels: None }
+    }
+
+    /// That of a picture of `scene`, which is `recipe`'s, as `camera` sees it at `time`.
+    #[doc(hidden)]
+    pub fn of_scene(recipe: &'a Recipe, scene: &'a Scene, camera: &Camera, time: f64) -> Self {
+        let (distance, supersample) = scene.subject();
+        Self::marched(recipe, distance, camera, time).supersample(supersample)
     }
 
     /// Each pixel is the mean of this many samples, squared.

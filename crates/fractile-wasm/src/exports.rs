@@ -1,7 +1,7 @@
 //! Polygons, meshes and shaders as files.
 
 use fractile::{Mesh, RegionMap};
-use fractile_formats::{GeoJson, Svg};
+use fractile_formats::{GeoJson, MeshFormat, Svg};
 use wasm_bindgen::prelude::*;
 
 use crate::error::Result;
@@ -61,7 +61,7 @@ impl Recipe {
         let mesh = colours.iter().fold(mesh, |mesh, colours| mesh.colour(colours));
         let mesh = options.get("maxError")?.into_iter().fold(mesh, |mesh, error| mesh.max_error(error));
         let mut file = Vec::new();
-        fractile_formats::write_glb(&mut file, &mesh.build()?)?;
+        MeshFormat::Glb.write(&mut file, &mesh.build()?)?;
         Ok(file)
     }
 }

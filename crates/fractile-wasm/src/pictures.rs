@@ -38,10 +38,8 @@ impl Recipe {
             GreyRange::Own
         } else if let Some([low, high]) = options.get::<[f64; 2]>("range")? {
             GreyRange::Given(low, high)
-        } else if options.raw("offset").is_null_or_undefined() {
-            GreyRange::KnownOrOwn
         } else {
-            GreyRange::Known
+            GreyRange::usual(!options.raw("offset").is_null_or_undefined())
         };
         Ok(Picture::draw(&self.field(&options)?, &grid, supersample, range)?)
     }

@@ -1,6 +1,7 @@
 //! Samples as typed arrays.
 
-use fractile::{Field, FieldKind, Grid, Points, Sample};
+use fractile::engine::{Dtype, Positions};
+use fractile::{Field, FieldKind, Points};
 use js_sys::{BigInt64Array, Float32Array, Float64Array, Uint8ClampedArray};
 use wasm_bindgen::prelude::*;
 
@@ -16,7 +17,7 @@ impl Recipe {
     pub fn render(&self, options: JsValue) -> Result<JsValue> {
         let options = Options::new(options, &[FIELD, GRID, &["dtype", "supersample"]])?;
         let field = self.field(&options)?.supersampled(options.get("supersample")?.unwrap_or(1))?;
-        Positions::Grid(options.framing()?.grid(&self.world)?).typed_array(&field, &options)
+        typed_array(Positions::Grid(options.framing()?.grid(&self.world)?), &field, &options)
     }
 
     /// Samples some points.
@@ -32,8 +33,8 @@ impl Recipe {
         let points = Points::new(&axes[0], &axes[1])
             .time(options.get("time")?.unwrap_or(0.0))
             .pixel(options.get("step")?.unwrap_or(0.0));
-        Positions::Points(axes.get(2).map_or(points, |z| points.z(z)))
-            .typed_array(&self.field(&options)?, &options)
+        let points = axes.get(2).map_or(points, |z| points.z(z));
+        typed_array(Positions::Points(points), &self.field(&options)?, &options)
     }
 }
 
@@ -54,48 +55,25 @@ fn coordinates(points: &JsValue) -> Result<Vec<f64>> {
     Ok(coordinates.to_vec())
 }
 
-#[derive(Clone, Copy)]
-enum Positions<'p> {
-    Grid(Grid),
-    Points(Points<'p>),
-}
-
-impl Positions<'_> {
-    fn samples<T: Sample>(self, field: &Field) -> Result<Vec<T>> {
-        let mut out = Vec::new();
-        match self {
-            Self::Grid(grid) => {
-                out.resize(grid.len(), T::default());
-                field.grid(&grid, &mut out)?;
-            }
-            Self::Points(points) => {
-                out.resize(points.len(), T::default());
-                field.batch(points, &mut out)?;
-            }
+/// The samples of `field`, in the type of array that the option `dtype` asks for.
+fn typed_array(positions: Positions<'_>, field: &Field, options: &Options) -> Result<JsValue> {
+    let offered = field.kind().dtypes();
+    let dtype = match options.get::<String>("dtype")? {
+        None => offered[0],
+        Some(asked) => offered.into_iter().find(|dtype| dtype.name() == asked).ok_or_else(|| {
+            let [usual, other] = offered.map(Dtype::name);
+            Thrown::new(format!("`{field}` gives {usual} or {other}, not {asked}"))
+        })?,
+    };
+    Ok(match dtype {
+        Dtype::Uint8 => rgba(&positions.samples(field)?).into(),
+        Dtype::Int64 => BigInt64Array::from(&*positions.samples::<i64>(field)?).into(),
+        Dtype::Float64 => Float64Array::from(&*positions.samples::<f64>(field)?).into(),
+        Dtype::Float32 if field.kind() == FieldKind::Colour => {
+            Float32Array::from(positions.samples::<[f32; 4]>(field)?.as_flattened()).into()
         }
-        Ok(out)
-    }
-
-    fn typed_array(self, field: &Field, options: &Options) -> Result<JsValue> {
-        let dtypes = match field.kind() {
-            FieldKind::Colour => ["uint8", "float32"],
-            FieldKind::Id | FieldKind::Regions => ["int64", "float64"],
-            _ => ["float32", "float64"],
-        };
-        Ok(match options.get::<String>("dtype")?.as_deref().unwrap_or(dtypes[0]) {
-            other if !dtypes.contains(&other) => {
-                let (name, [usual, also]) = (field.to_string(), dtypes);
-                return Err(Thrown::new(format!("`{name}` gives {usual} or {also}, not {other}")));
-            }
-            "uint8" => rgba(&self.samples(field)?).into(),
-            "int64" => BigInt64Array::from(&*self.samples::<i64>(field)?).into(),
-            "float64" => Float64Array::from(&*self.samples::<f64>(field)?).into(),
-            _ if field.kind() == FieldKind::Colour => {
-                Float32Array::from(self.samples::<[f32; 4]>(field)?.as_flattened()).into()
-            }
-            _ => Float32Array::from(&*self.samples::<f32>(field)?).into(),
-        })
-    }
+        Dtype::Float32 => Float32Array::from(&*positions.samples::<f32>(field)?).into(),
+    })
 }
 
 pub(crate) fn rgba(pixels: &[[u8; 4]]) -> Uint8ClampedArray {

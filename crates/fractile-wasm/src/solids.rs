@@ -1,7 +1,7 @@
 //! Distance fields in 3D, as ray-marched pictures and as meshes.
 
 use fractile::{Aim, Camera, Mesh, Scene};
-use fractile_formats::{Provenance, encode_png};
+use fractile_formats::{MeshFormat, Provenance, encode_png};
 use wasm_bindgen::prelude::*;
 
 use crate::error::{Result, Thrown};
@@ -15,6 +15,14 @@ const CAMERA: &[&str] = &["size", "eye", "target", "fov", "orbit", "zoom", "supe
 /// than a tile of its picture.
 pub(crate) type KeptScene = Option<((String, f64, u32), Scene)>;
 
+/// One window of a ray-marched picture, and what it was drawn from.
+struct Shot {
+    pixels: Vec<[u8; 4]>,
+    size: [usize; 2],
+    scene: Scene,
+    camera: Camera,
+}
+
 #[wasm_bindgen]
 impl Recipe {
     /// The pixels of a ray-marched picture, for an `ImageData`.
@@ -23,7 +31,7 @@ impl Recipe {
         &self,
         #[wasm_bindgen(unchecked_param_type = "MarchOptions & { window?: PictureWindow }")] options: JsValue,
     ) -> Result<JsValue> {
-        Ok(rgba(&self.trace_rays(&Options::new(options, &[FIELD, CAMERA, &["window"]])?)?.0).into())
+        Ok(rgba(&self.shot(&Options::new(options, &[FIELD, CAMERA, &["window"]])?)?.pixels).into())
     }
 
     /// The same picture as a PNG file.
@@ -33,10 +41,10 @@ impl Recipe {
         #[wasm_bindgen(unchecked_param_type = "MarchOptions")] options: JsValue,
     ) -> Result<Vec<u8>> {
         let options = Options::new(options, &[FIELD, CAMERA])?;
-        let (pixels, size, camera) = self.trace_rays(&options)?;
-        let (distance, (time, supersample)) = (self.field_or(&options, Part::Solid)?, sampling(&options)?);
-        let text = Provenance::marched(&self.world, &distance, &camera, time).supersample(supersample).text();
-        Ok(encode_png(&pixels, size, &text)?)
+        let shot = self.shot(&options)?;
+        let time = options.get("time")?.unwrap_or(0.0);
+        let text = Provenance::of_scene(&self.world, &shot.scene, &shot.camera, time).text();
+        Ok(encode_png(&shot.pixels, shot.size, &text)?)
     }
 
     /// The closed surface of a solid, as a GLB or STL file.
@@ -49,13 +57,13 @@ impl Recipe {
             options,
             &[FIELD, &["format", "colour", "bounds", "resolution", "iso", "keepLargest", "fit"]],
         )?;
-        let is_stl = match options.get::<String>("format")?.as_deref() {
-            Some("stl") => true,
-            Some("glb") | None => false,
-            Some(other) => return Err(Thrown::new(format!("a `format` is glb or stl, not `{other}`"))),
-        };
+        let format: Option<String> = options.get("format")?;
+        let format = format.as_deref().unwrap_or("glb");
+        let format = MeshFormat::of_extension(format)
+            .ok_or_else(|| Thrown::new(format!("a `format` is glb or stl, not `{format}`")))?;
         let (distance, time) = (self.field_or(&options, Part::Solid)?, options.get("time")?.unwrap_or(0.0));
-        let colours = self.colour_or(&options, fractile::Recipe::solid_colour)?.filter(|_| !is_stl);
+        let colours =
+            self.colour_or(&options, fractile::Recipe::solid_colour)?.filter(|_| !format.is_for_printing());
         let builder = Mesh::solid(&distance).time(time).near(self.world.view(time)?);
         let builder =
             options.get("bounds")?.into_iter().fold(builder, |builder, bounds| builder.bounds(bounds));
@@ -67,14 +75,10 @@ impl Recipe {
             mesh.keep_largest()?;
         }
         if let Some(millimetres) = options.get::<f64>("fit")? {
-            mesh.fit(if is_stl { millimetres } else { millimetres / 1000.0 })?;
+            format.fit(&mut mesh, millimetres)?;
         }
         let mut file = Vec::new();
-        if is_stl {
-            fractile_formats::write_stl(&mut file, &mesh)
-        } else {
-            fractile_formats::write_glb(&mut file, &mesh)
-        }?;
+        format.write(&mut file, &mesh)?;
         Ok(file)
     }
 }
@@ -82,7 +86,8 @@ impl Recipe {
 impl Recipe {
     fn scene(&self, options: &Options) -> Result<Scene> {
         let distance = self.field_or(options, Part::Solid)?;
-        let (time, supersample) = sampling(options)?;
+        let time = options.get("time")?.unwrap_or(0.0);
+        let supersample = options.get("supersample")?.unwrap_or(1);
         let (key, mut kept) = ((distance.name().to_owned(), time, supersample), self.scene.borrow_mut());
         let scene = match kept.take().filter(|(known, _)| *known == key) {
             Some((_, scene)) => scene,
@@ -93,8 +98,7 @@ impl Recipe {
         Ok(kept.insert((key, scene)).1.clone())
     }
 
-    /// The pixels of the window, its size, and the camera.
-    fn trace_rays(&self, options: &Options) -> Result<(Vec<[u8; 4]>, [usize; 2], Camera)> {
+    fn shot(&self, options: &Options) -> Result<Shot> {
         let size: [usize; 2] =
             options.get("size")?.ok_or_else(|| Thrown::new("give a `size`, such as [256, 256]"))?;
         let window @ [_, _, columns, rows] = options.get("window")?.unwrap_or([0, 0, size[0], size[1]]);
@@ -109,11 +113,6 @@ impl Recipe {
         (aim.orbit, aim.zoom) = (options.get("orbit")?, options.get("zoom")?);
         let (camera, mut pixels) = (aim.camera(scene.camera())?, vec![[0; 4]; columns * rows]);
         scene.draw(&camera, size, window, &mut pixels)?;
-        Ok((pixels, [columns, rows], camera))
+        Ok(Shot { pixels, size: [columns, rows], scene, camera })
     }
-}
-
-/// The time, and the supersampling.
-fn sampling(options: &Options) -> Result<(f64, u32)> {
-    Ok((options.get("time")?.unwrap_or(0.0), options.get("supersample")?.unwrap_or(1)))
 }

@@ -68,6 +68,8 @@ pub use recipe::{Param, Recipe, RecipeBuilder};
 #[doc(hidden)]
 pub mod engine {
     pub use crate::codegen::{Device, Pipeline};
+    pub use crate::data::kind::Dtype;
     pub use crate::data::suggest::brief;
+    pub use crate::field::Positions;
     pub use crate::functions::hex_colour;
 }

@@ -1,5 +1,6 @@
 //! Meshes as GLB, OBJ and STL.
 
+mod format;
 #[cfg(feature = "glb")]
 mod glb;
 #[cfg(feature = "obj")]
@@ -7,6 +8,7 @@ mod obj;
 #[cfg(feature = "stl")]
 mod stl;
 
+pub use format::MeshFormat;
 #[cfg(feature = "glb")]
 pub use glb::write_glb;
 #[cfg(feature = "obj")]

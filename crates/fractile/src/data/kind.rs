@@ -1,4 +1,4 @@
-//! The kinds of field.
+//! The kinds of field, and the types of number that each can be sampled as.
 
 /// What a [`Field`](crate::Field) gives at each position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -15,6 +15,10 @@ pub enum FieldKind {
 }
 
 impl FieldKind {
+    /// Every kind.
+    #[doc(hidden)]
+    pub const ALL: [Self; 4] = [Self::Number, Self::Id, Self::Regions, Self::Colour];
+
     /// `"number"`, `"id"`, `"regions"` or `"colour"`, as Python and JavaScript call it.
     pub fn name(self) -> &'static str {
         match self {
@@ -22,6 +26,41 @@ impl FieldKind {
             Self::Id => "id",
             Self::Regions => "regions",
             Self::Colour => "colour",
+        }
+    }
+
+    /// The types of array that every front offers for this kind. The first is the default.
+    #[doc(hidden)]
+    pub fn dtypes(self) -> [Dtype; 2] {
+        match self {
+            Self::Number => [Dtype::Float32, Dtype::Float64],
+            Self::Id | Self::Regions => [Dtype::Int64, Dtype::Float64],
+            Self::Colour => [Dtype::Uint8, Dtype::Float32],
+        }
+    }
+}
+
+/// The type of the numbers in an array of samples. A colour takes four of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dtype {
+    /// `f32`.
+    Float32,
+    /// `f64`.
+    Float64,
+    /// `i64`.
+    Int64,
+    /// `u8`.
+    Uint8,
+}
+
+impl Dtype {
+    /// What NumPy calls it, and so every front does.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Float32 => "float32",
+            Self::Float64 => "float64",
+            Self::Int64 => "int64",
+            Self::Uint8 => "uint8",
         }
     }
 }

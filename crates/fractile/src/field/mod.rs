@@ -2,6 +2,8 @@
 
 mod analysis;
 mod derived;
+mod interruption;
+mod positions;
 mod sampling;
 mod typed;
 
@@ -12,6 +14,7 @@ use std::sync::Arc;
 use fractile_fields::engine::Context;
 use fractile_fields::{SetMember, Site};
 
+pub use positions::Positions;
 pub(crate) use sampling::check_supersampling;
 pub use typed::TypedField;
 

@@ -41,7 +41,7 @@ impl<'r> SceneBuilder<'r> {
     }
 
     /// The distance to the solid, in place of the [recipe's own](Recipe::solid). If it is
-    /// [single-threaded](Field::single_threaded), so is the scene.
+    /// [single-threaded](Field::single_threaded) or [interruptible](Field::interruptible), so is the scene.
     pub fn distance(self, distance: Field) -> Self {
         Self { distance: Some(distance), ..self }
     }

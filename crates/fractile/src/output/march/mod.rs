@@ -103,6 +103,12 @@ impl Scene {
         self.distance.uses_time() || self.colour.iter().chain(&self.background).any(Field::uses_time)
     }
 
+    /// The distance to the solid and the rays along each side of a pixel, which a picture's file records.
+    #[doc(hidden)]
+    pub fn subject(&self) -> (&Field, u32) {
+        (&self.distance, self.supersampling as u32)
+    }
+
     /// Writes the RGBA pixels of `window`, which is `[left, top, columns, rows]` in a picture of `size`,
     /// top row first.
     ///
@@ -170,6 +176,9 @@ impl Scene {
 
         let nudges: Vec<f64> = (0..count).map(|index| (index as f64 + 0.5) / count as f64).collect();
         let fill_tile = |([left, top], pieces): ([usize; 2], Vec<&mut [T]>)| {
+            if self.distance.is_interrupted() {
+                return;
+            }
             let (width, mut directions) = (pieces[0].len(), Vec::with_capacity(TILE * TILE));
             for (row, column) in
                 (top..top + pieces.len()).flat_map(|row| (left..left + width).map(move |at| (row, at)))
@@ -192,7 +201,7 @@ impl Scene {
         } else {
             tiles.into_iter().for_each(fill_tile);
         }
-        Ok(())
+        self.distance.check_not_interrupted()
     }
 }
 

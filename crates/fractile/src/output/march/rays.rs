@@ -154,9 +154,10 @@ impl Tracer<'_> {
                 break;
             }
             self.probe.read_into(&self.scene.distance, &mut distances);
+            let is_last = steps_left == 0 || self.scene.distance.is_interrupted();
             let mut distances = distances.iter();
             live.retain_mut(|ray| {
-                let goes_on = distances.next().is_some_and(|&distance| step(ray, distance)) && steps_left > 0;
+                let goes_on = distances.next().is_some_and(|&distance| step(ray, distance)) && !is_last;
                 if goes_on {
                     self.probe.push(position(ray));
                 }

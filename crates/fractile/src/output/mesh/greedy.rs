@@ -12,17 +12,19 @@ type Cell = [i64; 2];
 const OUTSIDE: u32 = u32::MAX;
 
 /// The samples to keep, as rising indices into the grid, and triangles of indices into those.
+/// If `should_stop` says so, it ends early with a mesh that is too coarse.
 pub(super) fn simplify(
     height: &impl Fn(usize, usize) -> f32,
     [columns, rows]: [usize; 2],
     max_error: f64,
+    should_stop: &dyn Fn() -> bool,
 ) -> (Vec<u32>, Vec<[u32; 3]>) {
     let height = |[column, row]: Cell| f64::from(height(column as usize, row as usize));
     let mut mesh = Triangulation::new([columns as i64 - 1, rows as i64 - 1]);
     // Positive numbers sort as their bits do.
     let mut queue: BinaryHeap<(u32, u32)> = BinaryHeap::new();
     let mut pending: Vec<Option<(u32, u32)>> = Vec::new();
-    loop {
+    while !should_stop() {
         let mut changed = std::mem::take(&mut mesh.changed);
         changed.sort_unstable();
         changed.dedup();

@@ -73,10 +73,12 @@ impl<'f> HeightFieldBuilder<'f> {
         let [columns, rows, _] = self.grid.size;
         let (samples, triangles) = match self.max_error {
             Some(error) => {
-                greedy::simplify(&|column, row| surface.height(column, row), [columns, rows], error)
+                let height = |column, row| surface.height(column, row);
+                greedy::simplify(&height, [columns, rows], error, &|| self.heights.is_interrupted())
             }
             None => ((0..self.grid.len() as u32).collect(), all_triangles(columns as u32, rows as u32)),
         };
+        self.heights.check_not_interrupted()?;
         let cells = || samples.iter().map(|&sample| (sample as usize % columns, sample as usize / columns));
 
         let origin = self.origin()?;

@@ -102,7 +102,7 @@ impl<'f> SolidBuilder<'f> {
     ///
     /// # Errors
     /// If a field is of the wrong kind, a number is out of range, no voxel is inside, or the mesh passes
-    /// [`limits::SOLID_TRIANGLES`].
+    /// [`limits::SOLID_TRIANGLES`]. An [interruptible](Field::interruptible) distance can stop the work.
     pub fn build(&self) -> Result<Mesh, Error> {
         check_kinds(self.distance, self.colours)?;
         let voxels = self.voxels()?;
@@ -110,6 +110,7 @@ impl<'f> SolidBuilder<'f> {
         for bottom in (0..layers).step_by(BRICK) {
             let lid = (bottom + BRICK >= layers).then(|| Layer::outside(voxels.counts));
             for layer in voxels.slab(bottom).into_iter().chain(lid) {
+                self.distance.check_not_interrupted()?;
                 surface.add(layer);
                 surface.place();
                 if surface.mesh.triangles.len() > limits::SOLID_TRIANGLES {
@@ -121,6 +122,7 @@ impl<'f> SolidBuilder<'f> {
             }
             (self.progress)((bottom + BRICK).min(layers) as f64 / layers as f64);
         }
+        self.distance.check_not_interrupted()?;
         let mut mesh = surface.mesh;
         if mesh.triangles.is_empty() {
             let (name, level) = (self.distance, voxels.level);

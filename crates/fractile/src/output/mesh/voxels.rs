@@ -110,7 +110,7 @@ impl Voxels<'_> {
             }
         }
         let mut values: Vec<f64> = Vec::new();
-        for batch in unclear.chunks_mut(BATCH) {
+        for batch in unclear.chunks_mut(BATCH).take_while(|_| !self.distance.is_interrupted()) {
             for &(west, _) in &*batch {
                 let middles: [Vector; BRICK] = std::array::from_fn(|index| {
                     self.position(at([west + index, index, index]) + Vector([0.5; 3]))
