@@ -197,6 +197,18 @@ def test_an_npy_of_any_type_and_order_is_read(fractile, dtype, order):
     assert np.array_equal(read(fractile, "a.npy"), array)
 
 
+@pytest.mark.parametrize("version", [(1, 0), (2, 0), (3, 0)])
+def test_an_npy_of_any_version_is_read(fractile, version):
+    with open(fractile.folder / "a.npy", "wb") as file:
+        np.lib.format.write_array(file, HEIGHTS, version)
+    assert np.array_equal(read(fractile, "a.npy"), HEIGHTS)
+
+
+def test_an_npy_whose_header_is_deeply_nested_is_refused(fractile):
+    (fractile.folder / "a.npy").write_bytes(b"\x93NUMPY\x01\x00" + struct.pack("<H", 9000) + b"{" * 9000)
+    assert "damaged" in fractile("measure", "a.npy", status=2).stderr
+
+
 @pytest.mark.parametrize("mode", ["1", "L", "LA", "P", "RGB", "RGBA"])
 def test_a_mask_reads_alike_in_every_mode_that_a_paint_program_saves(fractile, mode):
     picture = Image.fromarray((2 * HEIGHTS).astype("uint8")).convert(mode)

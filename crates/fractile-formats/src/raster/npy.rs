@@ -1,4 +1,8 @@
 //! NumPy's `.npy`, in any version.
+//!
+//! The header is a Python dictionary with three keys, which are looked up directly in its text. The crates `npyz` and
+//! `ndarray-npy` parse it with `py_literal`, whose time grows exponentially with nesting: a damaged header of 16
+//! opening braces stalls it. That parser would also add a tenth to the time of a build.
 
 use std::io::Read;
 
