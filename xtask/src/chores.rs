@@ -101,6 +101,7 @@ fn lint(shell: &Shell) -> Result<()> {
     python::lint(shell)?;
     cmd!(shell, "cargo clippy --locked --workspace --all-targets -- -D warnings").run()?;
     cmd!(shell, "cargo clippy --locked -p fractile-formats --no-default-features -- -D warnings").run()?;
+    cmd!(shell, "cargo clippy --locked -p fractile-cli --no-default-features -- -D warnings").run()?;
     cmd!(shell, "cargo clippy --locked -p fractile -- -D warnings").run()?;
     bench::lint_peers(shell)?;
     cmd!(shell, "cargo clippy --locked --manifest-path fuzz/Cargo.toml --target-dir target --no-default-features -- -D warnings")

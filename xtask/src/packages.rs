@@ -7,8 +7,15 @@ use xshell::{Shell, cmd};
 
 use crate::{paths, setup};
 
-pub(crate) const PUBLISHED: [&str; 6] =
-    ["fractile", "fractile-cli", "fractile-examples", "fractile-fields", "fractile-formats", "fractile-gpu"];
+pub(crate) const PUBLISHED: [&str; 7] = [
+    "fractile",
+    "fractile-cli",
+    "fractile-examples",
+    "fractile-fields",
+    "fractile-formats",
+    "fractile-gpu",
+    "fractile-jobs",
+];
 
 /// `cargo package` would compile each crate and all its dependencies afresh. This checks the unpacked crates
 /// together, in the workspace's target folder, where the dependencies have been checked already.

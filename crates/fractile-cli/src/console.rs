@@ -2,13 +2,21 @@
 
 use std::io::{self, StdoutLock, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
 
-pub(crate) use fractile_formats::{decimal as number, decimals as numbers};
+pub(crate) use fractile_formats::decimal as number;
+use fractile_jobs::Event;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::failure::{Failure, Result};
 
 static QUIET: AtomicBool = AtomicBool::new(false);
+
+/// The progress of the job's current stage.
+static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
+
+/// Fine enough for the time that is left to be estimated early in a long job.
+const BAR_STEPS: u64 = 1 << 30;
 
 pub(crate) fn set_quiet(quiet: bool) {
     QUIET.store(quiet, Ordering::Relaxed);
@@ -35,15 +43,30 @@ pub(crate) fn note(message: &str) {
     }
 }
 
-/// A bar over `total` steps, which shows only on a terminal and is wiped when dropped.
-pub(crate) fn progress(doing: &'static str, total: usize) -> ProgressBar {
-    if QUIET.load(Ordering::Relaxed) {
-        return ProgressBar::hidden();
+/// Shows what a job reports.
+pub(crate) fn show(event: Event<'_>) {
+    let mut bar = BAR.lock().unwrap_or_else(PoisonError::into_inner);
+    let above_bar = |say: &dyn Fn()| bar.as_ref().map_or_else(say, |bar| bar.suspend(say));
+    match event {
+        Event::Note(message) => above_bar(&|| note(message)),
+        Event::Warning(message) => above_bar(&|| warn(message)),
+        Event::Started(stage) if !QUIET.load(Ordering::Relaxed) => *bar = Some(progress_bar(stage)),
+        Event::Progress(share) => {
+            if let Some(bar) = &*bar {
+                bar.set_position((share * BAR_STEPS as f64) as u64);
+            }
+        }
+        Event::Finished => *bar = None,
+        _ => {}
     }
+}
+
+/// A bar that shows only on a terminal, and is wiped when it is dropped.
+fn progress_bar(stage: &str) -> ProgressBar {
     let style = ProgressStyle::with_template("{msg} [{wide_bar}] {percent:>3}%  {eta} left")
         .expect("a valid template");
-    let bar = ProgressBar::new(total as u64).with_style(style.progress_chars("=> ")).with_message(doing);
-    bar.with_finish(ProgressFinish::AndClear)
+    let bar = ProgressBar::new(BAR_STEPS).with_style(style.progress_chars("=> "));
+    bar.with_message(stage.to_owned()).with_finish(ProgressFinish::AndClear)
 }
 
 pub(crate) fn print(text: &str) -> Result<()> {

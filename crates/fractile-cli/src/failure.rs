@@ -1,7 +1,6 @@
 //! How a command ends when it cannot do its job.
 
 use std::io;
-use std::path::Path;
 use std::process::ExitCode;
 
 use crate::console;
@@ -19,19 +18,10 @@ pub(crate) enum Failure {
 }
 
 impl Failure {
-    pub(crate) fn writing(path: &Path, error: &io::Error) -> Self {
-        let message = format!("cannot write {}: {error}", path.display());
-        if error.kind() == io::ErrorKind::InvalidInput {
-            Self::BadInput(message)
-        } else {
-            Self::Failed(message)
-        }
-    }
-
     pub(crate) fn printing(error: io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::BrokenPipe => Self::ReaderLeft,
-            _ => Self::writing(Path::new("to standard output"), &error),
+            _ => Self::Failed(format!("cannot write to standard output: {error}")),
         }
     }
 
@@ -52,6 +42,15 @@ impl From<fractile::Error> for Failure {
             fractile::Error::NeedsPixel(_) => Self::BadInput(format!("{error}: add `--step S`")),
             fractile::Error::Device(_) => Self::Failed(error.to_string()),
             _ => Self::BadInput(error.to_string()),
+        }
+    }
+}
+
+impl From<fractile_jobs::Error> for Failure {
+    fn from(error: fractile_jobs::Error) -> Self {
+        match error {
+            fractile_jobs::Error::Request(error) => error.into(),
+            _ => Self::Failed(error.to_string()),
         }
     }
 }

@@ -2,13 +2,13 @@
 
 use std::ops::RangeInclusive;
 
+use fractile_jobs::GreyRange;
+use fractile_jobs::fronts::Seeds;
+use fractile_jobs::fronts::limits::{self, SAMPLES as MAX_SAMPLES, SIDE as MAX_SIDE};
+
+use crate::failure::Failure;
+
 type Parsed<T> = Result<T, String>;
-
-/// The longest side of an output.
-const MAX_SIDE: usize = 1 << 20;
-
-/// The most samples in one run of a command: 65537 squared fits, and so does 2048 cubed.
-pub(crate) const MAX_SAMPLES: u128 = 1 << 33;
 
 /// Any number, NaN and the infinities included.
 fn any_number(text: &str) -> Parsed<f64> {
@@ -106,7 +106,7 @@ impl Size {
             [columns, rows, slices] => Self { columns, rows, slices: Some(slices) },
             _ => return Err("expected WxH or WxHxD".to_owned()),
         };
-        if size.samples() > MAX_SAMPLES {
+        if limits::samples(&[size.columns, size.rows, size.slices.unwrap_or(1)]) > MAX_SAMPLES {
             return Err(format!(
                 "that is past the limit of {MAX_SAMPLES} samples; make it in tiles, with --offset"
             ));
@@ -114,8 +114,25 @@ impl Size {
         Ok(size)
     }
 
-    pub(crate) fn samples(self) -> u128 {
-        self.columns as u128 * self.rows as u128 * self.slices.unwrap_or(1) as u128
+    /// Columns and rows, for what has no slices. `refusal` says why it has none.
+    pub(crate) fn flat(self, refusal: &str) -> Result<[usize; 2], Failure> {
+        match self.slices {
+            None => Ok([self.columns, self.rows]),
+            Some(_) => Err(Failure::BadInput(refusal.to_owned())),
+        }
+    }
+}
+
+/// `LO,HI`, or `auto` for the output's own range.
+pub(crate) fn range(text: &str) -> Parsed<GreyRange> {
+    if text.trim().eq_ignore_ascii_case("auto") {
+        return Ok(GreyRange::Own);
+    }
+    let [low, high] = numbers(text).map_err(|problem| format!("{problem}, or `auto`"))?;
+    if low < high && (high - low).is_finite() {
+        Ok(GreyRange::Given(low, high))
+    } else {
+        Err("LO must be below HI".to_owned())
     }
 }
 
@@ -136,36 +153,27 @@ fn seed_as_written(text: &str) -> Parsed<i128> {
     seed.ok_or_else(|| "a seed is a whole number of up to 64 bits".to_owned())
 }
 
-/// The seeds of a sheet, and how they were written.
-#[derive(Clone, Debug)]
-pub(crate) struct Seeds {
-    /// With their signs, for the captions.
-    pub(crate) each: Vec<i128>,
-    pub(crate) text: String,
-}
+/// The most seeds in a sheet.
+const MAX_SEEDS: usize = 1024;
 
-impl Seeds {
-    const MOST: usize = 1024;
-
-    /// Seeds and runs `A..B`, which include both ends, with commas between them.
-    pub(crate) fn parse(text: &str) -> Parsed<Self> {
-        let mut each = Vec::new();
-        if !text.contains([',', '.']) {
-            return Err("expected the first and last seed, as in 1..12, or a list, as in 3,7,9".to_owned());
-        }
-        for run in text.split(',') {
-            let (first, last) = run.split_once("..").unwrap_or((run, run));
-            let seeds = seed_as_written(first)?..=seed_as_written(last.trim_start_matches('='))?;
-            if seeds.is_empty() {
-                return Err("the first seed is above the last".to_owned());
-            }
-            each.extend(seeds.take(Self::MOST + 1));
-            if each.len() > Self::MOST {
-                return Err(format!("a sheet holds at most {} seeds", Self::MOST));
-            }
-        }
-        Ok(Self { each, text: text.replace([' ', '='], "") })
+/// Seeds and runs `A..B`, which include both ends, with commas between them.
+pub(crate) fn seeds(text: &str) -> Parsed<Seeds> {
+    let mut each = Vec::new();
+    if !text.contains([',', '.']) {
+        return Err("expected the first and last seed, as in 1..12, or a list, as in 3,7,9".to_owned());
     }
+    for run in text.split(',') {
+        let (first, last) = run.split_once("..").unwrap_or((run, run));
+        let seeds = seed_as_written(first)?..=seed_as_written(last.trim_start_matches('='))?;
+        if seeds.is_empty() {
+            return Err("the first seed is above the last".to_owned());
+        }
+        each.extend(seeds.take(MAX_SEEDS + 1));
+        if each.len() > MAX_SEEDS {
+            return Err(format!("a sheet holds at most {MAX_SEEDS} seeds"));
+        }
+    }
+    Ok(Seeds { each, text: text.replace([' ', '='], "") })
 }
 
 /// A length with its unit, in millimetres, which a bare number is.

@@ -1,7 +1,5 @@
-//! The `fractile` command: a thin front over the `fractile` and `fractile-formats` crates.
+//! The `fractile` command: it parses its flags, runs one job of `fractile-jobs`, and reports.
 
-mod canvas;
-mod choose;
 mod commands;
 mod console;
 mod failure;
@@ -9,10 +7,7 @@ mod files;
 mod film;
 mod flags;
 mod gpu;
-mod heights;
 mod output;
-mod sheet;
-mod stream;
 mod view;
 mod world;
 

@@ -1,21 +1,14 @@
 //! `fractile march`.
 
-mod camera;
-
 use std::path::PathBuf;
 
-use fractile::{Camera, Field, Grid, Recipe, Scene};
-use fractile_formats::{NpyWriter, Provenance};
+use fractile_jobs::Context;
 
-use crate::failure::{Result, refuse};
+use crate::failure::Result;
 use crate::film::FilmFlags;
 use crate::flags::{self, Size};
 use crate::gpu::GpuFlag;
 use crate::world::WorldFlags;
-use crate::{choose, console, output};
-
-/// The shorter side of the rough picture that shows whether the camera sees anything.
-const GLANCE: usize = 48;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct March {
@@ -71,98 +64,63 @@ pub(crate) struct March {
     gpu: GpuFlag,
 
     #[command(flatten)]
-    camera: camera::CameraFlags,
+    camera: CameraFlags,
 
     #[command(flatten)]
     film: FilmFlags,
 }
 
-impl March {
-    pub(crate) fn run(self) -> Result<()> {
-        let extension = output::extension(&self.output);
-        if !["png", "apng", "gif", "npy"].contains(&&*extension) {
-            refuse!(
-                "cannot tell the format of {}: end it in .png, .gif, .apng or .npy",
-                self.output.display()
-            );
-        }
-        let Size { columns, rows, slices: None } = self.size else {
-            refuse!("a picture's size is WxH; `render` writes volumes");
-        };
-        let (recipe, size) = (self.world.recipe()?, [columns, rows]);
-        let distance = choose::solid(&recipe, self.field.as_deref())?;
-        let scene_at = self.scenes(&recipe, &distance)?;
-        let film = self
-            .film
-            .film(self.size, self.world.time, |time| Ok(Grid::new(columns, rows).with_time(time)))?;
-        let times: Vec<f64> = film.grids.iter().map(|grid| grid.time).collect();
-        let first = scene_at(times[0])?;
-        if first.is_cut_to_view() {
-            choose::note_cut(&distance, "--radius");
-        }
-        let rig = self.camera.rig(&recipe, &first, &times, &scene_at)?;
+#[derive(Clone, Copy, Debug, clap::Args)]
+#[command(next_help_heading = "Camera (by default it frames the recipe's view, or else the solid; z is up)")]
+struct CameraFlags {
+    /// Where the camera is
+    #[arg(long, value_name = "X,Y,Z", value_parser = flags::numbers::<3>, allow_hyphen_values = true)]
+    eye: Option<[f64; 3]>,
 
-        let first = self.gpu.scene(first)?;
-        warn_if_blind(&first, &rig.camera(&first, 0)?, size)?;
-        let paint = |frame: usize, band: &Grid, out: &mut [[u8; 4]]| {
-            let scene =
-                if frame > 0 && rig.scene_moves { &self.gpu.scene(scene_at(band.time)?)? } else { &first };
-            let window = [0, band.offset[1] as usize, columns, band.size[1]];
-            Ok(scene.draw(&rig.camera(scene, frame)?, size, window, out)?)
-        };
-        if extension == "npy" {
-            return film.write_each(&self.output, |file, _| NpyWriter::new(file, &[rows, columns]), &paint);
-        }
-        let text = |grid: &Grid| {
-            let frame = times.partition_point(|&time| time < grid.time);
-            let scene = if frame > 0 && rig.scene_moves { scene_at(grid.time) } else { Ok(first.clone()) };
-            let camera = scene.and_then(|scene| rig.camera(&scene, frame));
-            // Where there is no camera, painting the frame says why.
-            let of = |camera| {
-                Provenance::marched(&recipe, &distance, &camera, grid.time).supersample(self.supersample)
-            };
-            let mut text = camera.map(|camera| of(camera).text()).unwrap_or_default();
-            text.extend(self.gpu.text());
-            text
-        };
-        film.write_picture(&self.output, &text, &paint)
-    }
+    /// What is in the middle of the picture
+    #[arg(long, value_name = "X,Y,Z", value_parser = flags::numbers::<3>, allow_hyphen_values = true)]
+    target: Option<[f64; 3]>,
 
-    /// What makes the scene at any time.
-    fn scenes<'r>(
-        &self,
-        recipe: &'r Recipe,
-        distance: &Field,
-    ) -> Result<impl Fn(f64) -> Result<Scene> + Sync + 'r> {
-        let mut builder = Scene::builder(recipe).distance(distance.clone()).supersample(self.supersample);
-        builder = builder.shadows(!self.no_shadows).occlusion(!self.no_occlusion);
-        if let Some(name) = &self.colour {
-            builder = builder.colour(choose::colour(recipe, name)?);
-        }
-        if let Some(name) = &self.background {
-            builder = builder.background(choose::colour(recipe, name)?);
-        }
-        if let Some(radius) = self.radius {
-            builder = builder.sphere(self.center, radius);
-        }
-        if let Some([azimuth, altitude]) = self.light {
-            builder = builder.light(azimuth, altitude);
-        }
-        Ok(move |time| Ok(builder.clone().time(time).build()?))
-    }
+    /// The angle across the picture's shorter side, in degrees [default: 30]
+    #[arg(long, value_name = "D", value_parser = flags::finite, allow_hyphen_values = true)]
+    fov: Option<f64>,
+
+    /// In place of --eye: its angles from the target, in degrees clockwise from north and up [default: 155,25]
+    #[arg(long, value_name = "AZIMUTH,ELEVATION", conflicts_with = "eye")]
+    #[arg(value_parser = flags::numbers::<2>, allow_hyphen_values = true)]
+    orbit: Option<[f64; 2]>,
+
+    /// In place of --eye: come this many times nearer to the target
+    #[arg(long, value_name = "K", conflicts_with = "eye", value_parser = flags::positive, allow_hyphen_values = true)]
+    zoom: Option<f64>,
+
+    /// Go this many degrees round the target over all --frames [default: 360, or 0 if anything depends on t]
+    #[arg(long, value_name = "D", requires = "frames", value_parser = flags::finite, allow_hyphen_values = true)]
+    turn: Option<f64>,
 }
 
-fn warn_if_blind(scene: &Scene, camera: &Camera, size: [usize; 2]) -> Result<()> {
-    let shrink = (size[0].min(size[1]) / GLANCE).max(1);
-    let [columns, rows] = size.map(|side| (side / shrink).min(16 * GLANCE));
-    let mut depths = vec![0.0; columns * rows];
-    scene.depths(camera, [columns, rows], [0, 0, columns, rows], &mut depths)?;
-    if depths.iter().all(|&depth| depth == 0.0) {
-        console::warn("the eye is inside the solid");
-    } else if depths.iter().all(|depth| depth.is_infinite()) {
-        console::warn(
-            "the camera sees little or nothing of the solid; check the distance, --target and --radius",
-        );
+impl March {
+    pub(crate) fn run(self, context: &Context) -> Result<()> {
+        let context = self.gpu.apply(context)?;
+        let size = self.size.flat("a picture's size is WxH; `render` writes volumes")?;
+        let mut job = fractile_jobs::March::new(size);
+        job.field = self.field;
+        job.colour = self.colour;
+        job.background = self.background;
+        job.supersample = self.supersample;
+        job.radius = self.radius;
+        job.center = self.radius.and(Some(self.center));
+        job.light = self.light;
+        job.shadows = !self.no_shadows;
+        job.occlusion = !self.no_occlusion;
+        job.aim.eye = self.camera.eye;
+        job.aim.target = self.camera.target;
+        job.aim.fov = self.camera.fov;
+        job.aim.orbit = self.camera.orbit;
+        job.aim.zoom = self.camera.zoom;
+        job.time = self.world.time;
+        job.animation = self.film.animation();
+        job.turn = self.camera.turn;
+        Ok(job.write(&self.world.recipe()?, &self.output, &context)?)
     }
-    Ok(())
 }

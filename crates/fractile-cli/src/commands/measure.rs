@@ -1,19 +1,19 @@
 //! `fractile measure`.
 
-mod plot;
-
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use fractile::{Measurement, Raster, RawLayout};
 use fractile_formats::RasterFormat;
+use fractile_jobs::Context;
+use fractile_jobs::fronts::{Job, PlotFile, choose, extension};
 
 use crate::console::{self, number};
 use crate::failure::{Failure, Result, refuse};
+use crate::files;
 use crate::flags::{ByteOrder, Size};
 use crate::view::ViewFlags;
 use crate::world::WorldFlags;
-use crate::{choose, files, output};
 
 /// Below this, the points are visibly off their line.
 const GOOD_FIT: f64 = 0.99;
@@ -59,12 +59,12 @@ fn lag(text: &str) -> std::result::Result<usize, &'static str> {
 }
 
 impl Measure {
-    pub(crate) fn run(self) -> Result<()> {
-        let plot = self.plot.as_deref().map(plot::Target::new).transpose()?;
-        let is_recipe = |path: &Path| path == Path::new("-") || output::extension(path) == "frac";
+    pub(crate) fn run(self, context: &Context) -> Result<()> {
+        let plot = self.plot.as_deref().map(PlotFile::new).transpose()?;
+        let is_recipe = |path: &Path| path == Path::new("-") || extension(path) == "frac";
         let (name, raster) = match self.world.path.as_deref().filter(|path| !is_recipe(path)) {
             Some(path) => (path.display().to_string(), self.read(path)?),
-            None => self.sample()?,
+            None => self.sample(context)?,
         };
         let found = raster
             .measure(&self.lags)
@@ -74,7 +74,7 @@ impl Measure {
         } else if found.r_squared < GOOD_FIT {
             console::note("the curve is not straight, so the exponent depends on the lags; see `--plot`");
         }
-        plot.map_or(Ok(()), |plot| plot.write(&found))?;
+        plot.map_or(Ok(()), |plot| plot.write(&found, context))?;
         console::report(&if self.json { json(&found, raster.size()) } else { table(&found, raster.size()) })
     }
 
@@ -103,13 +103,14 @@ impl Measure {
         Ok(raster)
     }
 
-    fn sample(&self) -> Result<(String, Raster)> {
+    fn sample(&self, context: &Context) -> Result<(String, Raster)> {
         if self.byte_order.is_some() {
             refuse!("`--byte-order` is for .r16 files");
         }
         let recipe = self.world.recipe()?;
-        let field = choose::heights(&recipe, self.field.as_deref(), &[])?;
-        let grid = self.view.grid(&recipe, self.view.size(), self.world.time)?;
+        let job = Job::start(context);
+        let field = choose::heights(&job, &recipe, self.field.as_deref(), &[])?;
+        let grid = self.view.viewport().grid(&job, &recipe, self.world.time)?;
         Ok((format!("`{field}`"), Raster::sample(&field, &grid)?))
     }
 }

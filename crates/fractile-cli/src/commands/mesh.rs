@@ -1,15 +1,13 @@
 //! `fractile mesh`.
 
-mod height_field;
-mod solid;
+use std::path::PathBuf;
 
-use std::path::{Path, PathBuf};
+use fractile_jobs::{Colouring, Context, HeightField, Meshing, Shape, Solid};
 
-use fractile::{Field, Recipe};
-
-use crate::failure::{Failure, Result, refuse};
+use crate::failure::Result;
+use crate::flags;
+use crate::view::ViewFlags;
 use crate::world::WorldFlags;
-use crate::{choose, console, flags, output};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Mesh {
@@ -37,79 +35,92 @@ pub(crate) struct Mesh {
     fit: Option<f64>,
 
     #[command(flatten)]
-    solid: solid::SolidFlags,
+    solid: SolidFlags,
 
     #[command(flatten)]
-    height_field: height_field::HeightFieldFlags,
+    height_field: HeightFieldFlags,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Format {
-    Glb,
-    Obj,
-    Stl,
+/// The flags of height fields. Each flag of solids names them, since clap waives a requirement that conflicts with a given flag.
+const FLAT: [&str; 3] = ["max_error", "base", "ViewFlags"];
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Solids")]
+struct SolidFlags {
+    /// Mesh the closed surface of a 3D distance field, in place of a height field
+    #[arg(long, conflicts_with_all = FLAT)]
+    solid: bool,
+
+    /// Cut the solid to this box [default: one that holds it, or the view's for an endless solid]
+    #[arg(long, value_name = "X0,Y0,Z0,X1,Y1,Z1", requires = "solid", conflicts_with_all = FLAT)]
+    #[arg(value_parser = flags::numbers::<6>, allow_hyphen_values = true)]
+    bounds: Option<[f64; 6]>,
+
+    /// Voxels along the box's longest side
+    #[arg(long, value_name = "N", default_value = "256", requires = "solid", conflicts_with_all = FLAT)]
+    resolution: usize,
+
+    /// The distance at the surface [default: 0, or half a voxel for a distance that is never negative]
+    #[arg(long, value_name = "D", requires = "solid", conflicts_with_all = FLAT, value_parser = flags::finite, allow_hyphen_values = true)]
+    iso: Option<f64>,
+
+    /// Which pieces to keep
+    #[arg(long, default_value = "all", requires = "solid", conflicts_with_all = FLAT, ignore_case = true)]
+    keep: Keep,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+enum Keep {
+    /// Every piece and cavity
+    All,
+    /// The one with the most volume, with its cavities filled
+    Largest,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Height fields")]
+struct HeightFieldFlags {
+    /// Leave vertices out, so long as no sample is more than E above or below the mesh. Tiles still meet
+    #[arg(long, value_name = "E", value_parser = flags::finite, allow_hyphen_values = true)]
+    max_error: Option<f64>,
+
+    /// Close the mesh with walls and a floor at this height [default for .stl: a little below the lowest point]
+    #[arg(long, value_name = "Z", value_parser = flags::finite, allow_hyphen_values = true)]
+    base: Option<f64>,
+
+    #[command(flatten)]
+    view: ViewFlags,
 }
 
 impl Mesh {
-    pub(crate) fn run(self) -> Result<()> {
-        let format = Format::of(&self.output)?;
-        let recipe = self.world.recipe()?;
-        let (name, time) = (self.field.as_deref(), self.world.time);
-        let colours = self.colours(&recipe, format)?;
-        let mut mesh = if self.solid.solid {
-            self.solid.mesh(&recipe, time, &choose::solid(&recipe, name)?, colours.as_ref())?
+    pub(crate) fn run(self, context: &Context) -> Result<()> {
+        let mut job = Meshing::new(self.shape());
+        job.field = self.field;
+        job.colour = match self.colour {
+            Some(name) => Colouring::Field(name),
+            None if self.no_colour => Colouring::None,
+            None => Colouring::Usual,
+        };
+        job.fit = self.fit;
+        job.time = self.world.time;
+        job.write(&self.world.recipe()?, &self.output, context)?;
+        Ok(())
+    }
+
+    fn shape(&self) -> Shape {
+        if self.solid.solid {
+            let mut solid = Solid::default();
+            solid.bounds = self.solid.bounds;
+            solid.resolution = Some(self.solid.resolution);
+            solid.iso = self.solid.iso;
+            solid.keep_largest = self.solid.keep == Keep::Largest;
+            Shape::Solid(solid)
         } else {
-            let heights = choose::heights(&recipe, name, &[])?;
-            if heights.uses_z() {
-                console::note("this is the height field at one z; `--solid` meshes a 3D distance field");
-            }
-            self.height_field.mesh(&recipe, time, &heights, colours.as_ref(), format == Format::Stl)?
-        };
-        if let Some(millimetres) = self.fit {
-            mesh.fit(if format == Format::Glb { millimetres / 1000.0 } else { millimetres })?;
-            let [low, high] = mesh.bounds().unwrap_or_default();
-            let scale = if format == Format::Glb { 1000.0 } else { 1.0 };
-            let [x, y, z] = [0, 1, 2].map(|axis| (high[axis] - low[axis]) * scale);
-            let triangles = mesh.triangles.len();
-            console::note(&format!(
-                "the mesh is {x:.1} by {y:.1} mm and {z:.1} mm tall, in {triangles} triangles"
-            ));
+            let mut height_field = HeightField::default();
+            height_field.view = self.height_field.view.viewport();
+            height_field.max_error = self.height_field.max_error;
+            height_field.base = self.height_field.base;
+            Shape::HeightField(height_field)
         }
-        format.write(&self.output, &mesh)
-    }
-
-    fn colours(&self, recipe: &Recipe, format: Format) -> Result<Option<Field>> {
-        Ok(match &self.colour {
-            Some(_) if format == Format::Stl => refuse!("an .stl has no colours; use .glb or .obj"),
-            Some(name) => Some(choose::colour(recipe, name)?),
-            None if self.no_colour || format == Format::Stl => None,
-            None if self.solid.solid => recipe.solid_colour(),
-            None => recipe.heights_colour(),
-        })
-    }
-}
-
-impl Format {
-    fn of(path: &Path) -> Result<Self> {
-        match &*output::extension(path) {
-            "glb" => Ok(Self::Glb),
-            "obj" => Ok(Self::Obj),
-            "stl" => Ok(Self::Stl),
-            _ => refuse!("cannot tell the format of {}: end it in .glb, .obj or .stl", path.display()),
-        }
-    }
-
-    fn write(self, path: &Path, mesh: &fractile::Mesh) -> Result<()> {
-        if self == Self::Stl && mesh.origin != [0.0; 3] {
-            let origin = console::numbers(&mesh.origin);
-            console::note(&format!("the mesh is too far out for an .stl, so it is measured from {origin}"));
-        }
-        let file = output::create(path)?;
-        let written = match self {
-            Self::Glb => fractile_formats::write_glb(file, mesh),
-            Self::Obj => fractile_formats::write_obj(file, mesh),
-            Self::Stl => fractile_formats::write_stl(file, mesh),
-        };
-        written.map_err(|error| Failure::writing(path, &error))
     }
 }

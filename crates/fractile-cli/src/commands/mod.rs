@@ -54,17 +54,17 @@ pub(crate) enum Command {
 
 impl Command {
     pub(crate) fn run(self) -> Result<()> {
-        output::all_or_nothing(|| match self {
-            Self::Render(command) => command.run(),
-            Self::Query(command) => command.run(),
-            Self::Sites(command) => command.run(),
-            Self::Regions(command) => command.run(),
-            Self::Export(command) => command.run(),
-            Self::Mesh(command) => command.run(),
-            Self::Measure(command) => command.run(),
-            Self::March(command) => command.run(),
-            Self::Tiles(command) => command.run(),
-            Self::Shader(command) => command.run(),
+        output::all_or_nothing(|context| match self {
+            Self::Render(command) => command.run(context),
+            Self::Query(command) => command.run(context),
+            Self::Sites(command) => command.run(context),
+            Self::Regions(command) => command.run(context),
+            Self::Export(command) => command.run(context),
+            Self::Mesh(command) => command.run(context),
+            Self::Measure(command) => command.run(context),
+            Self::March(command) => command.run(context),
+            Self::Tiles(command) => command.run(context),
+            Self::Shader(command) => command.run(context),
             Self::Examples(command) => command.run(),
             Self::Functions(command) => command.run(),
             Self::Completions { shell } => {

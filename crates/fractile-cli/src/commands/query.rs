@@ -5,13 +5,15 @@ mod printed;
 use std::path::PathBuf;
 
 use fractile::{CoordinateColumns, Points};
+use fractile_jobs::Context;
+use fractile_jobs::fronts::{Job, choose};
 
 use self::printed::Printed;
 use crate::console::{self, Csv};
 use crate::failure::{Failure, Result};
+use crate::files;
 use crate::flags::{self, Position};
 use crate::world::WorldFlags;
-use crate::{choose, files};
 
 /// Points that are sampled and printed at a time.
 const BATCH: usize = 1 << 16;
@@ -55,12 +57,13 @@ fn columns(text: &str) -> std::result::Result<CoordinateColumns, String> {
 }
 
 impl Query {
-    pub(crate) fn run(self) -> Result<()> {
+    pub(crate) fn run(self, context: &Context) -> Result<()> {
         let recipe = self.world.recipe()?;
+        let job = Job::start(context);
         let fields = if self.fields.is_empty() && !self.labels.is_empty() {
-            vec![choose::regions(&recipe, None, "`--field`")?]
+            vec![choose::regions(&job, &recipe, None, "field")?]
         } else {
-            choose::fields(&recipe, &self.fields)?
+            choose::fields(&job, &recipe, &self.fields)?
         };
         let printed = Printed::all(&fields, &self.labels)?;
         let pixel = self.step.unwrap_or(0.0);

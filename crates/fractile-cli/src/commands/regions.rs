@@ -1,19 +1,14 @@
 //! `fractile regions`.
 
-mod missed;
-
 use std::path::PathBuf;
 
-use fractile::{Field, RegionMap};
-use fractile_formats::{GeoJson, Svg};
+use fractile_jobs::Context;
+use fractile_jobs::fronts::Tracing;
 
-use crate::failure::{Failure, Result, refuse};
+use crate::failure::Result;
+use crate::flags;
 use crate::view::ViewFlags;
 use crate::world::WorldFlags;
-use crate::{choose, console, flags, output};
-
-/// Steps of the progress bar for each field.
-const STEPS: usize = 1000;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Regions {
@@ -45,44 +40,16 @@ pub(crate) struct Regions {
 }
 
 impl Regions {
-    pub(crate) fn run(self) -> Result<()> {
-        let is_svg = match &*output::extension(&self.output) {
-            "svg" if self.lonlat.is_some() => refuse!("`--lonlat` is for GeoJSON"),
-            "svg" => true,
-            "geojson" | "json" => false,
-            _ => refuse!("cannot tell the format of {}: end it in .geojson or .svg", self.output.display()),
+    pub(crate) fn run(self, context: &Context) -> Result<()> {
+        let job = Tracing {
+            output: self.output,
+            fields: self.fields,
+            simplify: self.simplify,
+            label: self.label,
+            lonlat: self.lonlat,
+            view: self.view.viewport(),
+            time: self.world.time,
         };
-        let recipe = self.world.recipe()?;
-        let fields = if self.fields.is_empty() {
-            vec![choose::regions(&recipe, None, "`--field`")?]
-        } else {
-            choose::fields(&recipe, &self.fields)?
-        };
-        self.label.iter().try_for_each(|label| fractile_formats::check_label(label, &fields))?;
-        let geojson = self.lonlat.into_iter().fold(GeoJson::new(), GeoJson::lonlat);
-        // Wrong degrees are refused before the long work.
-        geojson.write(std::io::sink(), &[]).map_err(|error| Failure::writing(&self.output, &error))?;
-        let grid = self.view.polygon_grid(&recipe, self.world.time)?;
-        let file = output::create(&self.output)?;
-        let bar = console::progress("tracing", STEPS * fields.len());
-        let trace = |(done, field): (usize, &Field)| {
-            let progress = |share: f64| bar.set_position(((done as f64 + share) * STEPS as f64) as u64);
-            Ok(field.polygons_with_progress(&grid, self.simplify, &progress)?)
-        };
-        let layers: Vec<RegionMap> = fields.iter().enumerate().map(trace).collect::<Result<_>>()?;
-        drop(bar);
-        fields.iter().zip(&layers).try_for_each(|(field, layer)| missed::report(field, layer, &grid))?;
-
-        let written = if is_svg {
-            self.label.iter().fold(Svg::new(), Svg::label).write(file, &layers)
-        } else {
-            if self.lonlat.is_none() && layers[0].bounds.iter().any(|bound| bound.abs() > 360.0) {
-                console::note(
-                    "GIS tools take GeoJSON for degrees, and these are world units; `--lonlat W,S,E,N` puts the view on the globe",
-                );
-            }
-            self.label.iter().fold(geojson, GeoJson::label).write(file, &layers)
-        };
-        written.map_err(|error| Failure::writing(&self.output, &error))
+        Ok(job.write(&self.world.recipe()?, context)?)
     }
 }

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use fractile::Language;
+use fractile_jobs::Context;
 
+use crate::console;
 use crate::failure::{Result, refuse};
 use crate::world::WorldFlags;
-use crate::{console, output};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Shader {
@@ -49,34 +50,30 @@ enum Target {
 }
 
 impl Shader {
-    pub(crate) fn run(self) -> Result<()> {
-        let language = match self.target()? {
-            Target::Wgsl => Language::Wgsl,
-            Target::Glsl => Language::Glsl,
-            Target::Hlsl => Language::Hlsl,
-            Target::Shadertoy => Language::Shadertoy,
-            Target::Godot => Language::Godot,
-        };
+    pub(crate) fn run(self, context: &Context) -> Result<()> {
+        let mut job = fractile_jobs::Shader::new(self.language()?);
+        job.field = self.field;
+        job.prefix = Some(self.prefix);
+        job.uniforms = !self.no_uniforms;
+        job.time = self.world.time;
         let recipe = self.world.recipe()?;
-        let mut shader = recipe.shader().language(language).prefix(&self.prefix).time(self.world.time);
-        if let Some(field) = self.field {
-            shader = shader.field(field);
-        }
-        let source = shader.uniforms(!self.no_uniforms).source()?;
-        match self.output.as_ref().filter(|path| path.as_os_str() != "-") {
-            Some(path) => output::write(path, source.as_bytes()),
-            None => console::print(&source),
+        match self.output.filter(|path| path.as_os_str() != "-") {
+            Some(path) => Ok(job.write(&recipe, path, context)?),
+            None => console::print(&job.source(&recipe, context)?),
         }
     }
 
-    fn target(&self) -> Result<Target> {
-        Ok(match (self.target, self.output.as_deref().map(output::extension).as_deref()) {
-            (Some(target), _) => target,
-            (None, Some("wgsl")) => Target::Wgsl,
-            (None, Some("glsl")) => Target::Glsl,
-            (None, Some("hlsl")) => Target::Hlsl,
-            (None, Some("gdshader")) => Target::Godot,
-            (None, _) => refuse!("say where the shader is to go: --for wgsl, glsl, hlsl, shadertoy or godot"),
+    fn language(&self) -> Result<Language> {
+        Ok(match self.target {
+            Some(Target::Wgsl) => Language::Wgsl,
+            Some(Target::Glsl) => Language::Glsl,
+            Some(Target::Hlsl) => Language::Hlsl,
+            Some(Target::Shadertoy) => Language::Shadertoy,
+            Some(Target::Godot) => Language::Godot,
+            None => match self.output.as_ref().and_then(fractile_jobs::Shader::language_of) {
+                Some(language) => language,
+                None => refuse!("say where the shader is to go: --for wgsl, glsl, hlsl, shadertoy or godot"),
+            },
         })
     }
 }

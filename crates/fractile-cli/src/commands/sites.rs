@@ -3,11 +3,13 @@
 use std::ops::ControlFlow;
 
 use fractile::View;
+use fractile_jobs::Context;
+use fractile_jobs::fronts::{Job, choose};
 
 use crate::console::{Csv, number};
 use crate::failure::Result;
+use crate::flags;
 use crate::world::WorldFlags;
-use crate::{choose, flags};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Sites {
@@ -28,7 +30,7 @@ pub(crate) struct Sites {
 }
 
 impl Sites {
-    pub(crate) fn run(self) -> Result<()> {
+    pub(crate) fn run(self, context: &Context) -> Result<()> {
         let recipe = self.world.recipe()?;
         let bounds = match self.bounds {
             Some(bounds) => bounds,
@@ -37,7 +39,7 @@ impl Sites {
                 [x - span / 2.0, y - span / 2.0, x + span / 2.0, y + span / 2.0]
             }
         };
-        let mut field = choose::regions(&recipe, self.field.as_deref(), "`--field`")?;
+        let mut field = choose::regions(&Job::start(context), &recipe, self.field.as_deref(), "field")?;
         if let Some(level) = self.level {
             field = field.level(level)?;
         }

@@ -1,0 +1,179 @@
+//! A terrain as a game engine imports it.
+
+mod layers;
+mod options;
+mod report;
+mod terrain;
+mod tiles;
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use fractile::{Field, FieldKind, Recipe};
+use fractile_formats::{Engine, GreyRange, TerrainTile};
+
+use self::layers::Layers;
+pub use self::options::{Edges, Export, HeightFormat, Mask};
+use self::report::Report;
+use self::terrain::Terrain;
+use crate::run::context::Context;
+use crate::run::error::{Error, Result, refuse};
+use crate::run::job::Job;
+use crate::sampling::quantizer::Quantizer;
+use crate::sampling::{choose, viewport};
+
+/// A terrain that is this many times as tall as it is wide has its axes in different units.
+const STEEPEST: f64 = 100.0;
+
+/// What an [`Export`] wrote.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ExportedTerrain {
+    /// Every file, tile by tile, and last the JSON.
+    pub files: Vec<PathBuf>,
+    /// The text of the JSON file, which describes the terrain for programs.
+    pub json: String,
+    /// The numbers to type into the engine, as text for people.
+    pub instructions: String,
+}
+
+impl Export {
+    /// Writes the terrain's files into `folder`, which is made if need be.
+    ///
+    /// # Errors
+    /// If an option is wrong, the engine takes no terrain of that size, a file cannot be written, or the job is
+    /// interrupted.
+    pub fn write(
+        &self,
+        recipe: &Recipe,
+        folder: impl AsRef<Path>,
+        context: &Context,
+    ) -> Result<ExportedTerrain> {
+        self.write_in(Job::start(context), recipe, folder.as_ref())
+    }
+
+    fn write_in(&self, job: Job<'_>, recipe: &Recipe, folder: &Path) -> Result<ExportedTerrain> {
+        let terrain = self.prepare(&job, recipe, folder)?;
+        let tiles: Vec<TerrainTile> = terrain.tiling.tiles(&terrain.whole).collect();
+        let passes = 1 + terrain.pictures.len() + usize::from(!terrain.layers.is_empty());
+        let progress = job.progress("exporting", (passes * tiles.len()) as u64 * tiles[0].grid.len() as u64);
+        let mut report = Report::new(recipe, &terrain);
+        let mut files = Vec::new();
+        for tile in &tiles {
+            let names = terrain.write_tile(&job, tile, &progress)?;
+            report.add(tile, &names);
+            files.extend(names.iter().map(|name| folder.join(name)));
+        }
+        drop(progress);
+        terrain.quantizer.report(&job);
+        terrain.layers.report(&job);
+
+        let (json, text) = report.finish();
+        let json_path = folder.join(format!("{}.json", terrain.name));
+        job.outputs().write(&json_path, json.as_bytes())?;
+        let instructions = format!("{text}\nThese numbers are also in {}.\n", json_path.display());
+        files.push(json_path);
+        job.finish()?;
+        Ok(ExportedTerrain { files, json, instructions })
+    }
+
+    /// Checks the options, makes the folder, and finds the range of the heights.
+    fn prepare(&self, job: &Job<'_>, recipe: &Recipe, folder: &Path) -> Result<Terrain> {
+        let name = self.file_name()?;
+        let format = self.height_format(job)?;
+        let tiling = self.tiling(job)?;
+        let layers = Layers::new(job, recipe, self)?;
+        let heights = choose::heights(job, recipe, self.field.as_deref(), &layers.fields)?;
+        let [columns, rows] = tiling.size();
+        let framing = self.view.with_both_edges().framing_of(job, recipe, [columns, rows, 1], self.time)?;
+        let whole = viewport::grid_at(job, recipe, framing, self.time)?;
+        let pictures = self.pictures(job, recipe, &heights)?;
+        check_distinct(layers.labels().chain(pictures.iter().map(|(label, _)| (*label).to_owned())))?;
+
+        job.outputs().create_folder(folder)?;
+        let quantizer = Quantizer::new(job, self.range, &[(&heights, whole)])?;
+        if self.view.offset.is_some() && self.range == GreyRange::Own && format != HeightFormat::Exr {
+            job.note(&format!(
+                "the range is this export's own; for levels that match another's, give both one `{}`",
+                job.option("range")
+            ));
+        }
+        let (low, high) = quantizer.levels.range();
+        if high - low > STEEPEST * whole.step * columns as f64 {
+            job.warn(
+                "the terrain is far taller than it is wide; if a `raster` is in degrees, give it `bounds` in metres",
+            );
+        }
+        let (folder, engine) = (folder.to_owned(), self.engine);
+        Ok(Terrain { folder, name, engine, format, tiling, whole, heights, quantizer, pictures, layers })
+    }
+
+    fn file_name(&self) -> Result<String> {
+        if let Some(name) = &self.name {
+            return check_name(name).map_err(Error::invalid);
+        }
+        let stem = self.recipe_path.as_deref().and_then(Path::file_stem);
+        Ok(stem.map_or("terrain".into(), |stem| stem.to_string_lossy().into()))
+    }
+
+    fn height_format(&self, job: &Job<'_>) -> Result<HeightFormat> {
+        let usual = match self.engine {
+            Engine::Unity => HeightFormat::Raw,
+            Engine::Unreal => HeightFormat::Png,
+            _ => HeightFormat::Exr,
+        };
+        let format = self.format.unwrap_or(usual);
+        if format != usual && format != HeightFormat::R16 {
+            refuse!("{:?} takes heights as {} or r16", self.engine, usual.extension());
+        }
+        if format == HeightFormat::Exr && self.range != GreyRange::Own {
+            let (range, r16) = (job.option("range"), job.settings(&[("format", "r16")]));
+            refuse!("an .exr holds the heights themselves, so `{range}` is only for `{r16}`");
+        }
+        Ok(format)
+    }
+
+    /// The normal map and the colour map, if they are wanted, each with what its files are named after.
+    fn pictures(
+        &self,
+        job: &Job<'_>,
+        recipe: &Recipe,
+        heights: &Field,
+    ) -> Result<Vec<(&'static str, Field)>> {
+        let mut pictures = Vec::new();
+        if self.normal {
+            pictures.push(("normal", heights.normal_map(self.engine.green_up())?));
+        }
+        if let Some(name) = &self.colour {
+            let colour = choose::colour(job, recipe, name)?;
+            if colour.kind() != FieldKind::Colour {
+                refuse!("`{colour}` is no colour; `ramp` makes one of a number");
+            }
+            pictures.push(("colour", colour));
+        }
+        Ok(pictures)
+    }
+}
+
+/// `name`, if it can start the name of a file on every system.
+///
+/// # Errors
+/// If it cannot.
+pub fn check_name(name: &str) -> std::result::Result<String, &'static str> {
+    let is_odd = |letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter);
+    if name.is_empty() || name.starts_with('.') || name.contains(is_odd) {
+        return Err(r#"a name is not empty, does not start with a dot, and has none of /\:*?"<>|"#);
+    }
+    Ok(name.to_owned())
+}
+
+/// Windows and macOS take names that differ only in case for one file.
+fn check_distinct(mut labels: impl Iterator<Item = String>) -> Result<()> {
+    let mut seen = HashSet::new();
+    match labels.find(|label| !seen.insert(label.to_lowercase())) {
+        Some(label) => {
+            refuse!("two files would be named after `{label}`; give each mask once, under a name of its own")
+        }
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,109 @@
+//! The numbers to type into an importer, as text and as JSON.
+
+use fractile::Recipe;
+use fractile_formats::{Levels, Setting, TerrainTile, Tiling, decimal};
+use serde_json::{Map, Value, json};
+
+use super::options::HeightFormat;
+use super::terrain::Terrain;
+
+/// The version of the JSON. Within a version, keys are only ever added.
+const VERSION: u32 = 1;
+
+/// The text lists this many tiles at most. The JSON lists them all.
+const PRINTED_TILES: usize = 16;
+
+pub(super) struct Report {
+    tiling: Tiling,
+    levels: Levels,
+    json: Map<String, Value>,
+    tiles: Vec<Value>,
+    text: String,
+}
+
+impl Report {
+    pub(super) fn new(recipe: &Recipe, terrain: &Terrain) -> Self {
+        let Terrain { tiling, whole, .. } = *terrain;
+        let (levels, [columns, rows]) = (terrain.quantizer.levels, tiling.size());
+        let (low, high) = levels.range();
+        let params: Map<_, _> =
+            recipe.params().iter().map(|param| (param.name.clone(), json!(param.value))).collect();
+        let facts = [
+            ("version", json!(VERSION)),
+            ("engine", json!(format!("{:?}", terrain.engine).to_lowercase())),
+            ("format", json!(terrain.format.extension())),
+            ("seed", json!(recipe.seed().to_string())),
+            ("params", params.into()),
+            ("field", json!(terrain.heights.name())),
+            ("size", json!([columns, rows])),
+            ("origin", json!([whole.x(0), whole.y(0)])),
+            ("step", json!(whole.step)),
+            ("time", json!(whole.time)),
+            ("range", json!([low, high])),
+            ("shared_edges", json!(tiling.shares_edges())),
+        ];
+        let mut json: Map<_, _> = facts.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
+        let mut text = format!(
+            "{columns}x{rows} samples, {} m apart, from {} to {} m high. Type into {:?}:\n\n",
+            typed(whole.step),
+            typed(low),
+            typed(high),
+            terrain.engine
+        );
+        let mut settings = tiling.settings(whole.step, levels);
+        settings.retain(|setting| terrain.format == HeightFormat::R16 || !setting.key.starts_with("r16"));
+        for setting in settings {
+            json.insert(setting.key.to_owned(), value(&setting));
+            text += &format!("  {}\n", line(&setting));
+        }
+        if terrain.layers.splat_maps() > 0 {
+            let (names, has_base) = (&terrain.layers.names, terrain.layers.has_base());
+            json.insert("splat_layers".to_owned(), json!(names));
+            json.insert("splat_base".to_owned(), json!(has_base));
+            let base = if has_base { ", and last a base layer for the rest" } else { "" };
+            text += &format!("  Terrain Layers: {}{base}\n", names.join(", "));
+        }
+        Self { tiling, levels, json, tiles: Vec::new(), text: text + "\n" }
+    }
+
+    /// Adds a tile and the names of its files, that of the heights first.
+    pub(super) fn add(&mut self, tile: &TerrainTile, files: &[String]) {
+        let place = self.tiling.placement(tile, self.levels);
+        if self.tiles.len() < PRINTED_TILES {
+            self.text += &format!("  {}  {}\n", files[0], line(&place));
+            if self.tiles.is_empty() && files.len() > 1 {
+                self.text += &format!("    with {}\n", files[1..].join(", "));
+            }
+        }
+        self.tiles.push(json!({ "heights": files[0], "pictures": files[1..], place.key: value(&place) }));
+    }
+
+    /// The JSON, and the text.
+    pub(super) fn finish(mut self) -> (String, String) {
+        if self.tiles.len() > PRINTED_TILES {
+            self.text += &format!("  and {} more\n", self.tiles.len() - PRINTED_TILES);
+        }
+        self.json.insert("tiles".to_owned(), self.tiles.into());
+        (format!("{:#}\n", Value::from(self.json)), self.text)
+    }
+}
+
+/// Engines keep these numbers in 32 bits, so more digits than that are noise. Whole metres are kept however far out.
+fn typed(value: f64) -> String {
+    if value.abs() < 1e7 { (value as f32).to_string() } else { decimal(value) }
+}
+
+fn line(setting: &Setting) -> String {
+    let numbers: Vec<String> = setting.values.iter().copied().map(typed).collect();
+    format!("{}: {}", setting.label, numbers.join(", "))
+}
+
+/// One number or a list, with no point in a whole one, so that a program can read a resolution as an integer.
+fn value(setting: &Setting) -> Value {
+    let one =
+        |&value: &f64| if value == f64::from(value as i32) { json!(value as i32) } else { json!(value) };
+    match &setting.values[..] {
+        [only] => one(only),
+        several => several.iter().map(one).collect(),
+    }
+}

@@ -1,0 +1,74 @@
+//! Telling of the sites that got no polygon, and why.
+
+use std::ops::ControlFlow;
+
+use fractile::{Field, Grid, NO_REGION, Points, RegionMap};
+
+use crate::run::error::Result;
+use crate::run::job::Job;
+
+/// Sites with no polygon are counted up to this many.
+const CHECKED_SITES: usize = 1 << 22;
+
+/// Of the sites with one cause, a note gives this many ids.
+const NAMED_SITES: usize = 5;
+
+const EVERYWHERE: [f64; 4] = [-1e300, -1e300, 1e300, 1e300];
+
+pub(super) fn report(job: &Job<'_>, field: &Field, layer: &RegionMap, grid: &Grid) -> Result<()> {
+    let (mut x, mut y, mut ids) = (Vec::new(), Vec::new(), Vec::new());
+    let mut look_in = |bounds| {
+        field.sites(bounds, grid.time, |site, _| {
+            if layer.regions.binary_search_by_key(&site.id, |region| region.id).is_err() {
+                x.push(site.x);
+                y.push(site.y);
+                ids.push(site.id);
+            }
+            if ids.len() < CHECKED_SITES { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })
+    };
+    // Only a list can give all of its sites. Classes and warped regions have none to miss.
+    let is_list = look_in(EVERYWHERE).is_ok();
+    if !is_list && look_in(layer.bounds).is_err() {
+        return Ok(());
+    }
+    let (z, mut owners) = (vec![grid.z(0); ids.len()], vec![NO_REGION; ids.len()]);
+    field.batch(Points::new(&x, &y).z(&z).time(grid.time).pixel(grid.step), &mut owners)?;
+
+    let [west, south, east, north] = layer.bounds;
+    let [mut small, mut outside, mut masked] = [const { Vec::new() }; 3];
+    for (((x, y), id), owner) in x.into_iter().zip(y).zip(ids).zip(owners) {
+        if !((west..east).contains(&x) && (south..north).contains(&y)) {
+            outside.push(id);
+        } else if owner == id {
+            small.push(id);
+        } else if owner == NO_REGION {
+            masked.push(id);
+        }
+    }
+    if !small.is_empty() {
+        let count = small.len();
+        job.warn(&format!(
+            "{count} regions of `{field}` fall between the samples, and have no polygon; raise `{}`",
+            job.option("size")
+        ));
+    }
+    // Each row of a list was put there to be a region. A lattice promises none.
+    if is_list {
+        note(job, field, outside, "outside the view");
+        note(job, field, masked, "where `.where` leaves no region");
+    }
+    Ok(())
+}
+
+fn note(job: &Job<'_>, field: &Field, mut ids: Vec<i64>, place: &str) {
+    ids.sort_unstable();
+    let named: Vec<String> = ids.iter().take(NAMED_SITES).map(i64::to_string).collect();
+    let sites = match ids.len() {
+        0 => return,
+        1 => format!("site {}, which lies", ids[0]),
+        2..=NAMED_SITES => format!("sites {}, which lie", named.join(", ")),
+        count => format!("sites {} and {} more, which lie", named.join(", "), count - NAMED_SITES),
+    };
+    job.note(&format!("`{field}` has no polygon for {sites} {place}"));
+}

@@ -1,0 +1,89 @@
+//! Regions as polygons, in a GeoJSON or SVG file.
+
+mod missed;
+
+use std::io;
+use std::path::PathBuf;
+
+use fractile::Recipe;
+use fractile_formats::{GeoJson, Svg};
+
+use crate::run::context::Context;
+use crate::run::error::{Error, Result, refuse};
+use crate::run::job::Job;
+use crate::run::outputs::extension;
+use crate::sampling::choose;
+use crate::sampling::viewport::Viewport;
+
+/// The job of `fractile regions`.
+#[derive(Clone, Debug)]
+pub struct Tracing {
+    /// The file to write.
+    pub output: PathBuf,
+    /// The regions of each layer. With none, there is one layer of the recipe's last regions.
+    pub fields: Vec<String>,
+    /// How far a border may move when it is thinned, in world units.
+    pub simplify: f64,
+    /// The column of the site file that names each region, or `id`.
+    pub label: Option<String>,
+    /// The degrees that the view is stretched over: west, south, east and north.
+    pub lonlat: Option<[f64; 4]>,
+    /// The samples that borders are traced between.
+    pub view: Viewport,
+    /// The value of t.
+    pub time: f64,
+}
+
+impl Tracing {
+    /// Writes the file.
+    ///
+    /// # Errors
+    /// If an option is wrong, the file cannot be written, or the job is interrupted.
+    pub fn write(&self, recipe: &Recipe, context: &Context) -> Result<()> {
+        let job = Job::start(context);
+        let failed = |error| Error::writing(&self.output, error);
+        let is_svg = match &*extension(&self.output) {
+            "svg" if self.lonlat.is_some() => refuse!("`{}` is for GeoJSON", job.option("lonlat")),
+            "svg" => true,
+            "geojson" | "json" => false,
+            _ => return Err(Error::unknown_format(&self.output, ".geojson or .svg")),
+        };
+        let fields = if self.fields.is_empty() {
+            vec![choose::regions(&job, recipe, None, "field")?]
+        } else {
+            choose::fields(&job, recipe, &self.fields)?
+        };
+        if let Some(label) = &self.label {
+            fractile_formats::check_label(label, &fields)?;
+        }
+        let geojson = self.lonlat.into_iter().fold(GeoJson::new(), GeoJson::lonlat);
+        // Wrong degrees are refused before the long work.
+        geojson.write(io::sink(), &[]).map_err(failed)?;
+        let grid = self.view.polygon_grid(&job, recipe, self.time)?;
+        let file = job.outputs().create(&self.output)?;
+
+        let progress = job.progress("tracing", fields.len() as u64);
+        let mut layers = Vec::new();
+        for (done, field) in fields.iter().enumerate() {
+            let report = |share: f64| progress.set(done as f64 + share);
+            layers.push(field.polygons_with_progress(&grid, self.simplify, &report)?);
+        }
+        drop(progress);
+        for (field, layer) in fields.iter().zip(&layers) {
+            missed::report(&job, field, layer, &grid)?;
+        }
+
+        if is_svg {
+            self.label.iter().fold(Svg::new(), Svg::label).write(file, &layers).map_err(failed)?;
+        } else {
+            if self.lonlat.is_none() && layers[0].bounds.iter().any(|bound| bound.abs() > 360.0) {
+                job.note(&format!(
+                    "GIS tools take GeoJSON for degrees, and these are world units; `{}` puts the view on the globe",
+                    job.option("lonlat W,S,E,N")
+                ));
+            }
+            self.label.iter().fold(geojson, GeoJson::label).write(file, &layers).map_err(failed)?;
+        }
+        job.finish()
+    }
+}

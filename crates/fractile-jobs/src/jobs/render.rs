@@ -1,0 +1,331 @@
+//! A field as a picture, a height map, an array or a film.
+
+use std::path::{Path, PathBuf};
+
+use fractile::engine::Dtype;
+use fractile::{Field, FieldKind, Grid, Recipe, Sample};
+use fractile_formats::{
+    ExrSample, ExrWriter, GeoTiffSample, GeoTiffWriter, GreyRange, NpySample, NpyWriter, Provenance,
+    R16Writer,
+};
+
+use crate::drawing::sheet;
+use crate::run::context::Context;
+use crate::run::error::{Error, Result, refuse};
+use crate::run::job::Job;
+use crate::run::outputs::extension;
+use crate::sampling::film::{Animation, Film, TextChunks};
+use crate::sampling::quantizer::Quantizer;
+use crate::sampling::viewport::{self, Viewport};
+use crate::sampling::{bands, choose, precision};
+
+/// The size of each picture in a sheet of seeds, unless it is given.
+const SHEET_PICTURE: [usize; 2] = [256, 256];
+
+/// The job of `fractile render`.
+#[derive(Clone, Debug)]
+pub struct Render {
+    /// The file to write, whose extension chooses the format.
+    pub output: PathBuf,
+    /// A definition or an expression. The default is the last definition.
+    pub field: Option<String>,
+    /// The numbers that the lowest and the highest level of an integer file stand for.
+    pub range: Option<GreyRange>,
+    /// The type of an array's numbers.
+    pub dtype: Option<Dtype>,
+    /// Whether a GeoTIFF or an EXR is compressed.
+    pub compress: bool,
+    /// Whether the high byte of a raw file's levels comes first.
+    pub big_endian: Option<bool>,
+    /// Each pixel is the mean of this many samples, squared.
+    pub supersample: u32,
+    /// Which samples are taken.
+    pub view: Viewport,
+    /// The value of t in the first frame.
+    pub time: f64,
+    /// The frames, if it is a film.
+    pub animation: Option<Animation>,
+}
+
+/// The seeds of a sheet.
+#[derive(Clone, Debug)]
+pub struct Seeds {
+    /// At least one. They keep their signs, for the captions.
+    pub each: Vec<i128>,
+    /// How the user wrote them.
+    pub text: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Format {
+    /// PNG or APNG, whose numbers are 16-bit grey.
+    Png,
+    Gif,
+    Npy,
+    GeoTiff,
+    Exr,
+    R16,
+}
+
+impl Format {
+    /// Whether it stores samples in a type that `dtype` chooses, and regions as their ids.
+    fn is_array(self) -> bool {
+        matches!(self, Self::Npy | Self::GeoTiff)
+    }
+}
+
+impl Render {
+    /// Checks that the options suit the file's format, which needs no recipe.
+    ///
+    /// # Errors
+    /// If they do not.
+    pub fn check(&self, context: &Context) -> Result<()> {
+        self.format(&Job::start(context)).map(drop)
+    }
+
+    /// Writes the file, or one for each frame.
+    ///
+    /// # Errors
+    /// If an option is wrong, a file cannot be written, or the job is interrupted.
+    pub fn write(&self, recipe: &Recipe, context: &Context) -> Result<()> {
+        let job = Job::start(context);
+        let format = self.format(&job)?;
+        let on_cpu = self.field(&job, recipe, format)?;
+        let is_solid = on_cpu.uses_z() && recipe.fields().any(|(name, _)| name == "distance");
+        if is_solid && self.field.is_none() && self.view.slices.is_none() {
+            job.note("this is a slice at one z; `fractile march` draws the solid");
+        }
+        let field = on_device(&job, &on_cpu)?;
+        let framing = self.view.framing(&job, recipe, self.time)?;
+        let grid_at = |time| viewport::grid_at(&job, recipe, framing, time);
+        let film = Film::new(self.animation, &self.view.sides(), self.time, &grid_at)?;
+        let moves = |grid: &Grid| grid.with_time(0.0) != film.grids[0].with_time(0.0);
+        if film.grids.len() > 1 && !field.uses_time() && !film.grids.iter().any(moves) {
+            job.warn(&format!("`{field}` does not depend on t, so all frames are the same"));
+        }
+        check_precision(&job, &field, &on_cpu, &film.grids)?;
+
+        let rendering = Rendering { job: &job, options: self, field: &field, film: &film, format };
+        match format {
+            Format::Npy | Format::GeoTiff => rendering.write_array(),
+            Format::Exr if field.kind() == FieldKind::Colour => rendering.write_exr::<[f32; 4]>(),
+            Format::Exr => rendering.write_exr::<f32>(),
+            Format::R16 => rendering.write_r16(),
+            Format::Png | Format::Gif => rendering.write_picture(recipe),
+        }?;
+        job.finish()
+    }
+
+    /// Writes a captioned sheet, with a picture of the world that `world_of` gives for each of `seeds`.
+    ///
+    /// # Errors
+    /// As [`write`](Self::write), or if a world cannot be made.
+    pub fn write_sheet(
+        &self,
+        seeds: &Seeds,
+        world_of: &dyn Fn(u64) -> std::result::Result<Recipe, fractile::Error>,
+        context: &Context,
+    ) -> Result<()> {
+        let job = Job::start(context);
+        self.format(&job)?;
+        if extension(&self.output) != "png" {
+            refuse!("a sheet of seeds is a .png");
+        }
+        let first = world_of(seeds.each[0] as u64)?;
+        let grid = self.view.or_size(SHEET_PICTURE).grid(&job, &first, self.time)?;
+        let mut on_cpu = vec![self.field(&job, &first, Format::Png)?];
+        for &seed in &seeds.each[1..] {
+            on_cpu.push(self.field(&job, &world_of(seed as u64)?, Format::Png)?);
+        }
+        let fields: Vec<Field> = on_cpu.iter().map(|field| on_device(&job, field)).collect::<Result<_>>()?;
+        check_precision(&job, &fields[0], &on_cpu[0], &[grid])?;
+        let quantizer =
+            self.quantizer(&job, &fields.iter().map(|field| (field, grid)).collect::<Vec<_>>())?;
+
+        let mut text = self.text(&job, Provenance::new(&first, &fields[0], &grid), quantizer.as_ref());
+        text.push(("fractile:seeds".to_owned(), seeds.text.clone()));
+        let cells: Vec<_> = seeds.each.iter().map(|seed| (format!("seed {seed}"), grid)).collect();
+        sheet::write(&job, &self.output, &cells, &text, &|index, grid, out| match &quantizer {
+            Some(quantizer) => quantizer.paint_grey(&fields[index], grid, out),
+            None => Ok(fields[index].grid(grid, out)?),
+        })?;
+        if let Some(quantizer) = quantizer {
+            quantizer.report(&job);
+        }
+        job.finish()
+    }
+
+    fn format(&self, job: &Job<'_>) -> Result<Format> {
+        let format = match &*extension(&self.output) {
+            "png" | "apng" => Format::Png,
+            "gif" => Format::Gif,
+            "npy" => Format::Npy,
+            "tif" | "tiff" => Format::GeoTiff,
+            "exr" => Format::Exr,
+            "r16" | "raw" => Format::R16,
+            _ => {
+                return Err(Error::unknown_format(
+                    &self.output,
+                    ".png, .tif, .exr, .r16, .npy, .gif or .apng",
+                ));
+            }
+        };
+        if self.view.slices.is_some() && format != Format::Npy {
+            refuse!("a size of three is a volume, which only .npy holds");
+        }
+        if self.dtype.is_some() && !format.is_array() {
+            refuse!("`{}` is for .npy and .tif files", job.option("dtype"));
+        }
+        if self.compress && !matches!(format, Format::GeoTiff | Format::Exr) {
+            refuse!("`{}` is for .tif and .exr files", job.option("compress"));
+        }
+        if self.big_endian.is_some() && format != Format::R16 {
+            refuse!("`{}` is for .r16 files", job.option("byte_order"));
+        }
+        Ok(format)
+    }
+
+    /// The field to sample. In a picture, regions are drawn in their palette.
+    fn field(&self, job: &Job<'_>, recipe: &Recipe, format: Format) -> Result<Field> {
+        let field = choose::field(job, recipe, self.field.as_deref())?;
+        let field = if format.is_array() { field } else { field.pictured()? };
+        Ok(field.supersampled(self.supersample)?)
+    }
+
+    /// How numbers become levels, unless the fields are colours.
+    fn quantizer(&self, job: &Job<'_>, windows: &[(&Field, Grid)]) -> Result<Option<Quantizer>> {
+        if windows[0].0.kind() == FieldKind::Colour {
+            self.warn_of_unused_range(job);
+            return Ok(None);
+        }
+        let range = self.range.unwrap_or(GreyRange::usual(self.view.offset.is_some()));
+        Quantizer::new(job, range, windows).map(Some)
+    }
+
+    fn warn_of_unused_range(&self, job: &Job<'_>) {
+        if self.range.is_some() {
+            let option = job.option("range");
+            job.warn(&format!(
+                "`{option}` has no effect here: it maps numbers to the levels of an integer file"
+            ));
+        }
+    }
+
+    fn text(&self, job: &Job<'_>, provenance: Provenance<'_>, quantizer: Option<&Quantizer>) -> TextChunks {
+        let levels = quantizer.map(|quantizer| quantizer.levels);
+        let mut text = provenance.supersample(self.supersample).levels(levels).text();
+        text.extend(job.device_text());
+        text
+    }
+}
+
+fn on_device(job: &Job<'_>, field: &Field) -> Result<Field> {
+    Ok(job.device().map_or_else(|| Ok(field.clone()), |device| device.field(field))?)
+}
+
+/// Warns if `field`, which is `on_cpu` or its copy on a GPU, has too few bits for these frames.
+fn check_precision(job: &Job<'_>, field: &Field, on_cpu: &Field, frames: &[Grid]) -> Result<()> {
+    precision::warn_if_magnified_too_far(job, field, frames);
+    if job.device().is_some() {
+        precision::warn_if_unlike_cpu(job, field, on_cpu, frames)?;
+    }
+    Ok(())
+}
+
+/// A field and its frames, ready to be written in one format.
+struct Rendering<'r> {
+    job: &'r Job<'r>,
+    options: &'r Render,
+    field: &'r Field,
+    film: &'r Film,
+    format: Format,
+}
+
+impl Rendering<'_> {
+    fn path(&self) -> &Path {
+        &self.options.output
+    }
+
+    /// All frames share one range.
+    fn quantizer(&self) -> Result<Option<Quantizer>> {
+        let windows: Vec<_> = self.film.grids.iter().map(|grid| (self.field, *grid)).collect();
+        self.options.quantizer(self.job, &windows)
+    }
+
+    fn write_picture(&self, recipe: &Recipe) -> Result<()> {
+        let Self { job, field, film, .. } = *self;
+        let quantizer = self.quantizer()?;
+        let text = |frame: usize| {
+            self.options.text(job, Provenance::new(recipe, field, &film.grids[frame]), quantizer.as_ref())
+        };
+        match &quantizer {
+            None => film.write_picture(job, self.path(), &text, &bands::painter(field)),
+            Some(quantizer) if self.format == Format::Gif => {
+                film.write_picture(job, self.path(), &text, &|_, band, out| {
+                    quantizer.paint_grey(field, band, out)
+                })
+            }
+            Some(quantizer) => {
+                film.write_png(job, self.path(), &text, &|_, band, out| quantizer.paint(field, band, out))
+            }
+        }?;
+        if let Some(quantizer) = quantizer {
+            quantizer.report(job);
+        }
+        Ok(())
+    }
+
+    fn write_array(&self) -> Result<()> {
+        self.options.warn_of_unused_range(self.job);
+        let (field, offered) = (self.field, self.field.kind().dtypes());
+        let dtype = self.options.dtype.unwrap_or(offered[0]);
+        match Some(dtype).filter(|dtype| offered.contains(dtype)) {
+            Some(Dtype::Float64) => self.write_as::<f64>(),
+            Some(Dtype::Int64) => self.write_as::<i64>(),
+            Some(Dtype::Uint8) => self.write_as::<[u8; 4]>(),
+            Some(Dtype::Float32) if field.kind() != FieldKind::Colour => self.write_as::<f32>(),
+            Some(Dtype::Float32) if self.format == Format::Npy => self.write_npy::<[f32; 4]>(),
+            _ => refuse!(
+                "`{field}` cannot have that dtype: numbers are float32 or float64, ids int64 or float64, and colours uint8, or float32 in an .npy"
+            ),
+        }
+    }
+
+    fn write_as<T: Sample + NpySample + GeoTiffSample>(&self) -> Result<()> {
+        if self.format == Format::Npy {
+            return self.write_npy::<T>();
+        }
+        let start =
+            |file, frame: usize| GeoTiffWriter::new(file, &self.film.grids[frame], self.options.compress);
+        self.film.write_each(self.job, self.path(), &start, &bands::painter::<T>(self.field))
+    }
+
+    fn write_npy<T: Sample + NpySample>(&self) -> Result<()> {
+        let [columns, rows] = self.film.size();
+        let shape: Vec<usize> = self.options.view.slices.into_iter().chain([rows, columns]).collect();
+        let start = |file, _| NpyWriter::new(file, &shape);
+        self.film.write_each(self.job, self.path(), &start, &bands::painter::<T>(self.field))
+    }
+
+    fn write_exr<T: Sample + ExrSample>(&self) -> Result<()> {
+        self.options.warn_of_unused_range(self.job);
+        let start = |file, _| ExrWriter::new(file, self.film.size(), self.options.compress);
+        self.film.write_each(self.job, self.path(), &start, &bands::painter::<T>(self.field))
+    }
+
+    fn write_r16(&self) -> Result<()> {
+        let Self { job, field, film, .. } = *self;
+        let quantizer = if field.kind() == FieldKind::Colour { None } else { self.quantizer()? };
+        let Some(quantizer) = quantizer else {
+            refuse!(
+                "an .r16 holds numbers, and `{field}` is not one; choose one with `{}`",
+                job.option("field NAME")
+            );
+        };
+        let big_endian = self.options.big_endian == Some(true);
+        let start = |file, _| Ok(R16Writer::new(file, film.size()).big_endian(big_endian));
+        film.write_each(job, self.path(), &start, &|_, band, out| quantizer.paint(field, band, out))?;
+        quantizer.report(job);
+        Ok(())
+    }
+}

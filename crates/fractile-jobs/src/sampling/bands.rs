@@ -1,0 +1,90 @@
+//! Making an output band by band, in bounded memory. Each band is computed while the one before is being written.
+
+use std::fs::File;
+use std::io::{self, BufWriter};
+use std::path::Path;
+
+use fractile::{Field, Grid, Sample};
+use fractile_formats::Writer;
+
+use crate::run::error::{Error, Result};
+use crate::run::job::Job;
+use crate::run::progress::Progress;
+
+/// A band has about this many samples, enough to keep many cores busy.
+const USUAL_SAMPLES: usize = 1 << 21;
+
+/// A wide output gets up to this many, so that its bands are still tall enough to share work.
+const MOST_SAMPLES: usize = 1 << 23;
+const TALL: usize = 256;
+
+/// The number of a frame, and some whole rows of that frame.
+pub(crate) type Band = (usize, Grid);
+
+/// Computes the samples of a [`Band`] into a buffer.
+pub(crate) type Painter<'p, T> = dyn Fn(usize, &Grid, &mut [T]) -> Result<()> + Sync + 'p;
+
+/// The painter of a field, which is the same in every frame.
+pub(crate) fn painter<T: Sample>(field: &Field) -> impl Fn(usize, &Grid, &mut [T]) -> Result<()> + Sync {
+    |_, band, out| Ok(field.grid(band, out)?)
+}
+
+/// The bands that cover `grid` from north to south, slice by slice.
+pub(crate) fn of(frame: usize, &grid: &Grid) -> impl Iterator<Item = Band> + use<> {
+    let [columns, rows, slices] = grid.size;
+    let height = (USUAL_SAMPLES / columns).max(TALL.min(MOST_SAMPLES / columns)).max(1);
+    let in_slice = move |slice| {
+        let band = move |top| grid.slice(slice).window(0, top as i64, columns, height.min(rows - top));
+        (0..rows).step_by(height).map(move |top| (frame, band(top)))
+    };
+    (0..slices).flat_map(in_slice)
+}
+
+/// Paints each band, and hands it to `take` in order.
+pub(crate) fn each<T: Copy + Default + Send + Sync>(
+    bands: &mut dyn Iterator<Item = Band>,
+    paint: &Painter<'_, T>,
+    progress: &Progress<'_>,
+    take: &mut dyn FnMut(&[T]) -> Result<()>,
+) -> Result<()> {
+    let (mut ready, mut next) = (Vec::new(), Vec::new());
+    for (frame, band) in bands {
+        next.resize(band.len(), T::default());
+        side_by_side(&mut || take(&ready), &mut || paint(frame, &band, &mut next))?;
+        progress.advance(next.len());
+        std::mem::swap(&mut ready, &mut next);
+    }
+    take(&ready)
+}
+
+/// Runs `here` on this thread while the pool runs `elsewhere`. With one thread, it runs them in that order.
+fn side_by_side(
+    here: &mut dyn FnMut() -> Result<()>,
+    elsewhere: &mut (dyn FnMut() -> Result<()> + Send),
+) -> Result<()> {
+    if rayon::current_num_threads() == 1 {
+        here()?;
+        return elsewhere();
+    }
+    let mut outcome = Ok(());
+    rayon::in_place_scope(|scope| {
+        scope.spawn(|_| outcome = elsewhere());
+        here()
+    })?;
+    outcome
+}
+
+/// Paints bands into the file at `path`, through the writer that `start` makes of it.
+pub(crate) fn write<T: Copy + Default + Send + Sync, W: Writer<T>>(
+    job: &Job<'_>,
+    path: &Path,
+    start: &dyn Fn(BufWriter<File>) -> io::Result<W>,
+    bands: &mut dyn Iterator<Item = Band>,
+    paint: &Painter<'_, T>,
+    progress: &Progress<'_>,
+) -> Result<()> {
+    let failed = |error| Error::writing(path, error);
+    let mut writer = start(job.outputs().create(path)?).map_err(failed)?;
+    each(bands, paint, progress, &mut |samples| writer.write(samples).map_err(failed))?;
+    writer.finish().map_err(failed)
+}

@@ -1,0 +1,8 @@
+//! The steps that jobs share: choosing fields and samples, and streaming those samples to files.
+
+pub(crate) mod bands;
+pub mod choose;
+pub(crate) mod film;
+pub(crate) mod precision;
+pub(crate) mod quantizer;
+pub(crate) mod viewport;
