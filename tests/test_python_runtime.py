@@ -30,7 +30,7 @@ def ctrl_c_soon():
 
 @pytest.mark.posix
 @pytest.mark.parametrize("threads", [1, 2])
-def test_ctrl_c_stops_a_call_partway(ctrl_c_soon, threads):
+def test_ctrl_c_stops_a_call_partway(ctrl_c_soon, threads, tmp_path):
     world, out = Recipe(SLOW), np.zeros((4096, 4096), "f4")
     points = np.random.default_rng(0).uniform(0, 999, (2**19, 2))
     calls = [
@@ -38,6 +38,10 @@ def test_ctrl_c_stops_a_call_partway(ctrl_c_soon, threads):
         lambda: world.query(points, out=out.ravel()[: len(points)], threads=threads),
         lambda: world.regions("classes(height / 99)", 4096, origin=(0, 0), threads=threads),
         lambda: world.picture(size=4096, origin=(0, 0), threads=threads),
+        lambda: world.mesh(size=2048, origin=(0, 0), threads=threads),
+        lambda: world.mesh("z - height / 99", solid=True, bounds=(0, 0, -1, 9, 9, 1), threads=threads),
+        lambda: world.march("z - height / 99", 4096, radius=9, threads=threads),
+        lambda: world.export(tmp_path / "new", "unity", size=4097, range=(0, 1), threads=threads),
     ]
     expected = world.render(size=8)
     for call in calls:
@@ -45,6 +49,7 @@ def test_ctrl_c_stops_a_call_partway(ctrl_c_soon, threads):
         with pytest.raises(KeyboardInterrupt):
             call()
     assert 0 < np.count_nonzero(out) < out.size / 2
+    assert list(tmp_path.iterdir()) == []
     assert np.array_equal(world.render(size=8), expected)
 
 

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use fractile::engine::Positions;
 use fractile::{NO_REGION, Points, Recipe, limits};
 use fractile_formats::{GreyRange, Picture};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
@@ -11,7 +12,7 @@ use pyo3::prelude::*;
 use crate::error::{raise, refusal};
 use crate::grid::Grid;
 use crate::polygons::Polygons;
-use crate::samples::{Positions, Request};
+use crate::samples::Request;
 use crate::threads::{self, Signals};
 
 type Axis<'py> = PyReadonlyArray1<'py, f64>;
@@ -75,22 +76,22 @@ impl Field {
             .fill(out)
     }
 
-    /// A PNG file, and how many samples were clipped and missing. A number's range is the `given` one, or else its
-    /// `own` if so asked, or else the field's.
+    /// A PNG file, and how many samples were clipped and missing.
+    #[expect(clippy::too_many_arguments, reason = "they are those of `Recipe.picture`")]
     fn png(
         &self,
         py: Python<'_>,
         grid: &Grid,
         supersample: u32,
         given: Option<(f64, f64)>,
-        own: Option<bool>,
+        is_auto: bool,
+        is_tile: bool,
         threads: Option<i64>,
     ) -> PyResult<(Vec<u8>, u64, u64)> {
-        let range = match (given, own) {
-            (Some((low, high)), _) => GreyRange::Given(low, high),
-            (None, Some(true)) => GreyRange::Own,
-            (None, Some(false)) => GreyRange::Known,
-            (None, None) => GreyRange::KnownOrOwn,
+        let range = match given {
+            Some((low, high)) => GreyRange::Given(low, high),
+            None if is_auto => GreyRange::Own,
+            None => GreyRange::usual(is_tile),
         };
         let draw = |field| {
             let picture = Picture::draw(&field, &grid.0, supersample, range)?;

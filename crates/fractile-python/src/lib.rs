@@ -5,6 +5,7 @@ mod error;
 mod field;
 mod files;
 mod grid;
+mod jobs;
 mod measure;
 mod polygons;
 mod samples;
@@ -20,8 +21,13 @@ mod _native {
         field::Field,
         files::{decode, usual_coordinates},
         grid::Grid,
+        jobs::export::export,
+        jobs::march::{first_png, march, save_frames},
+        jobs::mesh::{UnfittedMesh, mesh, save_mesh},
+        jobs::shader::shader,
         measure::measure,
         polygons::Polygons,
+        samples::dtypes,
         world::World,
     };
 

@@ -1,16 +1,17 @@
 //! Samples, written straight into a NumPy array.
 
-use fractile::{Field, FieldKind, Grid, Points, Sample};
+use fractile::engine::{Dtype, Positions};
+use fractile::{Field, FieldKind, Sample};
 use numpy::{Element, PyArrayDyn, PyArrayMethods, PyReadwriteArrayDyn};
 use pyo3::prelude::*;
 
 use crate::error::refusal;
 use crate::threads;
 
-#[derive(Clone, Copy)]
-pub(crate) enum Positions<'p> {
-    Grid(Grid),
-    Points(Points<'p>),
+/// The name of each kind of field, and the dtypes that it can be sampled as, the default first.
+#[pyfunction]
+pub(crate) fn dtypes() -> Vec<(&'static str, [&'static str; 2])> {
+    FieldKind::ALL.iter().map(|kind| (kind.name(), kind.dtypes().map(Dtype::name))).collect()
 }
 
 pub(crate) struct Request<'r> {
@@ -44,9 +45,8 @@ impl Request<'_> {
         let in_use = |_| refusal("`out` is being read or written by another call");
         let mut array: PyReadwriteArrayDyn<'_, E> = out.try_readwrite().map_err(in_use)?;
         let (samples, positions) = (group(array.as_slice_mut()?), self.positions);
-        threads::sample(out.py(), self.field, self.cost, self.threads, |field| match positions {
-            Positions::Grid(grid) => field.grid(&grid, samples),
-            Positions::Points(points) => field.batch(points, samples),
+        threads::sample(out.py(), self.field, self.cost, self.threads, |field| {
+            positions.fill(&field, samples)
         })
     }
 }

@@ -6,6 +6,7 @@ use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
 use fractile::Field;
+use fractile_jobs::Context;
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -41,6 +42,21 @@ pub(crate) fn sample<T: Send>(
     };
     signals.check(py)?;
     outcome.map_err(raise)
+}
+
+/// Runs a job in `context`, which interrupts it as soon as a signal's handler raises.
+pub(crate) fn job<T: Send>(
+    py: Python<'_>,
+    context: Context,
+    threads: Option<i64>,
+    work: impl FnOnce(&Context) -> T + Send,
+) -> PyResult<T> {
+    let signals = Arc::new(Signals::new());
+    let asked = signals.clone();
+    let context = context.interruptible(move || asked.raised());
+    let outcome = signals.wait_for(py, &*pool(py, count(threads)?)?, || work(&context));
+    signals.check(py)?;
+    Ok(outcome)
 }
 
 /// Runs `work`, which cannot be stopped, where it may use rayon.

@@ -16,8 +16,8 @@ type Param = (String, f64, f64, Option<(f64, f64)>);
 #[pyclass(frozen, module = "fractile._native")]
 #[derive(Debug)]
 pub(crate) struct World {
-    recipe: Arc<Recipe>,
-    files: Arc<Files>,
+    pub(crate) recipe: Arc<Recipe>,
+    pub(crate) files: Arc<Files>,
 }
 
 #[pymethods]

@@ -9,19 +9,25 @@ The same recipe, seed and position give the same bits here as on the command lin
 """
 
 from ._errors import Error, RecipeError
+from ._marched import MarchedPicture
 from ._measure import Measurement, measure
+from ._mesh import Mesh
 from ._native import VERSION as _VERSION
 from ._picture import Picture
 from ._recipe import FieldInfo, FieldKind, Param, Recipe, View, load
 from ._regions import Region, Regions
+from ._terrain import ExportedTerrain
 
 __version__ = _VERSION
 
 __all__ = [
     "Error",
+    "ExportedTerrain",
     "FieldInfo",
     "FieldKind",
+    "MarchedPicture",
     "Measurement",
+    "Mesh",
     "Param",
     "Picture",
     "Recipe",

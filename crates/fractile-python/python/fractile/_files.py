@@ -45,6 +45,9 @@ def read(path: StrPath, limit: int) -> bytes:
 class Files:
     """Supplies the native module. It keeps all that it has supplied, so a pickled recipe needs no file."""
 
+    # The files that were read from a disk. It is the class's too, for a pickle of a release that did not list them.
+    paths: tuple[str, ...] = ()
+
     def __init__(self, given: Mapping[str, File], folder: StrPath) -> None:
         self._folder = os.path.abspath(folder)
         self._given = [os.fspath(name) for name in given]
@@ -66,6 +69,7 @@ class Files:
     def _find(self, name: str, limit: int) -> Contents | Columns | NDArray[Any]:
         found = self._known.get(name, os.path.join(self._folder, name))
         if isinstance(found, str):
+            self.paths += (found,)
             try:
                 found = self._known[name] = Contents(Path(found).name, read(found, limit))
             except OSError as error:

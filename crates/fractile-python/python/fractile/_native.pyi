@@ -1,17 +1,40 @@
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, Literal, TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._files import Files
+from ._arguments import Running
+from ._files import Files, StrPath
 
-__all__ = ["VERSION", "Field", "Grid", "Polygons", "World", "decode", "measure", "usual_coordinates"]
+__all__ = [
+    "VERSION",
+    "Field",
+    "Grid",
+    "Polygons",
+    "UnfittedMesh",
+    "World",
+    "decode",
+    "dtypes",
+    "export",
+    "first_png",
+    "march",
+    "measure",
+    "mesh",
+    "save_frames",
+    "save_mesh",
+    "shader",
+    "usual_coordinates",
+]
 
 _Kind: TypeAlias = Literal["number", "id", "regions", "colour"]
 _Position: TypeAlias = tuple[float, float, float]
 _Floats: TypeAlias = NDArray[np.float64]
 _Ids: TypeAlias = NDArray[np.int64]
+_Options: TypeAlias = dict[str, Any]
+_Text: TypeAlias = list[list[tuple[str, str]]]
+_Drawn: TypeAlias = tuple[tuple[int, int], tuple[int, float] | None, NDArray[np.uint8], _Text]
 
 VERSION: str
 
@@ -57,7 +80,8 @@ class Field:
         grid: Grid,
         supersample: int,
         given: tuple[float, float] | None,
-        own: bool | None,
+        is_auto: bool,
+        is_tile: bool,
         threads: int | None,
     ) -> tuple[bytes, int, int]: ...
     def polygons(
@@ -95,6 +119,21 @@ class World:
         for_polygons: bool,
     ) -> Grid: ...
 
+@final
+class UnfittedMesh: ...
+
+def dtypes() -> list[tuple[_Kind, list[str]]]: ...
 def decode(bytes: bytes) -> str: ...
 def usual_coordinates(names: list[str]) -> tuple[str, str] | None: ...
 def measure(heights: NDArray[Any], lags: Sequence[int] | None) -> dict[str, Any]: ...
+def mesh(world: World, options: _Options, running: Running) -> tuple[dict[str, Any], UnfittedMesh]: ...
+def save_mesh(
+    world: World, options: _Options, built: UnfittedMesh | None, path: StrPath, running: Running
+) -> None: ...
+def march(world: World, options: _Options, running: Running) -> tuple[NDArray[np.uint8], _Text]: ...
+def save_frames(drawn: _Drawn, path: StrPath, running: Running) -> None: ...
+def first_png(drawn: _Drawn) -> bytes: ...
+def shader(world: World, options: _Options, running: Running) -> str: ...
+def export(
+    world: World, folder: StrPath, options: _Options, running: Running
+) -> tuple[list[Path], str, str]: ...

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import math
+import json
 import os
 import warnings
 from collections.abc import Iterable, Mapping
@@ -12,13 +12,33 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, SupportsFloat, TypeA
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from . import _arguments, _lazy, _native, _samples
-from ._arguments import Framing, Offset, Position, Size, box, real, shape_of, whole
+from . import _arguments, _lazy, _mesh, _native, _samples
+from ._arguments import (
+    Framing,
+    Offset,
+    Position,
+    Range,
+    RegionAt,
+    Running,
+    Size,
+    box,
+    flat_size,
+    maybe_real,
+    maybe_reals,
+    maybe_string,
+    real,
+    shape_of,
+    string,
+    whole,
+)
 from ._errors import Error
 from ._files import File, Files, StrPath, read
+from ._marched import MarchedPicture
+from ._mesh import Mesh
 from ._picture import Picture
 from ._regions import Regions
 from ._tables import positions
+from ._terrain import ExportedTerrain
 
 if TYPE_CHECKING:
     import dask.array
@@ -33,6 +53,9 @@ _SITE = np.dtype([("id", np.int64), ("x", np.float64), ("y", np.float64), ("pare
 _KEPT_FIELDS = 64
 
 _MAX_PIXELS = 2**26
+
+# What a recipe is called if it has no name or file.
+_UNNAMED = "recipe"
 
 # Room for the longest recipe in UTF-16. The exact limit is checked on the text.
 _MAX_RECIPE_BYTES = 2**21 + 2
@@ -99,7 +122,7 @@ class Recipe:
         *,
         files: Mapping[str, File] | None = None,
         folder: StrPath = ".",
-        name: str = "recipe",
+        name: str = _UNNAMED,
     ) -> None:
         if not isinstance(text, str):
             raise TypeError(f"a recipe is a str, not {type(text).__name__}; `fractile.load` reads a file")
@@ -216,7 +239,7 @@ class Recipe:
         field: str | None = None,
         size: Size = 512,
         *,
-        range: tuple[float, float] | Literal["auto"] | None = None,
+        range: Range | None = None,
         supersample: int = 1,
         threads: int | None = None,
         **framing: Unpack[Framing],
@@ -227,18 +250,15 @@ class Recipe:
             range: The numbers that black and white stand for, or "auto" for the picture's own. The default is
                 the field's range, or without one the picture's own. Samples outside it are counted in a warning.
         """
-        rows, columns = shape = _flat_shape(size)
-        if math.prod(shape) > _MAX_PIXELS:
+        columns, rows = flat_size(size)
+        if rows * columns > _MAX_PIXELS:
             raise Error(f"a picture has at most {_MAX_PIXELS} pixels; `fractile render` streams larger ones")
-        if range is not None and (range != "auto" if isinstance(range, str) else len(range) != 2):
-            raise Error(f'`range` is (low, high) or "auto", not {range!r}')
-        given = None if range is None or isinstance(range, str) else (range[0], range[1])
-        if given is not None and not given[0] < given[1]:
-            raise Error(f"`range` runs from low to high, not {range!r}")
-        # A tile may not fall back on its own range, or it would not match the others.
-        own = True if isinstance(range, str) else None if framing.get("offset") is None else False
-        grid = _arguments.grid(self._world, shape, **framing)
-        png, clipped, missing = self._field(field).png(grid, _supersampling(supersample), given, own, threads)
+        given, is_tile = _arguments.given_range(range), framing.get("offset") is not None
+        grid = _arguments.grid(self._world, (rows, columns), **framing)
+        drawn = self._field(field).png(
+            grid, _supersampling(supersample), given, isinstance(range, str), is_tile, threads
+        )
+        png, clipped, missing = drawn
         if clipped:
             warnings.warn(f"{clipped} samples were outside the range and were clipped", stacklevel=2)
         return Picture((columns, rows), png, clipped, missing)
@@ -278,12 +298,251 @@ class Recipe:
             label: Name each region by this column of its site list, or by "id".
             lonlat: Stretch the view over these degrees: west, south, east and north.
         """
-        rows, columns = _flat_shape(size)
+        columns, rows = flat_size(size)
         if rows * columns > _samples.MAX_SAMPLES:
             raise Error(f"regions are traced on at most {_samples.MAX_SAMPLES} samples")
         grid = _arguments.grid(self._world, (rows, columns), True, **framing)
         degrees = None if lonlat is None else box("lonlat", lonlat)
         return Regions(self._regions(field).polygons(grid, simplify, label, degrees, threads))
+
+    def mesh(
+        self,
+        field: str | None = None,
+        size: Size | None = None,
+        *,
+        colour: str | Literal[False] | None = None,
+        fit: float | None = None,
+        max_error: float | None = None,
+        base: float | None = None,
+        closed: bool = False,
+        zoom_to: RegionAt | None = None,
+        solid: bool = False,
+        bounds: Position | None = None,
+        resolution: int | None = None,
+        iso: float | None = None,
+        keep: Literal["all", "largest"] = "all",
+        threads: int | None = None,
+        **framing: Unpack[Framing],
+    ) -> Mesh:
+        """Makes triangles of a height field, or with `solid` of a distance field, as `fractile mesh` does.
+
+        A height field has a vertex at each sample of a grid as in `render`, 1024 a side by default. Both edges of
+        the span are sampled. A solid takes none of a grid's arguments but `time`.
+
+        Args:
+            field: The default is the recipe's heights, or its solid.
+            colour: The field or "#rrggbb" that colours the vertices, or False for none. The default is a solid's
+                `colour`, or the last definition if it is a colour.
+            fit: Scale the longest side to this many millimetres, and stand the mesh on the origin.
+            max_error: Leave vertices of a height field out, so long as no sample is more than this far above or
+                below the mesh. Tiles still meet.
+            base: Close a height field with walls, and a floor at this height.
+            closed: Close it with a floor a little below its lowest point.
+            zoom_to: Fit the view to the region at a point: `(x, y)` for the recipe's last regions, or
+                `("provinces", (x, y))`.
+            solid: Mesh the closed surface of a 3D distance field.
+            bounds: Cut the solid to the box (x0, y0, z0, x1, y1, z1). The default is one that holds it.
+            resolution: Voxels along that box's longest side. The default is 256.
+            iso: The distance at the surface. The default is 0, or half a voxel for one that is never negative.
+            keep: "largest" keeps only the solid's piece with the most volume, with its cavities filled.
+        """
+        view = _arguments.viewport(size, zoom_to, framing)
+        for_solids = {
+            "bounds": maybe_reals("bounds", bounds, 6),
+            "resolution": None if resolution is None else whole("resolution", resolution, 1, 2**31),
+            "iso": maybe_real("iso", iso),
+        }
+        for_heights = {"max_error": maybe_real("max_error", max_error), "base": maybe_real("base", base)}
+        if solid:
+            _refuse_any(
+                {**for_heights, **view, "time": None}, "is for a height field, and not for `solid=True`"
+            )
+        else:
+            _refuse_any({**for_solids, "keep": None if keep == "all" else keep}, "needs `solid=True`")
+        options = {
+            **for_solids,
+            **for_heights,
+            "field": maybe_string("field", field),
+            "colour": None if colour is False else maybe_string("colour", colour),
+            "no_colour": colour is False,
+            "fit": maybe_real("fit", fit),
+            "closed": bool(closed),
+            "solid": bool(solid),
+            "keep": string("keep", keep),
+            "view": view,
+        }
+        return _mesh.build(self, options, threads)
+
+    def march(
+        self,
+        field: str | None = None,
+        size: Size = 512,
+        *,
+        colour: str | None = None,
+        background: str | None = None,
+        supersample: int = 1,
+        radius: float | None = None,
+        center: Position | None = None,
+        light: Position | None = None,
+        shadows: bool = True,
+        occlusion: bool = True,
+        eye: Position | None = None,
+        target: Position | None = None,
+        fov: float | None = None,
+        orbit: Position | None = None,
+        zoom: float | None = None,
+        time: float = 0.0,
+        frames: int | None = None,
+        fps: float = 25.0,
+        turn: float | None = None,
+        threads: int | None = None,
+    ) -> MarchedPicture:
+        """Draws a solid in 3D by marching rays through its distance field, as `fractile march` does.
+
+        z is up. By default the camera frames the recipe's view, or else the solid.
+
+        Args:
+            field: The distance. The default is the recipe's solid.
+            colour: The field or "#rrggbb" that colours the surface. The default is `colour`, or the last
+                definition if it is a colour.
+            background: The same for what is behind it; "#0000" is clear. The default is `background`, or slate.
+            supersample: Average this many rays, squared, in each pixel.
+            radius: Cut the solid to a ball of this radius. The default is one that holds it.
+            center: The (x, y, z) of that ball's middle.
+            light: The sun's degrees clockwise from north, and up. By default it is over the camera's left shoulder.
+            shadows: Whether the sun casts shadows.
+            occlusion: Whether creases are darker than open ground.
+            eye: The (x, y, z) of the camera.
+            target: The (x, y, z) in the middle of the picture.
+            fov: The angle across the picture's shorter side, in degrees. The default is 30.
+            orbit: In place of `eye`: its degrees clockwise from north of the target, and above it. The default
+                is (155, 25).
+            zoom: In place of `eye`: come this many times nearer to the target.
+            frames: Make a film of this many frames. Frame k is at `time + k / fps`.
+            turn: The degrees that the camera goes round the target over all frames. The default is 360, or 0 if
+                anything depends on `t`.
+        """
+        columns, rows = flat_size(size)
+        film = None if frames is None else (whole("frames", frames, 1, 2**31), real("fps", fps))
+        options = {
+            "field": maybe_string("field", field),
+            "size": (columns, rows),
+            "colour": maybe_string("colour", colour),
+            "background": maybe_string("background", background),
+            "supersample": _supersampling(supersample),
+            "radius": maybe_real("radius", radius),
+            "center": maybe_reals("center", center, 3),
+            "light": maybe_reals("light", light, 2),
+            "shadows": bool(shadows),
+            "occlusion": bool(occlusion),
+            "eye": maybe_reals("eye", eye, 3),
+            "target": maybe_reals("target", target, 3),
+            "fov": maybe_real("fov", fov),
+            "orbit": maybe_reals("orbit", orbit, 2),
+            "zoom": maybe_real("zoom", zoom),
+            "time": real("time", time),
+            "film": film,
+            "turn": maybe_real("turn", turn),
+        }
+        channels, chunks = _native.march(self._world, options, self._running(threads))
+        pixels = channels.reshape((rows, columns, 4) if film is None else (-1, rows, columns, 4))
+        return MarchedPicture(
+            (columns, rows), pixels, _film=film, _text=chunks, _running=self._running(threads)
+        )
+
+    def shader(
+        self,
+        field: str | None = None,
+        target: Literal["wgsl", "glsl", "hlsl", "shadertoy", "godot"] = "wgsl",
+        *,
+        prefix: str = "fractile_",
+        uniforms: bool = True,
+        time: float = 0.0,
+    ) -> str:
+        """The text of a shader that shows the same world in 32-bit arithmetic, as `fractile shader` prints it.
+
+        Args:
+            target: "wgsl", "glsl" and "hlsl" give a function. "shadertoy" and "godot" give a whole picture.
+            prefix: What every name in the shader starts with.
+            uniforms: With False, every param is fixed at its present value.
+            time: When a picture's view, or a solid's bounds, are taken.
+        """
+        options = {
+            "field": maybe_string("field", field),
+            "target": string("target", target),
+            "prefix": string("prefix", prefix),
+            "uniforms": bool(uniforms),
+            "time": real("time", time),
+        }
+        return _native.shader(self._world, options, self._running(None))
+
+    def export(
+        self,
+        output: StrPath,
+        engine: Literal["unity", "unreal", "godot"],
+        field: str | None = None,
+        size: Size | None = None,
+        *,
+        name: str | None = None,
+        format: Literal["raw", "r16", "png", "exr"] | None = None,
+        range: Range = "auto",
+        normal: bool = False,
+        colour: str | None = None,
+        masks: str | Iterable[str] | Mapping[str, str] = (),
+        normalize_masks: bool = False,
+        tiles: Size | None = None,
+        tile_size: Size | None = None,
+        edges: Literal["shared", "apart"] | None = None,
+        zoom_to: RegionAt | None = None,
+        threads: int | None = None,
+        **framing: Unpack[Framing],
+    ) -> ExportedTerrain:
+        """Writes a terrain as a game engine imports it, as `fractile export` does.
+
+        The grid is as in `render`, and both edges of its span are sampled. Either all files are written, or none.
+
+        Args:
+            output: The folder to write to, which is made if need be.
+            field: The heights, in metres. The default is `height`, or else the last number that is no mask.
+            size: That of the whole terrain. The default is 1025 for Unity, 1009 for Unreal and 1024 for Godot.
+            name: What the files' names start with. The default is the recipe's name, or "terrain".
+            format: The kind of height file. The default is "raw" for Unity, "png" for Unreal and "exr" for Godot.
+            range: The heights of the lowest and the highest level, or "auto" for those of the whole terrain.
+            normal: Also write a normal map, with green as the engine wants it.
+            colour: Also write this field as a colour map.
+            masks: Fields from 0 to 1 to write as paint layers: one, several, or a dict from names to fields.
+            normalize_masks: Scale the layers to sum to 255 at every sample. Where all are 0, the first gets it.
+            tiles: Cut the terrain into this many (columns, rows) of tiles.
+            tile_size: The samples along a tile's side, in place of `size`.
+            edges: Whether both neighbours hold the row between them. The default is "shared", but "apart" for
+                Godot's regions, whose side is a power of two.
+            zoom_to: As in `mesh`.
+
+        Raises:
+            OSError: If a file cannot be written.
+        """
+        masks = [masks] if isinstance(masks, str) else masks
+        named = masks.items() if isinstance(masks, Mapping) else [(None, mask) for mask in masks]
+        options = {
+            "engine": string("engine", engine),
+            "field": maybe_string("field", field),
+            "name": maybe_string("name", name),
+            "recipe_path": None if self._state[1] == _UNNAMED else self._state[1],
+            "format": maybe_string("format", format),
+            "range": _arguments.given_range(range),
+            "normal": bool(normal),
+            "colour": maybe_string("colour", colour),
+            "masks": [(maybe_string("masks", label), string("masks", mask)) for label, mask in named],
+            "normalize_masks": bool(normalize_masks),
+            "tiles": None if tiles is None else flat_size(tiles, "tiles"),
+            "tile_size": None if tile_size is None else flat_size(tile_size, "tile_size"),
+            "edges": maybe_string("edges", edges),
+            "view": _arguments.viewport(size, zoom_to, framing),
+        }
+        files, description, instructions = _native.export(
+            self._world, output, options, self._running(threads)
+        )
+        return ExportedTerrain(files, json.loads(description), instructions)
 
     def to_dask(
         self,
@@ -363,6 +622,9 @@ class Recipe:
     def _regions(self, expression: str | None) -> _native.Field:
         return self._world.regions() if expression is None else self._field(expression)
 
+    def _running(self, threads: int | None) -> Running:
+        return Running(None if threads is None else whole("threads", threads, 1, 1024), self._state[4].paths)
+
     def _window(
         self,
         field: str | None,
@@ -394,11 +656,10 @@ def load(
     return Recipe(text, seed, params, files=files, folder=os.path.dirname(path), name=os.fspath(path))
 
 
-def _flat_shape(size: Size) -> tuple[int, int]:
-    *slices, rows, columns = shape_of(size)
-    if slices:
-        raise Error("a `size` of three is a volume, which only arrays hold")
-    return rows, columns
+def _refuse_any(arguments: Mapping[str, object], reason: str) -> None:
+    for name, value in arguments.items():
+        if value is not None:
+            raise Error(f"`{name}` {reason}")
 
 
 def _supersampling(count: int) -> int:

@@ -16,15 +16,7 @@ MAX_SAMPLES = 2**33
 _RUN = 2**20
 
 # The first of each kind's is its default.
-_DTYPES = {
-    kind: tuple(map(np.dtype, names))
-    for kind, names in {
-        "number": ("float32", "float64"),
-        "id": ("int64", "float64"),
-        "regions": ("int64", "float64"),
-        "colour": ("uint8", "float32"),
-    }.items()
-}
+_DTYPES = {kind: tuple(map(np.dtype, names)) for kind, names in _native.dtypes()}
 
 
 def channels(field: _native.Field) -> tuple[int, ...]:
