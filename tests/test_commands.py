@@ -1,6 +1,7 @@
 """`query`, `sites`, the built-in reference, and how every command fails."""
 
 import os
+import re
 import signal
 import subprocess
 import time
@@ -240,3 +241,28 @@ def test_a_column_of_text_blames_the_cell_that_is_no_number(fractile):
     (fractile.folder / "a.csv").write_text('x,y,people\n1,2,"81,000"\n3,5,unknown')
     recipe = 'voronoi(sites: sites("a.csv")).column("people")'
     assert 'site 1 has "unknown"' in fractile("query", "-e", recipe, "--at", "0,0", status=2).stderr
+
+
+WARNED = "height = t + perlin(100, hurst: 0.5)"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "render --size 8 --seeds 1..3 -o a.png",
+        "render --size 8 --frames 3 -o a.gif",
+        "march --size 8 --frames 2 -o a.gif",
+        "mesh --size 8 -o a.glb",
+        "export --for unity --size 33 -o out",
+        "tiles --max-zoom 0 --tile-size 64 -o a.pmtiles",
+        "shader --for wgsl",
+        "query --at 1,2",
+        "measure --size 128",
+    ],
+)
+def test_a_recipes_warning_and_an_expressions_are_each_shown_once(fractile, command):
+    arguments = [*command.split(), "-e", WARNED, "--field", "height + z + simplex(9, hurst: 0.5)"]
+    shown = fractile(*arguments).stderr
+    assert len(re.findall("^warning: .*hurst.* no effect", shown, re.MULTILINE)) == 2, shown
+    assert WARNED in shown and "simplex(9, hurst: 0.5)" in shown
+    assert fractile(*arguments, "--quiet").stderr == ""

@@ -4,6 +4,7 @@ import doctest
 import io
 import json
 import pickle
+import warnings
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ import shapely.geometry
 from PIL import Image
 
 import fractile as package
-from fractile import Error, FieldInfo, Param, Recipe, RecipeError, load, measure
+from fractile import Error, FieldInfo, Param, Recipe, RecipeError, RecipeWarning, load, measure
 
 WORLD = """
 param tall = 300 in 0 .. 1000
@@ -289,3 +290,26 @@ def test_an_edited_region_is_saved_as_edited(tmp_path):
     regions[0].properties["owner"] = "me"
     regions.save(tmp_path / "a.geojson")
     assert json.loads((tmp_path / "a.geojson").read_text())["features"][0]["properties"]["owner"] == "me"
+
+
+def test_a_recipes_warnings_are_issued_once_at_the_callers_line():
+    with pytest.warns(RecipeWarning) as caught:
+        warned = Recipe("\nheight = perlin(100, hurst: 0.5)")
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        pickle.loads(pickle.dumps(warned)).render("height", 4)
+    (issued,) = caught
+    warning = pickle.loads(pickle.dumps(issued.message))
+    assert (issued.filename, warning.line, warning.column) == (__file__, 2, 29)
+    assert "no effect" in warning.summary and str(warning).startswith(warning.summary) and "^" in str(warning)
+
+
+@pytest.mark.parametrize("method", ["render", "describe", "mesh", "shader"])
+def test_an_expressions_warning_is_issued_and_can_be_made_an_error(method):
+    call = getattr(Recipe("view(span: 9); x"), method)
+    with pytest.warns(RecipeWarning, match="simplex") as caught:
+        call("simplex(9, hurst: 0.5)")
+    assert [issued.filename for issued in caught] == [__file__]
+    with warnings.catch_warnings(), pytest.raises(RecipeWarning):
+        warnings.simplefilter("error", RecipeWarning)
+        call("perlin(9, hurst: 0.5)")

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 
-import { difference, expect, pixels, test } from "./playground";
+import { colourCount, difference, expect, pixels, test } from "./playground";
 
 const RECIPE = `param level = 0.2 in 0 .. 1
 param octaves = 2 in 1 .. 8
@@ -52,6 +52,29 @@ test("a mistake is marked in place while the last good picture stays, until it i
   await expect(page.locator("#messages")).toBeEmpty();
   await expect(page.locator(".cm-lintRange-error")).toHaveCount(0);
   expect(difference(await app.picture(), good)).toBeGreaterThan(0.5);
+});
+
+test("a warning is marked in place and the world is still drawn, until a mistake or a mend replaces it", async ({
+  app,
+  page,
+}) => {
+  const warned = "# Größe 🌍\nheight = perlin(100, hurst: 0.5)";
+  await app.open({ recipe: warned });
+  await expect(page.locator("#messages .warning")).toHaveText(/^Line 2 .*hurst.*no effect/);
+  await expect(page.locator(".cm-lintRange-warning")).toHaveText(["0.5"]);
+  expect(colourCount(await app.picture())).toBeGreaterThan(20);
+  await app.type(`${warned} + nothing`);
+  await expect(page.locator(".cm-lintRange-error")).toHaveText("nothing");
+  await expect(page.locator("#messages .warning, .cm-lintRange-warning")).toHaveCount(0);
+  await app.type(warned.replace("hurst", "octaves: 3, hurst"));
+  await expect(page.locator("#messages")).toBeEmpty();
+  await expect(page.locator(".cm-lintRange")).toHaveCount(0);
+});
+
+test("a file that is missing is asked for", async ({ app, page }) => {
+  await app.open({ recipe: RECIPE });
+  await app.type('voronoi(sites: sites("towns.csv"))');
+  await expect(page.locator("#messages .error")).toContainText("drop it on this page");
 });
 
 test("the editor completes and explains functions, arguments, choices and members", async ({ app, page }) => {

@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 
 import { type Page, expect, test } from "@playwright/test";
-import { Recipe, functions } from "fractile";
+import { Recipe, type RecipeError, functions } from "fractile";
 import { PNG } from "pngjs";
 
 import { FRACTILE, ROOT, colourCount, difference } from "./playground";
@@ -183,4 +183,26 @@ test("bad input is an Error that names its cause, and the engine goes on", () =>
   ];
   for (const [mistake, cause] of mistakes) expect(mistake).toThrow(cause);
   expect(recipe.render({ size })).toHaveLength(16);
+});
+
+test("a recipe lists its warnings, and an expression its own", () => {
+  const text = "# 🌍\nheight = perlin(100, hurst: 0.5)";
+  const recipe = new Recipe(text);
+  expect(recipe.warnings).toEqual([expect.stringMatching(/^warning: .*hurst/)]);
+  const [{ message, line, from, to }] = recipe.diagnostics;
+  expect([message, line, text.slice(from, to)]).toEqual([recipe.warnings[0], 2, "0.5"]);
+  expect(recipe.describe("height").warnings).toEqual([]);
+  expect(recipe.describe("simplex(9, hurst: 0.5)").warnings).toEqual([expect.stringContaining("simplex(9")]);
+  expect(new Recipe("perlin(100)").warnings).toEqual([]);
+});
+
+test("an error names a file that is missing, but not one that is damaged", () => {
+  const missingFile = (files: Record<string, string>) => {
+    try {
+      return new Recipe('raster("a.npy")', { files });
+    } catch (error) {
+      return (error as RecipeError).missingFile;
+    }
+  };
+  expect([missingFile({}), missingFile({ "a.npy": "damaged" })]).toEqual(["a.npy", null]);
 });

@@ -4,6 +4,7 @@ use std::io::{self, StdoutLock, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
+use fractile::Diagnostic;
 pub(crate) use fractile_formats::decimal as number;
 use fractile_jobs::Event;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -37,6 +38,16 @@ pub(crate) fn warn(message: &str) {
     }
 }
 
+/// Shows a warning about a recipe. A sheet checks its recipe again for each seed, so repeats are left out.
+pub(crate) fn warn_of(warning: &Diagnostic) {
+    static SHOWN: Mutex<Vec<Diagnostic>> = Mutex::new(Vec::new());
+    let mut shown = SHOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    if !QUIET.load(Ordering::Relaxed) && !shown.contains(warning) {
+        let _ = writeln!(io::stderr(), "{warning}");
+        shown.push(warning.clone());
+    }
+}
+
 pub(crate) fn note(message: &str) {
     if !QUIET.load(Ordering::Relaxed) {
         say("note", message);
@@ -50,6 +61,7 @@ pub(crate) fn show(event: Event<'_>) {
     match event {
         Event::Note(message) => above_bar(&|| note(message)),
         Event::Warning(message) => above_bar(&|| warn(message)),
+        Event::ExpressionWarning(warning) => above_bar(&|| warn_of(warning)),
         Event::Started(stage) if !QUIET.load(Ordering::Relaxed) => *bar = Some(progress_bar(stage)),
         Event::Progress(share) => {
             if let Some(bar) = &*bar {

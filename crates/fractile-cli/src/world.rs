@@ -31,9 +31,16 @@ pub(crate) struct WorldFlags {
     pub(crate) time: f64,
 }
 
+/// Checks a recipe, and shows its warnings.
+pub(crate) fn build(builder: RecipeBuilder) -> std::result::Result<Recipe, fractile::Error> {
+    let recipe = builder.build()?;
+    recipe.warnings().iter().for_each(console::warn_of);
+    Ok(recipe)
+}
+
 impl WorldFlags {
     pub(crate) fn recipe(&self) -> Result<Recipe> {
-        Ok(self.builder()?.build()?)
+        Ok(build(self.builder()?)?)
     }
 
     /// The recipe before it is checked, for a command that tries it with several seeds.

@@ -8,7 +8,8 @@ use std::sync::{Arc, Mutex};
 
 use fractile::Recipe;
 use fractile_jobs::{
-    Animation, Context, Engine, Error, Event, Export, GreyRange, HeightField, March, Mask, Meshing, Shape, Solid,
+    Animation, Context, Engine, Error, Event, Export, GreyRange, HeightField, March, Mask, Meshing, Shape,
+    Solid,
 };
 
 const WORLD: &str = "distance = hypot(hypot(x, y), z) - 3\nheight = sin(x) * y";
@@ -51,7 +52,8 @@ fn check_interrupts(name: &str, job: impl Fn(&Path, &Context) -> Result<(), Erro
         let folder = tempfile::tempdir().unwrap();
         let asked = Arc::new(AtomicUsize::new(0));
         let counter = asked.clone();
-        let context = Context::new().interruptible(move || counter.fetch_add(1, Ordering::Relaxed) >= allowed);
+        let context =
+            Context::new().interruptible(move || counter.fetch_add(1, Ordering::Relaxed) >= allowed);
         let outcome = job(&folder.path().join(name), &context);
         (outcome, names_in(folder.path()), asked.load(Ordering::Relaxed))
     };
@@ -59,7 +61,10 @@ fn check_interrupts(name: &str, job: impl Fn(&Path, &Context) -> Result<(), Erro
     assert!(outcome.is_ok() && !made.is_empty() && questions > 4, "{name}: {outcome:?}, {questions}");
     for allowed in [0, questions / 4, questions / 2, questions - 2, questions - 1] {
         let (outcome, made, _) = run(allowed);
-        assert!(matches!(outcome, Err(Error::Request(fractile::Error::Interrupted))), "{name} after {allowed}");
+        assert!(
+            matches!(outcome, Err(Error::Request(fractile::Error::Interrupted))),
+            "{name} after {allowed}"
+        );
         assert_eq!(made, [""; 0], "{name} after {allowed}");
     }
 }

@@ -1,11 +1,13 @@
-//! What is raised.
+//! What is raised, and what is warned of.
 
 use std::fmt::Display;
 
+use fractile::Diagnostic;
 use pyo3::prelude::*;
 
 pyo3::import_exception!(fractile._errors, Error);
 pyo3::import_exception!(fractile._errors, RecipeError);
+pyo3::import_exception!(fractile._errors, RecipeWarning);
 
 /// A `fractile.Error`.
 pub(crate) fn refusal(problem: impl Display) -> PyErr {
@@ -15,11 +17,26 @@ pub(crate) fn refusal(problem: impl Display) -> PyErr {
 /// A `RecipeError` if the mistake has a place in a recipe's text.
 pub(crate) fn raise(error: fractile::Error) -> PyErr {
     match error {
-        fractile::Error::Recipe(found) => {
-            let (summary, help) = (found.summary().to_owned(), found.help().map(str::to_owned));
-            RecipeError::new_err((found.to_string(), summary, help, found.line(), found.column()))
-        }
+        fractile::Error::Recipe(found) => RecipeError::new_err(arguments(&found)),
         fractile::Error::NeedsPixel(_) => refusal(format!("{error}: add `step=`")),
         _ => refusal(error),
     }
+}
+
+/// Issues a `RecipeWarning`, which raises if the user has made warnings errors.
+pub(crate) fn warn_of(py: Python<'_>, warning: &Diagnostic) -> PyResult<()> {
+    report(py, "warn", RecipeWarning::new_err(arguments(warning)))
+}
+
+/// Hands something to a `function` of `fractile._reports`.
+pub(crate) fn report<'py>(py: Python<'py>, function: &str, what: impl IntoPyObject<'py>) -> PyResult<()> {
+    py.import("fractile._reports")?.call_method1(function, (what,)).map(drop)
+}
+
+/// The arguments of a `RecipeError` or a `RecipeWarning`.
+fn arguments(found: &Diagnostic) -> (String, String, Option<String>, usize, usize) {
+    let shown = found.to_string();
+    // Python puts the name of a warning's class in this place.
+    let shown = shown.strip_prefix("warning: ").unwrap_or(&shown).to_owned();
+    (shown, found.summary().to_owned(), found.help().map(str::to_owned), found.line(), found.column())
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fractile::{Framing, Recipe};
 use pyo3::prelude::*;
 
-use crate::error::raise;
+use crate::error::{raise, warn_of};
 use crate::field::Field;
 use crate::files::Files;
 use crate::grid::Grid;
@@ -36,6 +36,11 @@ impl World {
         let builder = params.into_iter().fold(builder, |builder, (name, value)| builder.param(name, value));
         let recipe = py.detach(|| builder.build()).map_err(|error| files.explain(py, error))?;
         Ok(Self { recipe: Arc::new(recipe), files })
+    }
+
+    /// Issues the warnings about the recipe's text.
+    fn warn(&self, py: Python<'_>) -> PyResult<()> {
+        self.recipe.warnings().iter().try_for_each(|warning| warn_of(py, warning))
     }
 
     fn params(&self) -> Vec<Param> {
@@ -89,6 +94,7 @@ impl World {
         choose: impl FnOnce(&Recipe) -> Result<fractile::Field, fractile::Error> + Send,
     ) -> PyResult<Field> {
         let field = py.detach(|| choose(&self.recipe)).map_err(|error| self.files.explain(py, error))?;
+        field.warnings().iter().try_for_each(|warning| warn_of(py, warning))?;
         Ok(Field { field, recipe: self.recipe.clone() })
     }
 }

@@ -2,7 +2,8 @@
 
 use std::io;
 
-use serde_json::json;
+use fractile::{Diagnostic, ErrorKind};
+use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
 pub(crate) type Result<T> = std::result::Result<T, Thrown>;
@@ -16,27 +17,33 @@ impl Thrown {
         Self(js_sys::Error::new(message.as_ref()))
     }
 
-    /// A `RecipeError` if the mistake has a place in `text`.
-    pub(crate) fn in_text(error: fractile::Error, text: &str) -> Self {
+    /// A `RecipeError` if the mistake has a place in `text`. `missing` is a file that was asked for and not supplied.
+    pub(crate) fn in_text(error: fractile::Error, text: &str, missing: Option<String>) -> Self {
         let thrown = Self::new(error.to_string());
-        if let fractile::Error::Recipe(diagnostic) = error {
-            let utf16 = |byte: usize| text.get(..byte).unwrap_or(text).encode_utf16().count();
-            let place = json!({
-                "name": "RecipeError",
-                "summary": diagnostic.summary(),
-                "help": diagnostic.help(),
-                "line": diagnostic.line(),
-                "column": diagnostic.column(),
-                "from": utf16(diagnostic.span().start),
-                "to": utf16(diagnostic.span().end),
-            });
+        if let fractile::Error::Recipe(diagnostic) = &error {
+            let mut properties = described(diagnostic, text);
+            properties["name"] = "RecipeError".into();
+            properties["missingFile"] = missing.filter(|_| error.kind() == ErrorKind::Input).into();
             js_sys::Object::assign(
                 thrown.0.unchecked_ref::<js_sys::Object>(),
-                crate::plain(&place).unchecked_ref::<js_sys::Object>(),
+                crate::plain(&properties).unchecked_ref::<js_sys::Object>(),
             );
         }
         thrown
     }
+}
+
+/// The `Diagnostic` of types.d.ts, without its `message`. JavaScript counts places in `text` in UTF-16.
+pub(crate) fn described(diagnostic: &Diagnostic, text: &str) -> Value {
+    let utf16 = |byte: usize| text.get(..byte).unwrap_or(text).encode_utf16().count();
+    json!({
+        "summary": diagnostic.summary(),
+        "help": diagnostic.help(),
+        "line": diagnostic.line(),
+        "column": diagnostic.column(),
+        "from": utf16(diagnostic.span().start),
+        "to": utf16(diagnostic.span().end),
+    })
 }
 
 impl From<fractile::Error> for Thrown {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::Cursor;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use fractile::{CoordinateColumns, InputError, Inputs, Raster, RawLayout, SiteTable};
 use fractile_formats::RasterFormat;
@@ -15,6 +15,8 @@ use crate::error::{Result, Thrown};
 pub(crate) struct Files {
     contents: BTreeMap<String, Vec<u8>>,
     warnings: Mutex<Vec<String>>,
+    /// The first file that was asked for and is not among the contents.
+    missing: OnceLock<String>,
 }
 
 impl Files {
@@ -38,11 +40,19 @@ impl Files {
         self.warnings.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
+    pub(crate) fn missing(&self) -> Option<String> {
+        self.missing.get().cloned()
+    }
+
     /// A file by its path in the recipe, or by that path's last part, which is all that a browser knows of one.
     fn bytes(&self, path: &str) -> std::result::Result<&[u8], InputError> {
         let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
         let found = self.contents.get(path).or_else(|| self.contents.get(name));
-        Ok(found.ok_or_else(|| format!("the file \"{path}\" was not supplied"))?)
+        let Some(bytes) = found else {
+            self.missing.get_or_init(|| path.to_owned());
+            return Err(format!("the file \"{path}\" was not supplied").into());
+        };
+        Ok(bytes)
     }
 }
 

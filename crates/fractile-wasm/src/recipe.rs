@@ -4,11 +4,11 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use fractile::Field;
+use fractile::{Diagnostic, Field};
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 
-use crate::error::{Result, Thrown};
+use crate::error::{Result, Thrown, described};
 use crate::files::Files;
 use crate::options::Options;
 use crate::plain;
@@ -55,7 +55,7 @@ impl Recipe {
         let builder = fractile::Recipe::builder(&text).seed(seed.unwrap_or(0)).inputs(files.clone());
         let params = options.get::<BTreeMap<String, f64>>("params")?.unwrap_or_default();
         let builder = params.into_iter().fold(builder, |builder, (name, value)| builder.param(name, value));
-        let world = builder.build().map_err(|error| Thrown::in_text(error, &text))?;
+        let world = builder.build().map_err(|error| Thrown::in_text(error, &text, files.missing()))?;
         Ok(Self {
             world,
             files,
@@ -101,10 +101,23 @@ impl Recipe {
         }))
     }
 
-    /// What was passed over in the recipe's files.
+    /// What was passed over in the recipe's files, and then the `message` of each of its `diagnostics`.
     #[wasm_bindgen(getter)]
     pub fn warnings(&self) -> Vec<String> {
-        self.files.warnings()
+        let mut warnings = self.files.warnings();
+        warnings.extend(self.world.warnings().iter().map(Diagnostic::to_string));
+        warnings
+    }
+
+    /// The warnings about the recipe's text, each with its place.
+    #[wasm_bindgen(getter, unchecked_return_type = "Diagnostic[]")]
+    pub fn diagnostics(&self) -> JsValue {
+        let describe = |warning: &Diagnostic| {
+            let mut properties = described(warning, self.world.text());
+            properties["message"] = warning.to_string().into();
+            properties
+        };
+        plain(&self.world.warnings().iter().map(describe).collect())
     }
 
     /// What is known of a definition or an expression; by default, of the last definition.
@@ -124,6 +137,7 @@ impl Recipe {
             "usesPixel": field.uses_pixel(),
             "usesTime": field.uses_time(),
             "usesZ": field.uses_z(),
+            "warnings": field.warnings().iter().map(Diagnostic::to_string).collect::<Vec<_>>(),
         })))
     }
 

@@ -21,10 +21,11 @@ export interface RecipeOptions {
   files?: Record<string, Uint8Array | string>;
 }
 
-/** What is thrown for a mistake at one place in a recipe. Other mistakes are plain `Error`s. */
-export interface RecipeError extends Error {
-  name: "RecipeError";
-  /** What is wrong, in one line. `message` also has the line of the recipe, with a caret. */
+/** A mistake or a warning at one place in a recipe. */
+export interface Diagnostic {
+  /** The summary, the line of the recipe with a caret, and any help. */
+  message: string;
+  /** What is wrong, in one line. */
   summary: string;
   help: string | null;
   /** From 1. */
@@ -33,6 +34,13 @@ export interface RecipeError extends Error {
   /** `text.slice(from, to)` is at fault. */
   from: number;
   to: number;
+}
+
+/** What is thrown for a mistake at one place in a recipe. Other mistakes are plain `Error`s. */
+export interface RecipeError extends Error, Diagnostic {
+  name: "RecipeError";
+  /** If the mistake is that a file is not among `files`, its name in the recipe. */
+  missingFile: string | null;
 }
 
 export interface Param {
@@ -59,6 +67,8 @@ export interface FieldInfo {
   usesPixel: boolean;
   usesTime: boolean;
   usesZ: boolean;
+  /** The warnings about this expression. Those about the recipe's text are the recipe's `warnings`. */
+  warnings: string[];
 }
 
 export interface View {

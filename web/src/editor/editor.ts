@@ -1,4 +1,4 @@
-// The recipe's editor, with its mistakes shown in place.
+// The recipe's editor, with its mistakes and warnings shown in place.
 
 import { acceptCompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
@@ -11,6 +11,7 @@ import { computed, effect } from "@preact/signals-core";
 
 import { find, make, prose } from "../dom";
 import { desk } from "../engine/pools";
+import type { Problem } from "../engine/world";
 import { report } from "../notice";
 import { problem, scene } from "../scene";
 import * as state from "../state";
@@ -67,25 +68,43 @@ export function startEditor(): void {
     }, report);
 }
 
+/** A mistake or a warning. Its place, if it has one, is in `text`. */
+interface Message extends Problem {
+  severity: "error" | "warning";
+  text: string;
+}
+
+/** The mistake, if there is one, and then the warnings. */
+function messages(): Message[] {
+  const [found, checked] = [problem.value, scene.value];
+  const all: Message[] = found ? [{ ...found, severity: "error" }] : [];
+  if (!checked) return all;
+  const common = { severity: "warning", text: checked.world.text } as const;
+  // While there is a mistake, the scene is of an older text, whose lines may have moved.
+  for (const { summary, help, line, from, to } of found ? [] : checked.diagnostics)
+    all.push({ ...common, summary, help, place: { line, from, to } });
+  for (const summary of checked.fileWarnings) all.push({ ...common, summary, help: null });
+  return all;
+}
+
 function showMessages(editor: EditorView): void {
   const panel = find("#messages", HTMLElement);
-  const warnings = computed(() => scene.value?.warnings.join("\n") ?? "");
+  // A scene is made for every frame of a moving recipe. As text, the messages change only when they differ.
+  const asText = computed(() => JSON.stringify(messages()));
   effect(() => {
-    const found = problem.value;
-    const lines = warnings.value.split("\n").filter((line) => line !== "");
-    const messages = lines.map((line) => make("p", { className: "warning" }, ...prose(line)));
+    const paragraphs: HTMLElement[] = [];
     const marks: Diagnostic[] = [];
-    if (found) {
-      const { place, summary, help } = found;
+    for (const { severity, summary, help, place, text } of JSON.parse(asText.value) as Message[]) {
       const message = help === null ? summary : `${summary}: ${help}`;
-      const title = make("strong", {}, place ? `Line ${String(place.line)}` : "Error");
-      messages.unshift(make("p", { className: "error" }, title, " ", ...prose(message)));
-      if (place && found.text === editor.state.doc.toString()) {
+      const title = place ? `Line ${String(place.line)}` : severity === "error" ? "Error" : undefined;
+      const heading = title === undefined ? [] : [make("strong", {}, title), " "];
+      paragraphs.push(make("p", { className: severity }, ...heading, ...prose(message)));
+      if (place && text === editor.state.doc.toString()) {
         const renderMessage = () => make("span", {}, ...prose(message));
-        marks.push({ from: place.from, to: place.to, severity: "error", message, renderMessage });
+        marks.push({ from: place.from, to: place.to, severity, message, renderMessage });
       }
     }
-    panel.replaceChildren(...messages);
+    panel.replaceChildren(...paragraphs);
     editor.dispatch(setDiagnostics(editor.state, marks));
   });
 }

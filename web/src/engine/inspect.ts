@@ -19,7 +19,7 @@ export function inspect(recipe: Recipe, wanted: string | undefined, time: number
   const picked = fields.some(({ name }) => name === wanted) ? recipe.describe(wanted) : undefined;
   const field = picked ?? output;
 
-  const { defaults } = recipe;
+  const { defaults, diagnostics } = recipe;
   const describe = (name: string | null): FieldInfo | undefined =>
     name === null ? undefined : recipe.describe(name);
   const heights = picked?.kind === "number" ? picked : describe(defaults.heights);
@@ -32,7 +32,10 @@ export function inspect(recipe: Recipe, wanted: string | undefined, time: number
   return {
     params: recipe.params,
     fields,
-    warnings: recipe.warnings,
+    diagnostics,
+    fileWarnings: recipe.warnings.filter(
+      (warning) => !diagnostics.some(({ message }) => message === warning),
+    ),
     output: output.name,
     field,
     heights,
@@ -49,8 +52,8 @@ export function inspect(recipe: Recipe, wanted: string | undefined, time: number
 export function problemOf(error: unknown): Problem {
   if (!(error instanceof Error) || error instanceof WebAssembly.RuntimeError) throw error;
   if (error.name !== "RecipeError") return { summary: error.message, help: null };
-  const { summary, help, line, from, to } = error as RecipeError;
-  const advice = summary.endsWith("was not supplied") ? "drop it on this page, or use Open" : help;
+  const { summary, help, line, from, to, missingFile } = error as RecipeError;
+  const advice = missingFile === null ? help : "drop it on this page, or use Open";
   return { summary, help: advice, place: { line, from, to } };
 }
 

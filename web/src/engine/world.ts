@@ -1,6 +1,6 @@
 // What the page and its workers say to each other.
 
-import type { FieldInfo, FieldKind, Param, View } from "fractile";
+import type { Diagnostic, FieldInfo, FieldKind, Param, View } from "fractile";
 
 /** All that fixes a world's samples. */
 export interface World {
@@ -16,7 +16,10 @@ export interface World {
 export interface Inspection {
   params: Param[];
   fields: { name: string; kind: FieldKind }[];
-  warnings: string[];
+  /** The warnings about the recipe's text. */
+  diagnostics: Diagnostic[];
+  /** The warnings about its files, which have no place in the text. */
+  fileWarnings: string[];
   /** The name of the recipe's default output. */
   output: string;
   /** The field that was asked for, if there is one of that name, else the output. */

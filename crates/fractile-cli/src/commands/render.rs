@@ -11,7 +11,7 @@ use crate::film::FilmFlags;
 use crate::flags::{self, ByteOrder};
 use crate::gpu::GpuFlag;
 use crate::view::ViewFlags;
-use crate::world::WorldFlags;
+use crate::world::{self, WorldFlags};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Render {
@@ -91,6 +91,6 @@ impl Render {
         job.check(&context)?;
         let Some(seeds) = &self.seeds else { return Ok(job.write(&self.world.recipe()?, &context)?) };
         let builder = self.world.builder()?;
-        Ok(job.write_sheet(seeds, &|seed| builder.clone().seed(seed).build(), &context)?)
+        Ok(job.write_sheet(seeds, &|seed| world::build(builder.clone().seed(seed)), &context)?)
     }
 }

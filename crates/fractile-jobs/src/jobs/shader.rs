@@ -8,6 +8,7 @@ use crate::run::context::Context;
 use crate::run::error::Result;
 use crate::run::job::Job;
 use crate::run::outputs::extension;
+use crate::sampling::choose;
 
 /// The job of `fractile shader`. See [`fractile::ShaderBuilder`] for what the shader holds.
 ///
@@ -78,6 +79,10 @@ impl Shader {
             builder = builder.prefix(prefix);
         }
         let source = builder.source()?;
+        if self.field.is_some() {
+            // The builder keeps its own field to itself, and so that field's warnings.
+            choose::field(job, recipe, self.field.as_deref())?;
+        }
         job.check_not_interrupted()?;
         Ok(source)
     }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use fractile::{Field, Scene};
+use fractile::{Diagnostic, Field, Scene};
 
 use super::outputs::Outputs;
 
@@ -16,6 +16,9 @@ pub enum Event<'e> {
     Note(&'e str),
     /// The result may not be what was meant, such as when samples were clipped.
     Warning(&'e str),
+    /// A function warns of an expression that was given as an option. The warnings about the recipe's own text are
+    /// not repeated here; they are in [`Recipe::warnings`](fractile::Recipe::warnings).
+    ExpressionWarning(&'e Diagnostic),
     /// A long stage of the work began. The text says what it does, such as "exporting".
     Started(&'e str),
     /// This share of the current stage is done, from 0 to 1.

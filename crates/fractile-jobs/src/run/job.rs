@@ -52,8 +52,10 @@ impl<'c> Job<'c> {
         Ok(())
     }
 
-    /// Makes a field stop when the job is interrupted. Every field that a job samples goes through this.
+    /// Reports a field's warnings, and makes it stop when the job is interrupted. Every field that a job chooses
+    /// goes through this.
     pub(crate) fn adopt(&self, field: Field) -> Field {
+        field.warnings().iter().for_each(|warning| self.context.report(Event::ExpressionWarning(warning)));
         match self.context.should_stop.clone() {
             Some(should_stop) => field.interruptible(move || should_stop()),
             None => field,

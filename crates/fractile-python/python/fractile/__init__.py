@@ -8,7 +8,7 @@ The same recipe, seed and position give the same bits here as on the command lin
 (480, 640)
 """
 
-from ._errors import Error, RecipeError
+from ._errors import Error, RecipeError, RecipeWarning
 from ._marched import MarchedPicture
 from ._measure import Measurement, measure
 from ._mesh import Mesh
@@ -32,6 +32,7 @@ __all__ = [
     "Picture",
     "Recipe",
     "RecipeError",
+    "RecipeWarning",
     "Region",
     "Regions",
     "View",

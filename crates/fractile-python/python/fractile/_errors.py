@@ -1,4 +1,4 @@
-"""What is raised."""
+"""What is raised, and what is warned of."""
 
 
 class Error(ValueError):
@@ -8,17 +8,8 @@ class Error(ValueError):
     __module__ = "fractile"
 
 
-class RecipeError(Error):
-    """A mistake at one place in a recipe. It prints as the line with a caret, and any suggestion.
-
-    Attributes:
-        summary: What is wrong, in one line.
-        help: What might put it right.
-        line: The line, from 1.
-        column: The character in that line, from 1.
-    """
-
-    __module__ = "fractile"
+class _Diagnostic(Exception):
+    """What is said of one place in a recipe."""
 
     def __init__(self, message: str, summary: str, help: str | None, line: int, column: int) -> None:
         # All are passed on, so that it is pickled whole on its way back from a worker.
@@ -30,3 +21,22 @@ class RecipeError(Error):
 
     def __str__(self) -> str:
         return str(self.args[0])
+
+
+class RecipeError(_Diagnostic, Error):
+    """A mistake at one place in a recipe. It prints as the line with a caret, and any suggestion.
+
+    Attributes:
+        summary: What is wrong, in one line.
+        help: What might put it right.
+        line: The line, from 1.
+        column: The character in that line, from 1.
+    """
+
+    __module__ = "fractile"
+
+
+class RecipeWarning(_Diagnostic, UserWarning):
+    """A place in a recipe that works, but is unlikely to be what was meant. It has a `RecipeError`'s attributes."""
+
+    __module__ = "fractile"

@@ -112,6 +112,9 @@ class Recipe:
 
     Raises:
         RecipeError: For a mistake in the text, or a file that cannot be read.
+
+    Warns:
+        RecipeWarning: Of a part of the text that is unlikely to be what was meant.
     """
 
     def __init__(
@@ -131,6 +134,8 @@ class Recipe:
             (param, real(param, value)) for param, value in ({} if params is None else params).items()
         ]
         self.__setstate__((text, name, seed, settings, Files(files or {}, folder)))
+        # Only here, so that each worker that unpickles the recipe does not warn again.
+        self._world.warn()
 
     def __getstate__(self) -> tuple[str, str, int, list[tuple[str, float]], Files]:
         return self._state

@@ -9,11 +9,12 @@ pub(crate) mod shader;
 use std::path::PathBuf;
 use std::sync::mpsc;
 
+use fractile::Diagnostic;
 use fractile_jobs::{Context, Error, Event};
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 
-use crate::error::raise;
+use crate::error::{raise, report, warn_of};
 use crate::files::Files;
 use crate::threads;
 
@@ -23,6 +24,13 @@ pub(crate) struct Running {
     threads: Option<i64>,
     /// The files that the recipe has read, which no job may replace.
     inputs: Vec<PathBuf>,
+}
+
+/// An [`Event`] that is kept until the job is done.
+enum Message {
+    Note(String),
+    Warning(String),
+    ExpressionWarning(Diagnostic),
 }
 
 impl Running {
@@ -36,17 +44,25 @@ impl Running {
     ) -> PyResult<T> {
         // Python shows a warning at the caller's line, so it must be issued on the caller's thread.
         let (sender, reported) = mpsc::channel();
-        let context = Context::new().on_event(move |event| match event {
-            Event::Note(text) => drop(sender.send(("note", text.to_owned()))),
-            Event::Warning(text) => drop(sender.send(("warn", text.to_owned()))),
-            _ => {}
+        let context = Context::new().on_event(move |event| {
+            let message = match event {
+                Event::Note(text) => Message::Note(text.to_owned()),
+                Event::Warning(text) => Message::Warning(text.to_owned()),
+                Event::ExpressionWarning(warning) => Message::ExpressionWarning(warning.clone()),
+                _ => return,
+            };
+            // The receiver outlives the job, so this cannot fail.
+            let _ = sender.send(message);
         });
         let context = self.inputs.into_iter().fold(context, Context::protect);
         let outcome = threads::job(py, context, self.threads, work)?;
         let done = outcome.map_err(|error| explain(py, error, files))?;
-        let reports = py.import("fractile._reports")?;
-        for (function, text) in reported.try_iter() {
-            reports.call_method1(function, (text,))?;
+        for message in reported.try_iter() {
+            match message {
+                Message::Note(text) => report(py, "note", text),
+                Message::Warning(text) => report(py, "warn", text),
+                Message::ExpressionWarning(warning) => warn_of(py, &warning),
+            }?;
         }
         Ok(done)
     }
