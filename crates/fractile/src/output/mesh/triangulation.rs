@@ -125,7 +125,7 @@ fn narrow(voxels: &Voxels<'_>, crossings: &mut [Crossing]) {
     let (mut probe, mut values) = (voxels.probe(), Vec::<f64>::new());
     let is_in_box =
         |at: Vector| at.0.iter().zip(voxels.counts).all(|(&at, count)| 0.0 <= at && at <= count as f64);
-    for _ in 0..HALVINGS {
+    for _ in (0..HALVINGS).take_while(|_| !voxels.distance.is_interrupted()) {
         crossings.iter().for_each(|crossing| probe.push(voxels.position(crossing.middle())));
         probe.read_into(voxels.distance, &mut values);
         for (crossing, &value) in crossings.iter_mut().zip(&values) {
