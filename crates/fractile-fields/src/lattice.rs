@@ -112,6 +112,7 @@ impl Wrap {
     }
 
     /// No instruction set has a remainder on lanes, so all of them share this loop.
+    #[cold]
     #[inline(never)]
     fn take_remainders(self, positions: &mut [f64]) {
         positions.iter_mut().for_each(|position| *position %= self.length);

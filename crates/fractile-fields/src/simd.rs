@@ -1,9 +1,16 @@
 //! Run-time choice of an instruction set, and moving slices in and out of its lanes.
 //!
 //! A kernel is an `#[inline(always)]` function generic over `S: Simd`, entered through
-//! [`dispatch!`]. It must not call `mul_add` or `approximate_recip`, nor `min` or `max` where a NaN
+//! `dispatch!`. It must not call `mul_add` or `approximate_recip`, nor `min` or `max` where a NaN
 //! or a pair of zeros can reach them: those differ between instruction sets. A closure that
 //! touches lanes needs `#[inline(always)]` too, or it is compiled without them.
+//!
+//! Each kernel is compiled once for each instruction set, with all that it calls inlined, so kernels are
+//! most of the crate's build time and code size. Three things keep them small:
+//!
+//! - `outline!` makes a part that is seldom run, or that many kernels share, a function of its own.
+//! - A branch on a generic constant is written `if const { .. }`. The other arm is then never compiled.
+//! - [`has_fast_paths`] leaves the optional paths out of the instruction sets that few processors use.
 //!
 //! For one value, run the same kernel on [`scalar`] and read lane 0: the compiler drops the others.
 
@@ -32,7 +39,8 @@ pub struct SimdLevel {
 }
 
 impl SimdLevel {
-    /// Every level of this processor, from plain scalar code to the fastest.
+    /// Every level of this processor, from plain scalar code to the fastest. WebAssembly that was built with
+    /// SIMD has only that one level.
     pub fn available() -> impl Iterator<Item = Self> {
         (0..BACKENDS.len()).map(|rank| Self { rank })
     }
@@ -143,6 +151,9 @@ macro_rules! outline {
 
 /// Compiles `$body` for each instruction set, bound to `$simd`, and runs the active one, or the one
 /// that it is `in`.
+///
+/// Each copy is a function of its own. That comes by itself for the x86 extensions, which cannot be inlined
+/// into a caller that lacks them. The other instruction sets are outlined.
 macro_rules! dispatch {
     ($simd:ident => $body:expr) => {
         dispatch!($simd in $crate::simd::backend() => $body)
@@ -158,14 +169,25 @@ macro_rules! dispatch {
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             $crate::simd::Backend::Avx512($simd) => dispatch!(@enter $simd, $body),
             #[cfg(target_arch = "aarch64")]
-            $crate::simd::Backend::Neon($simd) => dispatch!(@enter $simd, $body),
+            $crate::simd::Backend::Neon($simd) => outline!($simd, $body),
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-            $crate::simd::Backend::Wasm($simd) => dispatch!(@enter $simd, $body),
+            $crate::simd::Backend::Wasm($simd) => outline!($simd, $body),
         }
     };
     (@enter $simd:ident, $body:expr) => {
         fearless_simd::Simd::vectorize($simd, #[inline(always)] || $body)
     };
+}
+
+impl Backend {
+    /// How many 32-bit lanes it has.
+    pub(crate) fn lanes(self) -> usize {
+        #[inline(always)]
+        fn lanes_of<S: Simd>(_: S) -> usize {
+            U32s::<S>::LEN
+        }
+        dispatch!(simd in self => lanes_of(simd))
+    }
 }
 
 /// The first lanes' worth of `values`. Where the slice ends sooner, its last item fills the rest.
@@ -193,6 +215,7 @@ pub(crate) fn store<S: Simd, V: SimdBase<S>>(lanes: V, out: &mut [V::Element]) {
     }
 }
 
+#[cold]
 #[inline(never)]
 fn store_part<T: Copy>(lanes: &[T], out: &mut [T]) {
     out.copy_from_slice(&lanes[..out.len()]);

@@ -78,8 +78,11 @@ fn clearances<S: Simd, F: Formula>(
         let lengths = abreast!(index => sizes[point][index].sqrt());
         radii = abreast!(index => {
             let (size, length, radius) = (sizes[point][index], lengths[index], radii[index]);
-            let back =
-                if const { F::SQUARES } { (size + radius).sqrt() - length } else { undo(simd, set, length, radius) };
+            let back = if const { F::SQUARES } {
+                (size + radius).sqrt() - length
+            } else {
+                undo(simd, set, length, radius)
+            };
             let (back, own) = (back - length * ROUNDING, length - set.radius);
             (followed[point][index] & back.simd_gt(own)).select(back, own)
         });

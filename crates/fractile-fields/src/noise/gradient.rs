@@ -49,8 +49,8 @@ impl Noise {
         });
     }
 
-    /// Cuts the points into runs. For each run and axis, calls `visit` with the index of the run's first point,
-    /// the axis, and the rates of change along it.
+    /// Cuts the points into runs. For each run and axis, calls `visit` with the index of the run's first
+    /// point, the axis, and the rates of change along it.
     fn for_each_run(&self, points: Points<'_>, visit: &mut dyn FnMut(usize, usize, &[f64])) {
         let sum = &self.sum;
         let mut per_cell = [[0.0; MAX_RUN]; 3];
@@ -58,7 +58,9 @@ impl Noise {
         for start in (0..points.len()).step_by(MAX_RUN) {
             let run = points.slice(start..points.len().min(start + MAX_RUN));
             BatchBuffers::with(|buffers| {
-                with_basis!(sum, B => dispatch!(simd => sum_gradients::<_, B>(simd, sum, run, &mut per_cell, buffers)));
+                with_basis!(sum, B => {
+                    dispatch!(simd => sum_gradients::<_, B>(simd, sum, run, &mut per_cell, buffers));
+                });
             });
             for axis in 0..3 {
                 let frequency = sum.octaves[0].frequencies[axis];
@@ -116,7 +118,8 @@ fn sum_gradients<S: Simd, B: Basis>(
     for octave in sum.octaves_for(points.pixel) {
         located.locate::<S, B>(simd, &run, octave);
         if sum.style != Style::Plain {
-            // Ridges and billows turn the octave over on one side of 0, so its value gives the gradient's sign.
+            // Ridges and billows turn the octave over on one side of 0, so its value gives the gradient's
+            // sign.
             add_located::<S, B>(
                 simd,
                 OctaveWriter { octave, style: Style::Plain, is_first: true },

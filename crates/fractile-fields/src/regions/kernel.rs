@@ -2,35 +2,12 @@
 
 use std::ops::ControlFlow;
 
-use super::blend::BlendLayers;
+use super::blend::{BlendLayers, Blendable, SiteRegions};
+use super::regions_trait::Regions;
+use super::request::{Outputs, RegionPlanes, Samples};
 use super::site::Site;
+use crate::Error;
 use crate::context::Context;
-use crate::generator::Axes;
-use crate::{Error, Points};
-
-/// The positions of a dense plane: one item for each point, or rows of `x.len()` items.
-#[derive(Clone, Copy, Debug)]
-pub enum Samples<'a> {
-    /// Scattered positions.
-    Points(Points<'a>),
-    /// Every crossing of some columns and some rows.
-    Axes(Axes<'a>),
-}
-
-/// The members of each sample's region. Only those given are computed. Where there is no region,
-/// the id is -1 and the others are NaN; so are `f1` and `f2` of a partition.
-#[derive(Debug, Default)]
-#[expect(missing_docs, reason = "each is the recipe's member of that name")]
-pub struct RegionPlanes<'a> {
-    pub id: Option<&'a mut [f64]>,
-    pub random: Option<&'a mut [f64]>,
-    pub site_x: Option<&'a mut [f64]>,
-    pub site_y: Option<&'a mut [f64]>,
-    pub site_z: Option<&'a mut [f64]>,
-    pub f1: Option<&'a mut [f64]>,
-    pub f2: Option<&'a mut [f64]>,
-    pub edge: Option<&'a mut [f64]>,
-}
 
 /// A generator of regions.
 pub trait RegionKernel: Send + Sync {
@@ -58,4 +35,32 @@ pub trait RegionKernel: Send + Sync {
     /// Finds the regions within `width` of each sample, and their weights. A width that
     /// [`Self::check_blend_width`] refuses gives each sample's own region.
     fn blend(&self, at: Samples<'_>, width: f64, out: &mut BlendLayers);
+}
+
+impl<R: Regions> RegionKernel for R {
+    fn members(&self, at: Samples<'_>, out: RegionPlanes<'_>, context: &Context) {
+        self.fill(at, Outputs { planes: out, context, stride: at.columns(), ..Outputs::default() });
+    }
+
+    fn each_site(
+        &self,
+        bounds: [f64; 4],
+        t: f64,
+        visit: &mut dyn FnMut(Site, Option<i64>) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
+        for site in self.site_set().sites_in(bounds, t)? {
+            if visit(site, self.parent_of(&site).map(|parent| parent.id)).is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn check_blend_width(&self, width: f64) -> Result<(), Error> {
+        SiteRegions(self).check_width(width)
+    }
+
+    fn blend(&self, at: Samples<'_>, width: f64, out: &mut BlendLayers) {
+        out.fill(self, width, at);
+    }
 }

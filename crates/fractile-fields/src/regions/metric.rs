@@ -15,11 +15,14 @@ pub enum Metric {
     Chebyshev,
 }
 
-/// Sites are compared by a *rank*: the distance, or its square for [`Metric::Euclidean`]. It is
-/// `join(term(dx), join(term(dy), term(dz)))`. Rounding keeps that monotonic in each difference, so
-/// the rank of a box's nearest point is an exact lower bound for all that is in the box.
+/// Sites are compared by a *rank*. It is the square of the distance for [`Metric::Euclidean`], and the
+/// distance itself for the others.
+///
+/// A rank is always computed as `join(term(dx), join(term(dy), term(dz)))`. Even with rounding, that never
+/// falls when a difference grows. So the rank of a box's nearest point is an exact lower bound for
+/// everything in the box.
 impl Metric {
-    /// The rank of one difference in the plane.
+    /// The rank of one offset in the plane.
     #[inline(always)]
     pub(crate) fn rank(self, dx: f64, dy: f64) -> f64 {
         match self {
@@ -35,16 +38,19 @@ impl Metric {
         if self == Self::Euclidean { rank.sqrt() } else { rank }
     }
 
+    /// What the difference along one axis adds to a rank.
     #[inline(always)]
     pub(crate) fn term<S: Simd, V: SimdFloat<S>>(self, difference: V) -> V {
         if self == Self::Euclidean { difference * difference } else { difference.abs() }
     }
 
+    /// Combines the terms of two axes.
     #[inline(always)]
     pub(crate) fn join<S: Simd, V: SimdFloat<S>>(self, first: V, second: V) -> V {
         if self == Self::Chebyshev { first.max(second) } else { first + second }
     }
 
+    /// The distance that a rank stands for.
     #[inline(always)]
     pub(crate) fn distance<S: Simd, V: SimdFloat<S>>(self, rank: V) -> V {
         if self == Self::Euclidean { rank.sqrt() } else { rank }

@@ -1,15 +1,17 @@
 //! One Voronoi cell as a polygon.
 
-use super::canvas::Label;
-use super::xy;
+use super::label::Label;
+use super::plane::{dot, xy};
 
-/// A Voronoi cell, relative to its site, as it is cut down by its neighbours.
+/// A Voronoi cell, which starts as a square and is cut down by one neighbouring site at a time. All positions
+/// are relative to its own site.
 #[derive(Debug, Default)]
 pub struct CellPolygon {
     corners: Vec<([f64; 2], Label)>,
-    spare: Vec<([f64; 2], Label)>,
+    /// A cut builds the new corners here.
+    next_corners: Vec<([f64; 2], Label)>,
     /// The square of the distance beyond which a neighbour cuts nothing.
-    range: f64,
+    range_squared: f64,
 }
 
 impl CellPolygon {
@@ -17,50 +19,54 @@ impl CellPolygon {
     #[inline]
     pub fn reset(&mut self, radius: f64, label: Label) {
         self.corners.clear();
-        let square = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
-        self.corners.extend(square.map(|corner| (corner.map(|side| side * radius), label)));
-        self.range = f64::INFINITY;
+        for corner in [[-radius, -radius], [radius, -radius], [radius, radius], [-radius, radius]] {
+            self.corners.push((corner, label));
+        }
+        self.range_squared = f64::INFINITY;
     }
 
-    /// Each corner, and the label across the edge that starts there.
+    /// Each corner, with the label of the site across the edge that starts there.
     #[inline]
     pub fn corners(&self) -> &[([f64; 2], Label)] {
         &self.corners
     }
 
-    /// Whether a neighbour could cut it, given the square of its distance.
+    /// Whether a neighbour at this distance could cut the polygon.
     #[inline]
-    pub(crate) fn is_in_range(&self, square: f64) -> bool {
-        square < self.range
+    pub(crate) fn is_in_range(&self, distance_squared: f64) -> bool {
+        distance_squared < self.range_squared
     }
 
-    /// Keeps what is nearer to the site than to this neighbour.
+    /// Keeps the part that is nearer to the site than to this neighbour. The new edge gets `label`.
     #[inline]
     pub fn cut(&mut self, neighbour: [f64; 2], label: Label) {
-        let apart = dot(neighbour, neighbour);
-        let beyond = |corner: [f64; 2]| dot(corner, neighbour) - apart / 2.0;
-        if !self.is_in_range(apart) || self.corners.iter().all(|&(corner, _)| beyond(corner) <= 0.0) {
+        let distance_squared = dot(neighbour, neighbour);
+        // This is positive for a corner that is past the bisector of the two sites.
+        let excess = |corner: [f64; 2]| dot(corner, neighbour) - distance_squared / 2.0;
+        if !self.is_in_range(distance_squared)
+            || self.corners.iter().all(|&(corner, _)| excess(corner) <= 0.0)
+        {
             return;
         }
-        self.spare.clear();
+        self.next_corners.clear();
         for (index, &(from, across)) in self.corners.iter().enumerate() {
             let (to, _) = self.corners[if index + 1 == self.corners.len() { 0 } else { index + 1 }];
-            let (before, after) = (beyond(from), beyond(to));
-            if before <= 0.0 {
-                self.spare.push((from, across));
+            let from_excess = excess(from);
+            let to_excess = excess(to);
+            let keeps_from = from_excess <= 0.0;
+            if keeps_from {
+                self.next_corners.push((from, across));
             }
-            if (before <= 0.0) != (after <= 0.0) {
-                let crossing = xy(|axis| from[axis] + (to[axis] - from[axis]) * (before / (before - after)));
-                self.spare.push((crossing, if before <= 0.0 { label } else { across }));
+            if keeps_from != (to_excess <= 0.0) {
+                let share = from_excess / (from_excess - to_excess);
+                let crossing = xy(|axis| from[axis] + (to[axis] - from[axis]) * share);
+                self.next_corners.push((crossing, if keeps_from { label } else { across }));
             }
         }
-        std::mem::swap(&mut self.corners, &mut self.spare);
-        self.range =
-            4.0 * self.corners.iter().fold(0.0, |most: f64, &(corner, _)| most.max(dot(corner, corner)));
+        std::mem::swap(&mut self.corners, &mut self.next_corners);
+        // A bisector is half as far away as its neighbour, so the range is twice the farthest corner.
+        let farthest_squared =
+            self.corners.iter().map(|&(corner, _)| dot(corner, corner)).fold(0.0, f64::max);
+        self.range_squared = 4.0 * farthest_squared;
     }
-}
-
-#[inline]
-pub(crate) fn dot(a: [f64; 2], b: [f64; 2]) -> f64 {
-    a[0] * b[0] + a[1] * b[1]
 }

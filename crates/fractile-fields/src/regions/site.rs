@@ -1,23 +1,27 @@
 //! The point that a region belongs to.
 
-use super::ruler::NO_CELL;
-
 /// The id where there is no region: at a position that is not finite, or is too far away.
 pub const NO_REGION: i64 = -1;
 
-/// A cell's index along x, y and z. It is not wrapped by a period, so it names one copy of a site.
+/// Identifies a site by the index of its lattice cell along x, y and z.
+///
+/// The indices are not wrapped by a period, so each copy of a repeating site has a cell of its own. Two other
+/// things are written as cells that no lattice has: a [listed site](listed_cell), and [`NOWHERE`].
 pub(crate) type Cell = [i64; 3];
 
-/// Stands for no region.
+/// Takes the place of the index along one axis, for a position that has no cell.
+pub(crate) const NO_CELL: i64 = i64::MIN;
+
+/// Takes the place of the owner of a sample that has no region.
 pub(crate) const NOWHERE: Cell = [NO_CELL; 3];
 
-/// Stands for the site in this row of a list. No lattice has such a cell.
+/// Identifies the site in this row of a list.
 #[inline(always)]
-pub(crate) fn listed(row: u32) -> Cell {
+pub(crate) fn listed_cell(row: u32) -> Cell {
     [row.into(), NO_CELL, 0]
 }
 
-/// The row of a [`listed`] site.
+/// The row of a [listed site](listed_cell), or `None` for any other cell.
 #[inline(always)]
 pub(crate) fn row_of(cell: Cell) -> Option<u32> {
     (cell[0] != NO_CELL && cell[1] == NO_CELL).then_some(cell[0] as u32)
@@ -39,6 +43,6 @@ pub struct Site {
     /// The partition's layer that the site was found in. 0 for a Voronoi diagram.
     pub layer: u32,
     pub(crate) cell: Cell,
-    /// The time at which a list that moves was asked, else 0.
+    /// For a list that moves, this is the time that was asked about. Otherwise it is 0.
     pub(crate) t: f64,
 }

@@ -1,82 +1,31 @@
-//! Members of regions, as generators of their own.
+//! The members of regions as typed generators: ids, sites and distances.
 
-use std::fmt::Debug;
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::canvas::Canvas;
-use super::kernel::Samples;
-use super::naming::Naming;
+use super::regions_trait::Regions;
+use super::request::{Outputs, Samples};
 use super::site::Site;
+use crate::Points;
 use crate::generator::{Axes, Kernel};
-use crate::{Error, Point, Points, Seed};
 
-pub(crate) type SiteVisitor<'a> = dyn FnMut(Site, Option<i64>) -> ControlFlow<()> + 'a;
-
-/// What a generator of regions implements. [`region_generator`] derives the rest.
-pub(crate) trait Regions: Debug + Send + Sync {
-    /// Fills all that the canvas asks for.
-    fn draw(&self, at: Samples<'_>, canvas: Canvas<'_>);
-
-    /// The sites that own regions.
-    fn naming(&self) -> Naming<'_>;
-
-    fn seed(&self) -> Seed;
-
-    /// As [`RegionKernel::each_site`](super::RegionKernel::each_site).
-    fn visit_sites(&self, bounds: [f64; 4], t: f64, visit: &mut SiteVisitor<'_>) -> Result<(), Error>;
-
-    fn owner(&self, point: Point) -> Option<Site> {
-        let mut site = [None];
-        self.draw(
-            Samples::Points(Points::from(&point)),
-            Canvas { sites: Some(&mut site), ..Canvas::default() },
-        );
-        site[0]
-    }
-}
-
-/// Makes a type that has [`Regions`] a generator of ids, and gives it to the recipe evaluator.
-macro_rules! region_generator {
+/// Makes a type that implements [`Regions`] a generator of their ids.
+macro_rules! generate_ids {
     ($name:ty) => {
         impl $crate::generator::Kernel for $name {
             type Sample = i64;
 
             fn scattered(&self, points: $crate::Points<'_>, out: &mut [i64]) {
-                self.draw(Samples::Points(points), Canvas { ids: Some(out), ..Canvas::default() });
+                self.fill(Samples::Points(points), Outputs { ids: Some(out), ..Outputs::default() });
             }
 
             fn block(&self, axes: $crate::generator::Axes<'_>, out: &mut [i64], stride: usize) {
-                self.draw(Samples::Axes(axes), Canvas { ids: Some(out), stride, ..Canvas::default() });
-            }
-        }
-
-        impl $crate::regions::RegionKernel for $name {
-            fn members(
-                &self,
-                at: Samples<'_>,
-                out: $crate::regions::RegionPlanes<'_>,
-                context: &$crate::context::Context,
-            ) {
-                self.draw(at, Canvas::of_planes(out, at, context));
-            }
-
-            fn each_site(&self, bounds: [f64; 4], t: f64, visit: &mut SiteVisitor<'_>) -> Result<(), Error> {
-                self.visit_sites(bounds, t, visit)
-            }
-
-            fn check_blend_width(&self, width: f64) -> Result<(), Error> {
-                $crate::regions::blend::Territory::check_width(&$crate::regions::blend::Sited(self), width)
-            }
-
-            fn blend(&self, at: Samples<'_>, width: f64, out: &mut $crate::BlendLayers) {
-                out.fill(self, width, at);
+                self.fill(Samples::Axes(axes), Outputs { ids: Some(out), stride, ..Outputs::default() });
             }
         }
     };
 }
 
-pub(crate) use region_generator;
+pub(crate) use generate_ids;
 
 /// A generator of the [`Site`] that owns each position, or `None` where there is no region.
 ///
@@ -97,18 +46,22 @@ impl Kernel for Owners {
     type Sample = Option<Site>;
 
     fn scattered(&self, points: Points<'_>, out: &mut [Option<Site>]) {
-        self.regions.draw(Samples::Points(points), Canvas { sites: Some(out), ..Canvas::default() });
+        self.regions.fill(Samples::Points(points), Outputs { sites: Some(out), ..Outputs::default() });
     }
 
     fn block(&self, axes: Axes<'_>, out: &mut [Option<Site>], stride: usize) {
-        self.regions.draw(Samples::Axes(axes), Canvas { sites: Some(out), stride, ..Canvas::default() });
+        self.regions.fill(Samples::Axes(axes), Outputs { sites: Some(out), stride, ..Outputs::default() });
     }
 }
 
+/// Which distance a [`Distance`] gives.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Member {
+pub(crate) enum DistanceKind {
+    /// To the nearest site.
     F1,
+    /// To the second nearest site.
     F2,
+    /// To the nearest border.
     Edge,
 }
 
@@ -119,22 +72,22 @@ pub(crate) enum Member {
 #[derive(Clone, Debug)]
 pub struct Distance {
     regions: Arc<dyn Regions>,
-    member: Member,
+    kind: DistanceKind,
 }
 
 impl Distance {
-    pub(crate) fn new(regions: &(impl Regions + Clone + 'static), member: Member) -> Self {
-        Self { regions: Arc::new(regions.clone()), member }
+    pub(crate) fn new(regions: &(impl Regions + Clone + 'static), kind: DistanceKind) -> Self {
+        Self { regions: Arc::new(regions.clone()), kind }
     }
 
-    fn draw(&self, at: Samples<'_>, out: &mut [f64], stride: usize) {
-        let mut canvas = Canvas { stride, ..Canvas::default() };
-        match self.member {
-            Member::F1 => canvas.planes.f1 = Some(out),
-            Member::F2 => canvas.planes.f2 = Some(out),
-            Member::Edge => canvas.planes.edge = Some(out),
+    fn fill(&self, at: Samples<'_>, out: &mut [f64], stride: usize) {
+        let mut outputs = Outputs { stride, ..Outputs::default() };
+        match self.kind {
+            DistanceKind::F1 => outputs.planes.f1 = Some(out),
+            DistanceKind::F2 => outputs.planes.f2 = Some(out),
+            DistanceKind::Edge => outputs.planes.edge = Some(out),
         }
-        self.regions.draw(at, canvas);
+        self.regions.fill(at, outputs);
     }
 }
 
@@ -142,10 +95,10 @@ impl Kernel for Distance {
     type Sample = f64;
 
     fn scattered(&self, points: Points<'_>, out: &mut [f64]) {
-        self.draw(Samples::Points(points), out, 0);
+        self.fill(Samples::Points(points), out, 0);
     }
 
     fn block(&self, axes: Axes<'_>, out: &mut [f64], stride: usize) {
-        self.draw(Samples::Axes(axes), out, stride);
+        self.fill(Samples::Axes(axes), out, stride);
     }
 }

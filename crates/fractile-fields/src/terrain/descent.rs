@@ -10,7 +10,7 @@ use fearless_simd::prelude::*;
 use super::Terrain;
 use super::level::{CENTRE, Known, Level, Marks, SOUTH, Scheme, WEST};
 use super::plane::Plane;
-use super::window::Window;
+use super::window::HeightWindow;
 use crate::lattice::Cells;
 use crate::simd::{F32s, MAX_LANES, U32s};
 
@@ -47,7 +47,7 @@ impl Descent {
         &mut self,
         terrain: &Terrain,
         count: usize,
-        from: Option<(&Window, usize)>,
+        from: Option<(&HeightWindow, usize)>,
         depth: usize,
     ) {
         if let Some((window, level)) = from {
@@ -64,7 +64,7 @@ impl Descent {
             .map(|row| [HOME, HOME + 1].map(|column| self.patch.at(column * MAX_LANES + lane, row)[0]))
     }
 
-    fn gather(&mut self, window: &Window, count: usize, margin: usize, levels_to_come: usize) {
+    fn gather(&mut self, window: &HeightWindow, count: usize, margin: usize, levels_to_come: usize) {
         let (start, side) = (span(margin).start, span(margin).len());
         for lane in 0..count {
             let [left, bottom] = [0, 1]
@@ -176,18 +176,16 @@ impl Descent {
     /// Makes the quarter that each sample is in its new cell.
     #[inline(always)]
     fn follow_samples<S: Simd>(&mut self, simd: S, lane: usize, margin: usize, to_come: usize) {
-        outline!(simd, {
-            let is_west = (self.cells_above(simd, 0, lane, to_come).low & 1).simd_eq(0);
-            let is_south = (self.cells_above(simd, 1, lane, to_come).low & 1).simd_eq(0);
-            for row in span(margin) {
-                for column in span(margin) {
-                    let finer = self.finer.around(column * MAX_LANES + lane, row);
-                    let south = is_west.select(finer.get(simd, 0, 0), finer.get(simd, MAX_LANES as isize, 0));
-                    let north = is_west.select(finer.get(simd, 0, 1), finer.get(simd, MAX_LANES as isize, 1));
-                    self.patch.set::<S>(column * MAX_LANES + lane, row, is_south.select(south, north));
-                }
+        let is_west = (self.cells_above(simd, 0, lane, to_come).low & 1).simd_eq(0);
+        let is_south = (self.cells_above(simd, 1, lane, to_come).low & 1).simd_eq(0);
+        for row in span(margin) {
+            for column in span(margin) {
+                let finer = self.finer.around(column * MAX_LANES + lane, row);
+                let south = is_west.select(finer.get(simd, 0, 0), finer.get(simd, MAX_LANES as isize, 0));
+                let north = is_west.select(finer.get(simd, 0, 1), finer.get(simd, MAX_LANES as isize, 1));
+                self.patch.set::<S>(column * MAX_LANES + lane, row, is_south.select(south, north));
             }
-        });
+        }
     }
 
     /// The samples' cells so many levels above the finest.

@@ -8,7 +8,7 @@ use super::descent::{Descent, margin};
 use super::level::Scheme;
 use super::plane::SIDE;
 use super::ticks::Ticks;
-use super::window::{Stretch, Window};
+use super::window::{HeightWindow, Stretch};
 use crate::Points;
 use crate::generator::Axes;
 use crate::simd::MAX_LANES;
@@ -22,35 +22,36 @@ const MAX_COLUMNS: usize = 512;
 /// A group this small is not worth halving to make its window fit.
 const SMALL_GROUP: usize = 64;
 
-struct Scratch {
+/// The working memory of a terrain, which each thread allocates once.
+struct TerrainBuffers {
     ticks: [Ticks; 2],
-    window: Window,
+    window: HeightWindow,
     descent: Descent,
     /// Two rows of the window, interpolated at a block's columns.
     lines: [[f32; MAX_COLUMNS]; 2],
 }
 
 thread_local! {
-    static SCRATCH: RefCell<Box<Scratch>> = RefCell::new(Box::new(Scratch {
+    static BUFFERS: RefCell<Box<TerrainBuffers>> = RefCell::new(Box::new(TerrainBuffers {
         ticks: Default::default(),
-        window: Window::new(),
+        window: HeightWindow::new(),
         descent: Descent::new(),
         lines: [[0.0; _]; 2],
     }));
 }
 
 pub(super) fn scattered(terrain: &Terrain, points: Points<'_>, out: &mut [f32]) {
-    SCRATCH.with_borrow_mut(|scratch| {
+    BUFFERS.with_borrow_mut(|buffers| {
         for ((x, y), out) in points.x.chunks(RUN).zip(points.y.chunks(RUN)).zip(out.chunks_mut(RUN)) {
-            Sampler::new(terrain, [x, y], points.pixel, scratch).points(0..out.len(), out);
+            Sampler::new(terrain, [x, y], points.pixel, buffers).points(0..out.len(), out);
         }
     });
 }
 
 pub(super) fn block(terrain: &Terrain, axes: Axes<'_>, out: &mut [f32], stride: usize) {
     let y = if terrain.is_profile { &axes.y[..1] } else { axes.y };
-    SCRATCH.with_borrow_mut(|scratch| {
-        Sampler::new(terrain, [axes.x, y], axes.pixel, scratch).rectangle(
+    BUFFERS.with_borrow_mut(|buffers| {
+        Sampler::new(terrain, [axes.x, y], axes.pixel, buffers).rectangle(
             [0..axes.x.len(), 0..y.len()],
             out,
             stride,
@@ -65,7 +66,7 @@ struct Sampler<'a> {
     terrain: &'a Terrain,
     /// The finest level that the samples need, and the one that their ticks are on.
     depth: usize,
-    scratch: &'a mut Scratch,
+    buffers: &'a mut TerrainBuffers,
 }
 
 enum Sharing {
@@ -78,15 +79,20 @@ enum Sharing {
 }
 
 impl<'a> Sampler<'a> {
-    fn new(terrain: &'a Terrain, positions: [&[f64]; 2], pixel: f64, scratch: &'a mut Scratch) -> Self {
+    fn new(
+        terrain: &'a Terrain,
+        positions: [&[f64]; 2],
+        pixel: f64,
+        buffers: &'a mut TerrainBuffers,
+    ) -> Self {
         let depth = terrain.depth_for(pixel);
         let mut spare = depth;
-        for (axis, ticks) in scratch.ticks.iter_mut().enumerate() {
+        for (axis, ticks) in buffers.ticks.iter_mut().enumerate() {
             ticks.place(terrain, axis, depth, positions[axis]);
             spare = spare.min(ticks.spare_levels());
         }
-        scratch.ticks.iter_mut().for_each(|ticks| ticks.coarsen(spare));
-        Self { terrain, depth: depth - spare, scratch }
+        buffers.ticks.iter_mut().for_each(|ticks| ticks.coarsen(spare));
+        Self { terrain, depth: depth - spare, buffers }
     }
 
     /// Fills the window with the finest level that costs `count` samples in these cells less than
@@ -104,7 +110,7 @@ impl<'a> Sampler<'a> {
                 continue;
             }
             if columns.max(rows) <= SIDE as u64 {
-                self.scratch.window.fill(self.terrain, level, stretches);
+                self.buffers.window.fill(self.terrain, level, stretches);
                 return Sharing::Level(level);
             }
             if count > SMALL_GROUP {
@@ -115,11 +121,11 @@ impl<'a> Sampler<'a> {
     }
 
     fn points(&mut self, samples: Range<usize>, out: &mut [f32]) {
-        let cells = self.scratch.ticks.each_ref().map(|ticks| ticks.bounds(samples.clone()));
+        let cells = self.buffers.ticks.each_ref().map(|ticks| ticks.bounds(samples.clone()));
         match self.share(cells, samples.len()) {
             Sharing::TooMuch => halves(samples).into_iter().for_each(|half| self.points(half, out)),
             Sharing::Level(level) if level == self.depth => {
-                let Scratch { ticks: [x, y], window, .. } = &*self.scratch;
+                let TerrainBuffers { ticks: [x, y], window, .. } = &*self.buffers;
                 let (limit, [columns, rows]) = (self.limit(), window.stretches);
                 let x = x.cells[samples.clone()].iter().zip(&x.fractions[samples.clone()]);
                 let y = y.cells[samples.clone()].iter().zip(&y.fractions[samples.clone()]);
@@ -134,7 +140,7 @@ impl<'a> Sampler<'a> {
 
     fn rectangle(&mut self, [columns, rows]: [Range<usize>; 2], out: &mut [f32], stride: usize) {
         let cells =
-            [self.scratch.ticks[0].bounds(columns.clone()), self.scratch.ticks[1].bounds(rows.clone())];
+            [self.buffers.ticks[0].bounds(columns.clone()), self.buffers.ticks[1].bounds(rows.clone())];
         let is_too_wide = columns.len() > MAX_COLUMNS;
         match if is_too_wide { Sharing::TooMuch } else { self.share(cells, columns.len() * rows.len()) } {
             Sharing::TooMuch
@@ -164,7 +170,7 @@ impl<'a> Sampler<'a> {
     #[inline(always)]
     fn interpolate_rectangle(&mut self, [columns, rows]: [Range<usize>; 2], out: &mut [f32], stride: usize) {
         let limit = self.limit();
-        let Scratch { ticks: [x, y], window, lines, .. } = &mut *self.scratch;
+        let TerrainBuffers { ticks: [x, y], window, lines, .. } = &mut *self.buffers;
         let (cells, fractions) = (&x.cells[columns.clone()], &x.fractions[columns.clone()]);
         let (are_consecutive, [across, up]) = (x.are_consecutive(columns.clone()), window.stretches);
         let mut held = [usize::MAX; 2];
@@ -197,7 +203,7 @@ impl<'a> Sampler<'a> {
     /// Takes each sample down alone. A sample is the index of its x, of its y and in `out`.
     fn descend(&mut self, sharing: &Sharing, mut samples: impl Iterator<Item = [usize; 3]>, out: &mut [f32]) {
         let limit = self.limit();
-        let Scratch { ticks: [x, y], window, descent, .. } = &mut *self.scratch;
+        let TerrainBuffers { ticks: [x, y], window, descent, .. } = &mut *self.buffers;
         let from = if let Sharing::Level(level) = *sharing { Some((&*window, level)) } else { None };
         loop {
             let (mut group, mut count) = ([[0; 3]; MAX_LANES], 0);

@@ -37,7 +37,8 @@ impl Stretch {
     }
 }
 
-pub(super) struct Window {
+/// The heights of a rectangle of one level, and the memory in which the next level is made from them.
+pub(super) struct HeightWindow {
     pub(super) heights: Plane,
     pub(super) stretches: [Stretch; 2],
     centres: Plane,
@@ -46,7 +47,7 @@ pub(super) struct Window {
     hashes: [[u32; SIDE + MAX_LANES]; 2],
 }
 
-impl Window {
+impl HeightWindow {
     pub(super) fn new() -> Self {
         let [heights, centres, next] = [SIDE; 3].map(Plane::new);
         Self { heights, centres, next, stretches: Default::default(), hashes: [[0; _]; 2] }

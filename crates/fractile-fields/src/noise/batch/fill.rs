@@ -25,7 +25,9 @@ pub(crate) fn fill_batch(sum: &OctaveSum, points: Points<'_>, out: &mut [f32]) {
             let run = PointRun::new(sum, points.slice(start..start + count), coordinates);
             let padded_count = count.next_multiple_of(MAX_LANES);
             let vectors = if count == padded_count { &mut *out } else { &mut samples[..padded_count] };
-            let all_near = with_basis!(sum, B => dispatch!(simd => add_octaves::<_, B>(simd, sum, octaves, &run, located, vectors)));
+            let all_near = with_basis!(sum, B => {
+                dispatch!(simd => add_octaves::<_, B>(simd, sum, octaves, &run, located, vectors))
+            });
             if !all_near {
                 unify_nans(vectors);
             }
@@ -73,7 +75,8 @@ fn add_octaves<S: Simd, B: Basis>(
     all_near
 }
 
-/// Adds an octave with no period in one pass, if that is quicker and the points are near. Returns whether it did.
+/// Adds an octave with no period in one pass, if that is quicker and the points are near. Returns whether
+/// it did.
 #[inline(always)]
 fn try_one_pass<S: Simd, B: Basis>(
     simd: S,

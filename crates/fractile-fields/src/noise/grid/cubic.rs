@@ -1,8 +1,8 @@
 //! Adds an octave of Perlin or value noise to a tile.
 //!
 //! Consecutive rows that lie in one cell form a *group*. Within a group, the noise down a column is one
-//! [`CellProfile`], so the corners are hashed and blended once for the whole group. Each sample then costs only
-//! [`Cubic::along_profile`], which is at most three multiplications and three additions.
+//! [`CellProfile`], so the corners are hashed and blended once for the whole group. Each sample then costs
+//! only [`Cubic::along_profile`], which is at most three multiplications and three additions.
 //!
 //! ```text
 //!              one strip
@@ -167,7 +167,8 @@ impl<const DIMS: usize, const SLOPED: bool> Cubic<DIMS, SLOPED> {
                 profiles[index] = Self::profile(south_side, north_side);
             }
 
-            // Each mode is passed as a constant, so that it gets a loop that is little more than its arithmetic.
+            // Each mode is passed as a constant, so that it gets a loop that is little more than its
+            // arithmetic.
             let rows = top..end as usize;
             match output.mode {
                 WriteMode::Store => {
@@ -218,8 +219,9 @@ impl<const DIMS: usize, const SLOPED: bool> Cubic<DIMS, SLOPED> {
         }
     }
 
-    /// Stores a single octave in a wide tile, a whole row at a time, which is the order that memory is fastest
-    /// at. The profiles of a whole row do not fit in registers, so they are kept in the unused buffer for sums.
+    /// Stores a single octave in a wide tile, a whole row at a time, which is the order that memory is
+    /// fastest at. The profiles of a whole row do not fit in registers, so they are kept in the unused
+    /// buffer for sums.
     #[inline(always)]
     fn store_by_rows<S: Simd>(simd: S, tile: LocatedTile<'_>, output: &mut TileOutput<'_>) {
         let lanes = F32s::<S>::LEN;

@@ -23,8 +23,9 @@ pub(super) enum WriteMode {
     Store,
     /// They are shaped, and added to the samples.
     Add(Style),
-    /// They are added to the sum of the earlier octaves, and replace the samples. This takes the last octave of
-    /// a plain noise straight to the caller's buffer, whose slow stores then overlap its arithmetic.
+    /// They are added to the sum of the earlier octaves, and replace the samples. This takes the last
+    /// octave of a plain noise straight to the caller's buffer, whose slow stores then overlap its
+    /// arithmetic.
     StoreTotal,
 }
 
@@ -96,8 +97,8 @@ impl TileOutput<'_> {
 
     /// The first column of each vector. If the last would stick out, it overlaps the one before instead.
     ///
-    /// Overlapping is safe because only [`WriteMode::Add`] reads the samples, and the buffer for sums is a whole
-    /// number of vectors wide.
+    /// Overlapping is safe because only [`WriteMode::Add`] reads the samples, and the buffer for sums is a
+    /// whole number of vectors wide.
     #[inline(always)]
     pub(super) fn vectors<S: Simd>(&self, from_column: usize) -> impl Iterator<Item = usize> + use<S> {
         let lanes = F32s::<S>::LEN;

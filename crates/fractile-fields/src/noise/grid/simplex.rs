@@ -112,7 +112,8 @@ impl<const DIMS: usize> Strip<'_, DIMS> {
             }
             slopes.fill(simd, hashes);
 
-            // A row that starts before the origin wraps round to a large number, so one test covers both ends.
+            // A row that starts before the origin wraps round to a large number, so one test covers both
+            // ends.
             let start_in_table =
                 |index: usize, row: usize| axes[index].row_start(row).wrapping_sub(origin[index]);
             let is_inside = |index: usize, row: usize| {

@@ -13,7 +13,8 @@ use crate::noise::lookup::permute;
 use crate::noise::octave::Octave;
 use crate::simd::{MAX_LANES, U32s};
 
-/// A tile that is fewer cells across than this has its axis hashes tabulated. Its coordinates then fit 32 bits.
+/// A tile that is fewer cells across than this has its axis hashes tabulated. Its coordinates then fit 32
+/// bits.
 const MAX_TABLE_CELLS: usize = 256;
 
 /// The columns' and the rows' parts of one lattice coordinate.
@@ -110,8 +111,8 @@ fn fixed_from<S: Simd>(first: i64, position: CellPosition<S>) -> U32s<S> {
 
 /// One vector of columns, along a [`SkewedAxis`] that was tabulated.
 ///
-/// All its numbers are in fixed point. The coordinate of a sample, counted from the first cell of the table of
-/// hashes, is `row_start(row) + columns`.
+/// All its numbers are in fixed point. The coordinate of a sample, counted from the first cell of the table
+/// of hashes, is `row_start(row) + columns`.
 #[derive(Clone, Copy)]
 pub(super) struct StripAxis<'a, S: Simd> {
     axis: &'a SkewedAxis,

@@ -36,8 +36,8 @@ thread_local! {
     static BUFFERS: RefCell<Box<GridBuffers>> = RefCell::new(GridBuffers::new());
 }
 
-/// [`GridBasis::add_octave`] for one basis, on the active instruction set. It is passed as a pointer, so that all
-/// the bases share the rest of this file.
+/// [`GridBasis::add_octave`] for one basis, on the active instruction set. It is passed as a pointer, so
+/// that all the bases share the rest of this file.
 type AddOctave = fn(&mut Tile<'_>, &Octave) -> bool;
 
 /// Writes the noise at each column and row of `axes` to `out[row * stride + column]`.
@@ -104,8 +104,8 @@ pub(crate) fn fill_grid(sum: &OctaveSum, axes: Axes<'_>, out: &mut [f32], stride
     });
 }
 
-/// Cuts an axis of `count` samples into pieces of `side`. A last piece that would be no more than a vector wide
-/// joins the one before.
+/// Cuts an axis of `count` samples into pieces of `side`. A last piece that would be no more than a vector
+/// wide joins the one before.
 fn cut_axis(count: usize, side: usize) -> impl Iterator<Item = Range<usize>> {
     let pieces = count.saturating_sub(MAX_LANES).div_ceil(side).max(1);
     (0..pieces).map(move |piece| piece * side..if piece + 1 == pieces { count } else { (piece + 1) * side })

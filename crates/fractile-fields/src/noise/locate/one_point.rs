@@ -62,7 +62,7 @@ pub(crate) fn locate_point(
 }
 
 /// The axis hashes of the low and the high side of a cell.
-#[inline]
+#[inline(always)]
 fn hash_sides(octave: &Octave, axis: usize, cell: i64) -> [u32; 2] {
     let mut low = cell;
     let mut high = cell.wrapping_add(1);

@@ -53,7 +53,10 @@ impl PointPath {
 
 /// One plain octave needs no loop and no sum.
 fn single_octave<B: SquareBasis>(sum: &OctaveSum, squares: &[SquareOctave], point: &Point) -> f32 {
-    dispatch!(simd => squares[0].value::<_, B>(simd, point).unwrap_or_else(|| value_anywhere::<B>(sum, point)))
+    dispatch!(simd => match squares[0].value::<_, B>(simd, point) {
+        Some(value) => value,
+        None => value_anywhere::<B>(sum, point),
+    })
 }
 
 fn many_octaves<B: SquareBasis>(sum: &OctaveSum, squares: &[SquareOctave], point: &Point) -> f32 {

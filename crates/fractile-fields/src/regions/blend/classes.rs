@@ -1,21 +1,22 @@
-//! Blending regions that have no sites: each is where a number has one whole value.
+//! Blends regions that have no sites. Each such region is a *class*: the area in which some field has one
+//! whole value.
 
 use std::cell::RefCell;
 
-use super::territory::Territory;
-use super::{BlendLayer, BlendLayers};
+use super::blendable::Blendable;
+use super::layers::{BlendLayer, BlendLayers};
 use crate::lattice::Wrap;
 use crate::points::Values;
-use crate::regions::kernel::Samples;
+use crate::regions::request::Samples;
 use crate::regions::site::{Cell, NOWHERE};
 use crate::{Error, Points, Seed};
 
 /// The weights of [`Blend`](super::Blend), for classes that the caller computes.
 #[derive(Clone, Copy, Debug)]
 pub struct ClassBlend {
-    /// Places the points.
+    /// The seed that places the probe points.
     pub seed: Seed,
-    /// After what distance they repeat along each axis, or 0.
+    /// The distance after which the classes repeat along each axis, or 0 if they do not.
     pub period: [f64; 3],
     /// Whether the classes depend on z.
     pub is_solid: bool,
@@ -29,19 +30,23 @@ pub struct ClassBlend {
 type Classify<'a> = &'a dyn Fn(Points<'_>, &mut [f64]);
 
 impl ClassBlend {
-    /// Passes the width, as [`RegionKernel::check_blend_width`](crate::engine::RegionKernel::check_blend_width) does.
+    /// Passes the width, as
+    /// [`RegionKernel::check_blend_width`](crate::engine::RegionKernel::check_blend_width) does.
     pub fn check(&self) -> Result<(), Error> {
         self.classes(&|_, _| (), Vec::new()).check_width(self.width)
     }
 
-    /// Sets only the `weight` of each layer, and its `id_number` to the class. Points with no class
-    /// count for nothing, and a sample that has no others gets its `own` class.
+    /// Sets the `weight` of each layer, and its `id_number` to the class. The other members are not set.
+    ///
+    /// Probes that have no class count for nothing. A sample with no other probes in range gets its `own`
+    /// class.
     pub fn fill(&self, at: Samples<'_>, own: Values<'_>, classify: Classify<'_>, out: &mut BlendLayers) {
-        let classes = self.classes(classify, std::mem::take(&mut out.numbers));
+        let classes = self.classes(classify, std::mem::take(&mut out.classes));
         out.weigh(&classes, self.width, at);
-        out.numbers = classes.numbers.into_inner();
+        out.classes = classes.numbers.into_inner();
         out.copy_weights();
-        let (found, cells) = (out.weights.layers(), &out.weights.cells);
+        let found = out.weights.layers.as_slice();
+        let cells = &out.weights.cells;
         for (layer, found) in out.layers.iter_mut().zip(found) {
             let class = |&label: &u32| match cells[label as usize] {
                 NOWHERE => f64::NAN,
@@ -52,8 +57,11 @@ impl ClassBlend {
         }
         if cells.contains(&NOWHERE) {
             leave_out_classless(&mut out.layers[..found.len()]);
-            let first = out.layers[0].id_number.iter_mut().enumerate();
-            first.filter(|(_, class)| class.is_nan()).for_each(|(sample, class)| *class = own.get(sample));
+            for (sample, class) in out.layers[0].id_number.iter_mut().enumerate() {
+                if class.is_nan() {
+                    *class = own.get(sample);
+                }
+            }
         }
     }
 
@@ -62,7 +70,8 @@ impl ClassBlend {
     }
 }
 
-/// Having no class comes last in a sample's layers, so those before it share its weight.
+/// Takes the weight of "no class" away, and shares it among a sample's real classes. They are all in
+/// earlier layers, because "no class" sorts last.
 fn leave_out_classless(layers: &mut [BlendLayer]) {
     for last in 1..layers.len() {
         let (classes, rest) = layers.split_at_mut(last);
@@ -77,14 +86,15 @@ fn leave_out_classless(layers: &mut [BlendLayer]) {
     }
 }
 
+/// The classes of one request, as regions that a blend can weigh.
 struct Classes<'a> {
     blend: ClassBlend,
     classify: Classify<'a>,
-    /// Room for its answers.
+    /// The memory that `classify` writes to.
     numbers: RefCell<Vec<f64>>,
 }
 
-impl Territory for Classes<'_> {
+impl Blendable for Classes<'_> {
     fn seed(&self) -> Seed {
         self.blend.seed
     }
@@ -111,7 +121,7 @@ impl Territory for Classes<'_> {
         }
     }
 
-    fn rank(&self, owner: Cell) -> i64 {
+    fn sort_key(&self, owner: Cell) -> i64 {
         if owner == NOWHERE { i64::MAX } else { owner[0] }
     }
 }

@@ -1,268 +1,175 @@
-//! Sums a kernel over scattered points, by the region that owns each.
-//!
-//! Each sample adds the points up in the order of their cells, and those out of its range add exactly 0,
-//! so it does not matter who shares a window.
+//! Cuts a request into blocks of samples that share a box of probes, and each block into runs that share a
+//! vector.
 
-use fearless_simd::prelude::*;
+use std::ops::Range;
 
-use super::scatter::{Box3, Mixer, Window};
-use super::territory::Territory;
+use super::blendable::Blendable;
+use super::label_layers::LabelLayers;
+use super::probes::{ProbeBox, ProbeLattice, ProbeRanges};
+use super::sums::RegionSums;
 use crate::points::Values;
-use crate::regions::canvas::Label;
-use crate::regions::kernel::Samples;
-use crate::regions::ruler::{NO_CELL, Readings, extent};
-use crate::regions::site::{Cell, NOWHERE};
-use crate::regions::tile::{Frame, Tile};
-use crate::simd::{F32s, MAX_LANES, U32s, load};
+use crate::regions::label::Label;
+use crate::regions::lattice::LocatedAxis;
+use crate::regions::request::{Block, OutputRect};
+use crate::regions::site::{Cell, NO_CELL, NOWHERE};
+use crate::simd::{Backend, backend};
 use crate::{Point, Points};
 
-/// The most samples along a side of a tile, and the most points in its window.
-const TILE: usize = 128;
-const MAX_POINTS: u64 = 1 << 16;
+/// The most samples along a side of a block.
+const BLOCK_SIDE: usize = 128;
 
-/// Samples share a vector while they are within this many cells of the first.
+/// The most probes in the box around a block.
+const MAX_PROBES: u64 = 1 << 16;
+
+/// Samples share a vector while they are within this many cells of its first.
 const RUN_CELLS: u64 = 4;
 
-/// The label of a layer that a sample does not use.
-const UNUSED: Label = Label::MAX;
-
-/// One region for each sample.
-#[derive(Debug, Default)]
-pub(super) struct WeightLayer {
-    pub(super) labels: Vec<Label>,
-    pub(super) weights: Vec<f64>,
-}
-
+/// Works out the weights of a request, and holds them.
 #[derive(Debug, Default)]
 pub(super) struct Weights {
-    /// What the labels stand for, and when.
+    pub(super) layers: LabelLayers,
+    /// The region that each label names.
     pub(super) cells: Vec<Cell>,
+    /// The time at which each of `cells` was found.
     pub(super) times: Vec<f64>,
-    stack: LayerStack,
-    readings: [Readings; 3],
-    window: Window,
-    /// For each region near a run of samples, the sum for each sample.
-    sums: Vec<(Label, [f32; MAX_LANES])>,
-}
-
-#[derive(Debug, Default)]
-struct LayerStack {
-    layers: Vec<WeightLayer>,
-    used: usize,
-    samples: usize,
-}
-
-impl LayerStack {
-    #[inline(always)]
-    fn layer(&mut self, index: usize) -> &mut WeightLayer {
-        if index == self.used {
-            self.push();
-        }
-        &mut self.layers[index]
-    }
-
-    #[cold]
-    fn push(&mut self) {
-        self.used += 1;
-        self.layers.resize_with(self.layers.len().max(self.used), WeightLayer::default);
-        let WeightLayer { labels, weights } = &mut self.layers[self.used - 1];
-        labels.clear();
-        labels.resize(self.samples, UNUSED);
-        weights.clear();
-        weights.resize(self.samples, 0.0);
-    }
-
-    /// Gives all the weight of some samples to one region.
-    #[inline(always)]
-    fn fill(&mut self, frame: Frame, label: Label) {
-        let layer = self.layer(0);
-        frame.fill(&mut layer.labels, label);
-        frame.fill(&mut layer.weights, 1.0);
-    }
+    /// Where the samples of the current block lie on the lattice of probes.
+    located: [LocatedAxis; 3],
+    probes: ProbeBox,
+    sums: RegionSums,
 }
 
 impl Weights {
-    pub(super) fn begin(&mut self, samples: usize) {
-        (self.stack.used, self.stack.samples) = (0, samples);
+    /// Starts a request of this many samples.
+    pub(super) fn reset(&mut self, samples: usize) {
+        self.layers.reset(samples);
         self.cells.clear();
         self.times.clear();
     }
 
-    pub(super) fn layers(&self) -> &[WeightLayer] {
-        &self.stack.layers[..self.stack.used]
-    }
-
-    /// Gives each unused entry the label of the first layer.
-    pub(super) fn fill_gaps(&mut self) {
-        let Some((first, others)) = self.stack.layers[..self.stack.used].split_first_mut() else { return };
-        for layer in others {
-            for (label, &first) in layer.labels.iter_mut().zip(&first.labels) {
-                *label = if *label == UNUSED { first } else { *label };
-            }
-        }
-    }
-
-    pub(super) fn add(&mut self, regions: &dyn Territory, width: f64, tile: Tile<'_>) {
-        let mixer = regions.check_width(width).is_ok().then(|| Mixer::new(regions, width));
-        let mut add_moment = |tile: Tile<'_>, t: f64| match &mixer {
-            Some(mixer) => tile.pieces(TILE).for_each(|tile| self.mix(mixer, tile, t)),
-            None => tile.pieces(1).for_each(|sample| self.add_own_region(regions, sample, t)),
+    /// Works out the weights of some of the request's samples. If the width cannot be used, each sample
+    /// gets only its own region.
+    pub(super) fn add(&mut self, regions: &dyn Blendable, width: f64, block: Block<'_>) {
+        let lattice = regions.check_width(width).is_ok().then(|| ProbeLattice::new(regions, width));
+        let mut add_at_time = |block: Block<'_>, t: f64| match &lattice {
+            Some(lattice) => block.pieces(BLOCK_SIDE).for_each(|block| self.add_block(lattice, block, t)),
+            None => block.pieces(1).for_each(|sample| self.add_own_region(regions, sample, t)),
         };
-        if regions.moves() { tile.for_each_moment(add_moment) } else { add_moment(tile, 0.0) }
+        if regions.moves() { block.for_each_time(&mut add_at_time) } else { add_at_time(block, 0.0) }
     }
 
-    fn add_own_region(&mut self, regions: &dyn Territory, sample: Tile<'_>, t: f64) {
-        let ([x, y], mut cell) = (sample.position(0, 0), [NOWHERE]);
+    /// Gives all the weight of a block of one sample to the region that it lies in.
+    fn add_own_region(&mut self, regions: &dyn Blendable, sample: Block<'_>, t: f64) {
+        let [x, y] = sample.position(0, 0);
         let point = Point::from([x, y, sample.heights().get(0)]).time(t).pixel(sample.pixel());
-        regions.find_owners(Points::from(&point), &mut cell);
-        self.stack.fill(sample.frame(), self.cells.len() as Label);
-        self.cells.push(cell[0]);
+        let mut owner = [NOWHERE];
+        regions.find_owners(Points::from(&point), &mut owner);
+        self.layers.give_all_weight(sample.rect(), self.cells.len() as Label);
+        self.cells.push(owner[0]);
         self.times.push(t);
     }
 
-    fn mix(&mut self, mixer: &Mixer<'_>, tile: Tile<'_>, t: f64) {
-        if !self.frame_window(mixer, &tile) {
-            return match tile.len() {
-                1 => self.add_own_region(mixer.regions, tile, t),
-                _ => tile.halves().into_iter().for_each(|half| self.mix(mixer, half, t)),
-            };
+    fn add_block(&mut self, lattice: &ProbeLattice<'_>, block: Block<'_>, t: f64) {
+        if !self.fit_probe_box(lattice, &block) {
+            if block.len() == 1 {
+                return self.add_own_region(lattice.regions, block, t);
+            }
+            for half in block.halves() {
+                self.add_block(lattice, half, t);
+            }
+            return;
         }
-        let first = self.cells.len() as Label;
-        self.window.scatter(mixer, t, tile.pixel(), first);
-        self.cells.extend(self.window.distinct.iter().map(|&(_, [z, y, x])| [x, y, z]));
+        let first_label = self.cells.len() as Label;
+        self.probes.fill(lattice, t, block.pixel(), first_label);
+        self.cells.extend(self.probes.regions());
         self.times.resize(self.cells.len(), t);
-        if self.window.distinct.len() == 1 {
-            return self.stack.fill(tile.frame(), first);
+        if self.probes.regions().len() == 1 {
+            return self.layers.give_all_weight(block.rect(), first_label);
         }
-        dispatch!(simd => self.sum_rows(simd, mixer, &tile));
+        // The runs are cut for the lanes of one instruction set, so that must not change meanwhile.
+        let backend = backend();
+        let lanes = backend.lanes();
+        for row in 0..block.rows() {
+            let mut left = 0;
+            while left < block.columns() {
+                left += self.add_run(backend, lanes, lattice, &block, left, row);
+            }
+        }
     }
 
-    /// Reads the samples and puts the window around them, unless one has no cell or they are too far
-    /// apart to gain from sharing.
-    fn frame_window(&mut self, mixer: &Mixer<'_>, tile: &Tile<'_>) -> bool {
-        let level = [if mixer.points.placement.dims == 3 { tile.heights().get(0) } else { 0.0 }];
-        let heights = match tile.heights() {
-            Values::Each(heights) if mixer.points.placement.dims == 3 => heights,
-            _ => &level,
+    /// Locates the samples, and puts the box of probes around them. Returns false if a sample has no cell,
+    /// or if the samples are so far apart that one box would hold more probes than a box for each.
+    fn fit_probe_box(&mut self, lattice: &ProbeLattice<'_>, block: &Block<'_>) -> bool {
+        let is_solid = lattice.layer.placement.dims == 3;
+        let one_height = [if is_solid { block.heights().get(0) } else { 0.0 }];
+        let heights = match block.heights() {
+            Values::Each(heights) if is_solid => heights,
+            _ => &one_height,
         };
-        let (mut shared, mut apart) = (1_u64, tile.len() as u64);
-        for (axis, positions) in [tile.axes()[0], tile.axes()[1], heights].into_iter().enumerate() {
-            mixer.points.rulers[axis].read_all(positions, &mut self.readings[axis]);
-            let ([low, high], radius) = (extent(&self.readings[axis].cells), mixer.radii[axis]);
-            if low == NO_CELL {
+        let [x, y] = block.coordinates();
+        let mut probes_if_shared = 1_u64;
+        let mut probes_if_apart = block.len() as u64;
+        for (axis, coordinates) in [x, y, heights].into_iter().enumerate() {
+            lattice.layer.axes[axis].locate_all(coordinates, &mut self.located[axis]);
+            let [least, greatest] = self.located[axis].extent();
+            if least == NO_CELL {
                 return false;
             }
-            let side = high.abs_diff(low).min(MAX_POINTS) + 2 * radius as u64 + 1;
-            (self.window.corner[axis], self.window.sides[axis]) = (low - radius, side as usize);
-            (shared, apart) = (shared * side, apart * (2 * radius as u64 + 1));
+            let radius = lattice.radii[axis];
+            let side_for_one = 2 * radius as u64 + 1;
+            let side = greatest.abs_diff(least).min(MAX_PROBES) + side_for_one;
+            self.probes.corner[axis] = least - radius;
+            self.probes.sides[axis] = side as usize;
+            probes_if_shared *= side;
+            probes_if_apart *= side_for_one;
         }
-        shared <= apart.min(MAX_POINTS)
+        probes_if_shared <= probes_if_apart.min(MAX_PROBES)
     }
 
-    #[inline(always)]
-    fn sum_rows<S: Simd>(&mut self, simd: S, mixer: &Mixer<'_>, tile: &Tile<'_>) {
-        let (columns, is_grid) = (tile.columns(), matches!(tile.at, Samples::Axes(_)));
-        for row in 0..tile.rows() {
-            let mut left = 0;
-            while left < columns {
-                // An axis that is the same along a row has a run of one.
-                let (right, solid) = (columns.min(left + U32s::<S>::LEN), self.readings[2].cells.len() > 1);
-                let mut runs = [
-                    left..right,
-                    if is_grid { row..row + 1 } else { left..right },
-                    if solid { left..right } else { 0..1 },
-                ];
-                let mut count = right - left;
-                for (run, readings) in runs.iter().zip(&self.readings) {
-                    let cells = &readings.cells[run.clone()];
-                    count = cells
-                        .iter()
-                        .position(|cell| cell.abs_diff(cells[0]) > RUN_CELLS)
-                        .unwrap_or(count)
-                        .min(count);
-                }
-                let (mut at, mut cells) = ([U32s::<S>::splat(simd, 0); 3], [0..0, 0..0, 0..0]);
-                for (axis, (run, readings)) in runs.iter_mut().zip(&self.readings).enumerate() {
-                    run.end = run.end.min(run.start + count);
-                    let [low, high] =
-                        extent(&readings.cells[run.clone()]).map(|cell| cell - self.window.corner[axis]);
-                    at[axis] = load(simd, &readings.fixed[run.clone()]);
-                    cells[axis] = (low - mixer.radii[axis]) as usize..(high + mixer.radii[axis] + 1) as usize;
-                }
-                let start = tile.index(left, row);
-                match self.window.sole_label(&cells) {
-                    Some(label) => {
-                        self.stack.fill(Frame { start, columns: count, rows: 1, stride: count }, label);
-                    }
-                    None => {
-                        self.sum(simd, mixer.scales, at, &cells);
-                        self.share_out(start, count);
-                    }
-                }
-                left += count;
+    /// Weighs the run of samples that begins at column `left` of a row, and returns its length. A run is at
+    /// most a vector long, and ends early where the samples stray too far from its first.
+    fn add_run(
+        &mut self,
+        backend: Backend,
+        lanes: usize,
+        lattice: &ProbeLattice<'_>,
+        block: &Block<'_>,
+        left: usize,
+        row: usize,
+    ) -> usize {
+        // These are the run's items in `located`. An axis that is the same all along the row has only one.
+        let columns = left..block.columns().min(left + lanes);
+        let mut count = columns.len();
+        let mut items: [Range<usize>; 3] = [
+            columns.clone(),
+            if block.is_grid() { row..row + 1 } else { columns.clone() },
+            if self.located[2].cells.len() > 1 { columns } else { 0..1 },
+        ];
+        for (items, located) in items.iter().zip(&self.located) {
+            let cells = &located.cells[items.clone()];
+            if let Some(strayed) = cells.iter().position(|cell| cell.abs_diff(cells[0]) > RUN_CELLS) {
+                count = count.min(strayed);
             }
         }
-    }
 
-    /// Sets `sums` for a run of samples, from the points in a box of the window.
-    #[inline(always)]
-    fn sum<S: Simd>(&mut self, simd: S, scales: [f32; 3], at: [U32s<S>; 3], cells: &Box3) {
-        let (lanes, zero) = (U32s::<S>::LEN, F32s::<S>::splat(simd, 0.0));
-        let axes = if scales[2] == 0.0 { 2 } else { 3 };
-        // Neighbouring points are mostly of one region, whose sum stays in a register meanwhile.
-        let (mut slot, mut current, mut sum) = (0, UNUSED, zero);
-        self.sums.clear();
-        self.sums.push((current, [0.0; MAX_LANES]));
-        for row in self.window.rows(cells) {
-            for (&label, point) in self.window.labels[row.clone()].iter().zip(&self.window.fixed[row]) {
-                if label != current {
-                    sum.store_slice(&mut self.sums[slot].1[..lanes]);
-                    slot = self.sums.iter().position(|sum| sum.0 == label).unwrap_or(self.sums.len());
-                    if slot == self.sums.len() {
-                        self.sums.push((label, [0.0; MAX_LANES]));
-                    }
-                    (current, sum) = (label, F32s::<S>::from_slice(simd, &self.sums[slot].1[..lanes]));
-                }
-                let mut rest = F32s::<S>::splat(simd, 1.0);
-                for axis in (0..3).take(axes) {
-                    let offset = (at[axis] - point[axis]).cast_signed().to_float::<F32s<S>>() * scales[axis];
-                    rest -= offset * offset;
-                }
-                sum += rest.simd_gt(0.0).select(rest * rest * rest, zero);
-            }
+        let mut in_range: ProbeRanges = [0..0, 0..0, 0..0];
+        let mut samples: [&[u32]; 3] = [&[]; 3];
+        for (axis, (items, located)) in items.iter_mut().zip(&self.located).enumerate() {
+            items.end = items.end.min(items.start + count);
+            let [least, greatest] = located.extent_of(items.clone());
+            let corner = self.probes.corner[axis];
+            let radius = lattice.radii[axis];
+            in_range[axis] = (least - corner - radius) as usize..(greatest - corner + radius + 1) as usize;
+            samples[axis] = &located.fixed[items.clone()];
         }
-        sum.store_slice(&mut self.sums[slot].1[..lanes]);
-        self.sums.retain(|(_, sums)| sums.iter().fold(false, |any, &sum| any | (sum > 0.0)));
-    }
 
-    /// Turns `sums` into the weights of `count` samples.
-    #[inline(always)]
-    fn share_out(&mut self, start: usize, count: usize) {
-        self.sums.sort_unstable_by_key(|sum| sum.0);
-        let (mut totals, mut used) = ([0.0; MAX_LANES], [0; MAX_LANES]);
-        for (_, sums) in &self.sums {
-            totals.iter_mut().zip(sums).for_each(|(total, &sum)| *total += f64::from(sum));
+        let start = block.index(left, row);
+        match self.probes.sole_label(&in_range) {
+            Some(label) => self.layers.give_all_weight(OutputRect::row(start, count), label),
+            None => dispatch!(simd in backend => {
+                self.sums.add_up(simd, &self.probes, &in_range, lattice.scales, samples);
+                self.sums.write_weights(&mut self.layers, start, count);
+            }),
         }
-        // While every region so far has weight at every sample, each fills a layer's whole run.
-        let mut in_step = true;
-        for (index, &(label, sums)) in self.sums.iter().enumerate() {
-            let mut weights = [0.0; MAX_LANES];
-            for lane in 0..MAX_LANES {
-                weights[lane] = f64::from(sums[lane]) / totals[lane];
-            }
-            in_step &= sums[..count].iter().fold(true, |all, &sum| all & (sum > 0.0));
-            if in_step {
-                let layer = self.stack.layer(index);
-                layer.labels[start..start + count].fill(label);
-                layer.weights[start..start + count].copy_from_slice(&weights[..count]);
-                used = [index + 1; MAX_LANES];
-                continue;
-            }
-            for lane in (0..count).filter(|&lane| sums[lane] > 0.0) {
-                let layer = self.stack.layer(used[lane]);
-                (layer.labels[start + lane], layer.weights[start + lane]) = (label, weights[lane]);
-                used[lane] += 1;
-            }
-        }
+        count
     }
 }

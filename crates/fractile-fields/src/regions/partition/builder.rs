@@ -1,12 +1,12 @@
 //! Checks a partition's arguments, and lays out its layers.
 
-use super::{Partition, check_layer};
+use super::generator::{Partition, check_layer};
 use crate::context::GeneratorId;
 use crate::hash::Kind;
 use crate::lattice::check_size;
-use crate::regions::layer::{Layer, Placement};
-use crate::regions::ruler::Ruler;
-use crate::{Detail, Error, Period, Seed, SiteList};
+use crate::regions::lattice::{LatticeAxis, Layer, Placement};
+use crate::regions::list::SiteList;
+use crate::{Detail, Error, Period, Seed};
 
 /// The settings of a [`Partition`].
 #[derive(Clone, Debug)]
@@ -23,8 +23,14 @@ pub struct PartitionBuilder {
 impl Partition {
     /// Starts a partition whose regions are about `size` across.
     pub fn builder(size: f64) -> PartitionBuilder {
-        let (seed, period) = (Seed::default(), Period::default());
-        PartitionBuilder { list: None, size, reach: None, seed, depth: Detail::Fixed(8), period }
+        PartitionBuilder {
+            list: None,
+            size,
+            reach: None,
+            seed: Seed::default(),
+            depth: Detail::Fixed(8),
+            period: Period::default(),
+        }
     }
 
     /// Starts a partition whose layer 0 is these sites, and whose ids are their rows.
@@ -79,8 +85,8 @@ impl PartitionBuilder {
             return Err(Error::argument("period", "cannot be used with a list of sites"));
         }
         let reach = Error::check_range("reach", self.reach.unwrap_or(size / 8.0), 0.0, 32.0 * size)?;
-        let rulers = self.period.wraps(size)?.map(|wrap| Ruler::new(size, wrap));
-        let layer = |number| Layer::new(self.seed, Kind::Site, number, rulers, Placement::PLAIN);
+        let axes = self.period.wraps(size)?.map(|wrap| LatticeAxis::new(size, wrap));
+        let layer = |number| Layer::new(self.seed, Kind::Site, number, axes, Placement::PLAIN);
         let layers = (0..=Partition::MAX_DEPTH).map(layer).collect();
         Ok(Partition {
             layers,

@@ -1,11 +1,12 @@
 //! Checks a Voronoi diagram's arguments.
 
-use super::Voronoi;
+use super::generator::Voronoi;
 use crate::hash::Kind;
 use crate::lattice::check_size;
-use crate::regions::layer::{Layer, Placement};
-use crate::regions::ruler::Ruler;
-use crate::{Error, Metric, Period, Seed, SiteList};
+use crate::regions::lattice::{LatticeAxis, Layer, Placement};
+use crate::regions::list::SiteList;
+use crate::regions::metric::Metric;
+use crate::{Error, Period, Seed};
 
 /// The settings of a [`Voronoi`].
 #[derive(Clone, Debug)]
@@ -24,8 +25,16 @@ pub struct VoronoiBuilder {
 impl Voronoi {
     /// Starts a diagram with one site in each cell of a lattice `size` wide.
     pub fn builder(size: f64) -> VoronoiBuilder {
-        let (seed, metric, period) = (Seed::default(), Metric::default(), Period::default());
-        VoronoiBuilder { list: None, size, seed, metric, jitter: 1.0, dims: 2, drift: 0.0, period }
+        VoronoiBuilder {
+            list: None,
+            size,
+            seed: Seed::default(),
+            metric: Metric::default(),
+            jitter: 1.0,
+            dims: 2,
+            drift: 0.0,
+            period: Period::default(),
+        }
     }
 
     /// Starts a diagram of these sites, whose ids are their rows.
@@ -78,17 +87,19 @@ impl VoronoiBuilder {
             jitter: Error::check_range("jitter", self.jitter, 0.0, 1.0)? as f32,
             drift: Error::check_range("drift", self.drift, 0.0, 1.0)? as f32,
         };
-        let changed = [
+        let lattice_settings = [
             ("dims", self.dims != 2),
             ("jitter", self.jitter != 1.0),
             ("drift", self.drift != 0.0),
             ("period", self.period != Period::default()),
         ];
-        if let Some((name, _)) = changed.into_iter().find(|&(_, changed)| changed && self.list.is_some()) {
+        if self.list.is_some()
+            && let Some((name, _)) = lattice_settings.into_iter().find(|&(_, is_set)| is_set)
+        {
             return Err(Error::argument(name, "cannot be used with a list of sites"));
         }
-        let rulers = self.period.wraps(size)?.map(|wrap| Ruler::new(size, wrap));
-        let layer = Layer::new(self.seed, Kind::Site, 0, rulers, placement);
+        let axes = self.period.wraps(size)?.map(|wrap| LatticeAxis::new(size, wrap));
+        let layer = Layer::new(self.seed, Kind::Site, 0, axes, placement);
         Ok(Voronoi { layer, list: self.list, metric: self.metric, seed: self.seed })
     }
 }

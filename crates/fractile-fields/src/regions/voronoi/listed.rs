@@ -1,212 +1,243 @@
-//! The Voronoi diagram of a list of sites.
+//! The Voronoi diagram of a list of sites. All distances here are in world units and in f64.
+//!
+//! Each scattered point searches the list's tree. A block of a grid asks the tree once for the sites that
+//! can win in it, and then compares every sample with all of those.
 
 use std::ops::ControlFlow;
 
 use fearless_simd::prelude::*;
 
-use super::{Diagram, Scratch as Shared};
+use super::query::{OwnerBuffers, VoronoiQuery};
 use crate::points::Values;
-use crate::regions::canvas::{Canvas, Labels, Legend};
-use crate::regions::kernel::{RegionPlanes, Samples};
-use crate::regions::list::{Closest, Entry, Tree, bisector_square};
-use crate::regions::site::{NOWHERE, listed};
-use crate::regions::tile::Tile;
-use crate::regions::xy;
+use crate::regions::label::Label;
+use crate::regions::list::{ListedSite, NearestFinder, SiteTree, bisector_distance_squared, is_searchable};
+use crate::regions::plane::xy;
+use crate::regions::request::{Block, LabelTable, Labels, Outputs, RegionPlanes};
+use crate::regions::site::{Cell, NOWHERE, listed_cell};
 use crate::simd::{F64s, load, store};
 
 /// The most samples along a side of a block.
-const BLOCK: usize = 64;
+const BLOCK_SIDE: usize = 64;
 
-/// A block with more contenders than this is cut in two, until it has only this many samples.
-const MAX_CONTENDERS: usize = 48;
-const LEAST_SAMPLES: usize = 64;
+/// A block with more candidates than this is halved.
+const MAX_CANDIDATES: usize = 48;
 
+/// A block with no more samples than this is not halved again. Its samples search the tree one by one
+/// instead.
+const SMALLEST_BLOCK: usize = 64;
+
+/// The working memory of a list's diagram.
 #[derive(Debug, Default)]
-pub(super) struct Scratch {
-    closest: Closest,
-    /// The sites that can win somewhere in a block, by row.
-    contenders: Vec<Entry>,
+pub(super) struct ListedBuffers {
+    finder: NearestFinder,
+    /// The sites that can win somewhere in a block, in order of row, which is the order that breaks ties.
+    candidates: Vec<ListedSite>,
 }
 
-impl Diagram<'_> {
-    pub(super) fn draw_listed(
-        &self,
-        tree: &Tree,
-        t: f64,
-        tile: Tile<'_>,
-        canvas: &mut Canvas<'_>,
-        scratch: &mut Shared,
-    ) {
-        for block in tile.pieces(BLOCK) {
-            let reachable = || block.axes().into_iter().flatten().all(|&part| Closest::can_reach([part; 2]));
-            if matches!(block.at, Samples::Axes(_)) && reachable() {
-                self.compare_in_block(tree, t, block, canvas, scratch);
-            } else {
-                self.search_for_each(tree, t, block, canvas, scratch);
-            }
+/// `tree` holds the sites as they are at time `t`.
+pub(super) fn fill_listed(
+    query: &VoronoiQuery<'_>,
+    tree: &SiteTree,
+    t: f64,
+    whole: Block<'_>,
+    outputs: &mut Outputs<'_>,
+    owners: &mut OwnerBuffers,
+    buffers: &mut ListedBuffers,
+) {
+    let mut diagram = ListedDiagram { query, tree, t, owners, buffers };
+    for block in whole.pieces(BLOCK_SIDE) {
+        let all_searchable =
+            |coordinates: &[f64]| coordinates.iter().all(|&coordinate| is_searchable([coordinate; 2]));
+        if block.is_grid() && block.coordinates().into_iter().all(all_searchable) {
+            diagram.fill_grid(block, outputs);
+        } else {
+            diagram.fill_points(block, outputs);
         }
     }
+}
 
-    fn search_for_each(
-        &self,
-        tree: &Tree,
-        t: f64,
-        tile: Tile<'_>,
-        canvas: &mut Canvas<'_>,
-        scratch: &mut Shared,
-    ) {
-        let (closest, metric, RegionPlanes { f1, f2, edge, .. }) =
-            (&mut scratch.listed.closest, self.metric, &mut canvas.planes);
-        scratch.cells.clear();
-        for (column, row) in
-            (0..tile.rows()).flat_map(|row| (0..tile.columns()).map(move |column| (column, row)))
-        {
-            let (point, mut cell, mut distances) = (tile.position(column, row), NOWHERE, [f64::NAN; 3]);
-            if Closest::can_reach(point) {
-                let hit = if self.second {
-                    closest.find::<true>(tree, metric, point)
-                } else {
-                    closest.find::<false>(tree, metric, point)
-                };
-                let edge = if self.bisectors {
-                    closest.edge(tree, point, hit)
-                } else {
-                    (hit.second - hit.rank) * 0.5
-                };
-                (cell, distances) =
-                    (listed(hit.row), [metric.distance_one(hit.rank), metric.distance_one(hit.second), edge]);
-            }
-            scratch.cells.push(cell);
-            for (plane, distance) in [&mut *f1, &mut *f2, &mut *edge].into_iter().zip(distances) {
-                plane.iter_mut().for_each(|plane| plane[tile.index(column, row)] = distance);
+/// One request, for the sites of a list at one time.
+struct ListedDiagram<'a> {
+    query: &'a VoronoiQuery<'a>,
+    tree: &'a SiteTree,
+    t: f64,
+    owners: &'a mut OwnerBuffers,
+    buffers: &'a mut ListedBuffers,
+}
+
+impl ListedDiagram<'_> {
+    fn fill_points(&mut self, block: Block<'_>, outputs: &mut Outputs<'_>) {
+        let RegionPlanes { f1, f2, edge, .. } = &mut outputs.planes;
+        self.owners.cells.clear();
+        for row in 0..block.rows() {
+            for column in 0..block.columns() {
+                let (owner, distances) = self.search(block.position(column, row));
+                self.owners.cells.push(owner);
+                for (plane, distance) in [&mut *f1, &mut *f2, &mut *edge].into_iter().zip(distances) {
+                    if let Some(plane) = plane {
+                        plane[block.index(column, row)] = distance;
+                    }
+                }
             }
         }
-        let legend = Legend { naming: self.naming, cells: &scratch.cells, times: Values::Same(t) };
-        canvas.paint(tile.frame(), Labels::Own, legend, &mut scratch.palette);
+        let table =
+            LabelTable { sites: self.query.sites, cells: &self.owners.cells, times: Values::Same(self.t) };
+        outputs.write_members(block.rect(), Labels::Own, table, &mut self.owners.members);
     }
 
-    fn compare_in_block(
-        &self,
-        tree: &Tree,
-        t: f64,
-        tile: Tile<'_>,
-        canvas: &mut Canvas<'_>,
-        scratch: &mut Shared,
-    ) {
-        if self.find_contenders(tree, &tile, &mut scratch.listed).is_break() {
-            if tile.len() <= LEAST_SAMPLES {
-                return self.search_for_each(tree, t, tile, canvas, scratch);
-            }
-            return tile
-                .halves()
-                .into_iter()
-                .for_each(|half| self.compare_in_block(tree, t, half, canvas, scratch));
+    /// The owner of one point, with its `f1`, `f2` and `edge`. Only the distances that are wanted mean
+    /// anything.
+    #[inline(always)]
+    fn search(&mut self, point: [f64; 2]) -> (Cell, [f64; 3]) {
+        if !is_searchable(point) {
+            return (NOWHERE, [f64::NAN; 3]);
         }
-        let Shared { cells, labels, palette, listed: Scratch { contenders, .. }, .. } = scratch;
-        labels.resize(tile.len(), 0);
-        dispatch!(simd => self.compare(simd, &tile, contenders, labels, &mut canvas.planes));
+        let metric = self.query.metric;
+        let finder = &mut self.buffers.finder;
+        let nearest = if self.query.wants_second {
+            finder.find::<true>(self.tree, metric, point)
+        } else {
+            finder.find::<false>(self.tree, metric, point)
+        };
+        let edge = if self.query.wants_bisectors {
+            finder.edge(self.tree, point, nearest)
+        } else {
+            (nearest.second_rank - nearest.rank) * 0.5
+        };
+        (
+            listed_cell(nearest.site.row),
+            [metric.distance_one(nearest.rank), metric.distance_one(nearest.second_rank), edge],
+        )
+    }
+
+    fn fill_grid(&mut self, block: Block<'_>, outputs: &mut Outputs<'_>) {
+        if !self.find_candidates(&block) {
+            if block.len() <= SMALLEST_BLOCK {
+                return self.fill_points(block, outputs);
+            }
+            for half in block.halves() {
+                self.fill_grid(half, outputs);
+            }
+            return;
+        }
+        let candidates = &self.buffers.candidates;
+        let OwnerBuffers { labels, cells, members } = self.owners;
+        labels.resize(block.len(), 0);
+        dispatch!(simd => compare_all(simd, self.query, &block, candidates, labels, &mut outputs.planes));
         cells.clear();
-        cells.extend(contenders.iter().map(|entry| listed(entry.row)));
-        let legend = Legend { naming: self.naming, cells, times: Values::Same(t) };
-        canvas.paint(tile.frame(), Labels::Each(labels), legend, palette);
+        cells.extend(candidates.iter().map(|site| listed_cell(site.row)));
+        let table = LabelTable { sites: self.query.sites, cells, times: Values::Same(self.t) };
+        outputs.write_members(block.rect(), Labels::Each(labels), table, members);
     }
 
-    /// Breaks if there are too many.
-    fn find_contenders(&self, tree: &Tree, tile: &Tile<'_>, scratch: &mut Scratch) -> ControlFlow<()> {
-        let sides = tile
-            .axes()
-            .map(|axis| axis.iter().fold([axis[0]; 2], |[low, high], &at| [low.min(at), high.max(at)]));
+    /// Lists the sites that can matter somewhere in a block. Returns false if there are too many.
+    fn find_candidates(&mut self, block: &Block<'_>) -> bool {
+        let metric = self.query.metric;
+        let coordinates = block.coordinates();
+        let low = xy(|axis| coordinates[axis].iter().copied().fold(f64::INFINITY, f64::min));
+        let high = xy(|axis| coordinates[axis].iter().copied().fold(f64::NEG_INFINITY, f64::max));
         let least_rank = |bounds: [f64; 4]| {
-            let [dx, dy] =
-                xy(|axis| (bounds[axis] - sides[axis][1]).max(sides[axis][0] - bounds[axis + 2]).max(0.0));
-            self.metric.rank(dx, dy)
+            let [dx, dy] = xy(|axis| (bounds[axis] - high[axis]).max(low[axis] - bounds[axis + 2]).max(0.0));
+            metric.rank(dx, dy)
         };
-        let most_rank = |at: [f64; 2]| {
-            let [dx, dy] = xy(|axis| (at[axis] - sides[axis][0]).max(sides[axis][1] - at[axis]));
-            self.metric.rank(dx, dy)
+        let greatest_rank = |site: [f64; 2]| {
+            let [dx, dy] = xy(|axis| (site[axis] - low[axis]).max(high[axis] - site[axis]));
+            metric.rank(dx, dy)
         };
-        // No sample is farther from its nearest sites than from those that are nearest to the middle.
-        let middle = sides.map(|[low, high]| (low + high) / 2.0);
-        let hit = scratch.closest.find::<true>(tree, self.metric, middle);
-        let (first, second) = (most_rank(hit.at), most_rank(hit.second_at).max(hit.second));
-        let mut limit = if self.second || self.bisectors { first.max(second) } else { first };
-        if self.bisectors {
-            // The edge is at most (f1 + f2) / 2, and the site across it is within f1 + 2 edge.
-            let range = (2.0 * first.sqrt() + limit.sqrt()) * 1.001;
+
+        // No sample is farther from its own nearest sites than from those that are nearest to the block's
+        // middle.
+        let middle = xy(|axis| (low[axis] + high[axis]) / 2.0);
+        let nearest = self.buffers.finder.find::<true>(self.tree, metric, middle);
+        let first_limit = greatest_rank(nearest.site.position);
+        let mut limit = first_limit;
+        if self.query.looks_past_nearest() {
+            // The second rank is infinite for a list of one site, whose second position means nothing.
+            limit = limit.max(greatest_rank(nearest.second_position).max(nearest.second_rank));
+        }
+        if self.query.wants_bisectors {
+            // The edge is at most (f1 + f2) / 2, and the site across it is within f1 + 2 * edge.
+            let range = (2.0 * first_limit.sqrt() + limit.sqrt()) * 1.001;
             limit = range * range;
         }
-        let contenders = &mut scratch.contenders;
-        contenders.clear();
-        tree.sweep(
-            |node| least_rank(node.bounds) <= limit,
-            |entry| {
-                let [x, y] = entry.at;
-                contenders.extend((least_rank([x, y, x, y]) <= limit).then_some(*entry));
-                if contenders.len() > MAX_CONTENDERS {
-                    ControlFlow::Break(())
-                } else {
-                    ControlFlow::Continue(())
-                }
-            },
-        )?;
-        contenders.sort_unstable_by_key(|entry| entry.row);
-        ControlFlow::Continue(())
-    }
 
-    #[inline(always)]
-    fn compare<S: Simd>(
-        &self,
-        simd: S,
-        tile: &Tile<'_>,
-        sites: &[Entry],
-        labels: &mut [u32],
-        planes: &mut RegionPlanes<'_>,
-    ) {
-        let (metric, [columns, rows], far) =
-            (self.metric, tile.axes(), F64s::<S>::splat(simd, f64::INFINITY));
-        for (row, &y) in rows.iter().enumerate() {
-            for left in (0..columns.len()).step_by(F64s::<S>::LEN) {
-                let x: F64s<S> = load(simd, &columns[left..]);
-                let (mut first, mut second, mut owners) = (far, far, S::u64s::splat(simd, 0));
-                for (label, site) in (0..).zip(sites) {
-                    let rank = metric.join(
-                        metric.term(x - site.at[0]),
-                        F64s::<S>::splat(simd, metric.rank(0.0, site.at[1] - y)),
-                    );
-                    owners = rank.simd_lt(first).select(S::u64s::splat(simd, label), owners);
-                    (first, second) = (first.min(rank), second.min(first.max(rank)));
-                }
-                let (start, count) = (tile.index(left, row), F64s::<S>::LEN.min(columns.len() - left));
-                let labels = labels[row * columns.len() + left..][..count].iter_mut();
-                labels.zip(owners.as_slice()).for_each(|(label, &owner)| *label = owner as u32);
-                if let Some(plane) = &mut planes.f1 {
-                    store(metric.distance(first), &mut plane[start..start + count]);
-                }
-                if let Some(plane) = &mut planes.f2 {
-                    store(metric.distance(second), &mut plane[start..start + count]);
-                }
-                if let Some(plane) = &mut planes.edge {
-                    let edge = if self.bisectors {
-                        nearest_bisector(simd, sites, owners, x, y)
-                    } else {
-                        (second - first) * 0.5
-                    };
-                    store(edge, &mut plane[start..start + count]);
-                }
+        let candidates = &mut self.buffers.candidates;
+        candidates.clear();
+        let add_candidate = |site: &ListedSite| {
+            let [x, y] = site.position;
+            if least_rank([x, y, x, y]) <= limit {
+                candidates.insert(candidates.partition_point(|other| other.row < site.row), *site);
+            }
+            if candidates.len() > MAX_CANDIDATES { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        self.tree.sweep(|node| least_rank(node.bounds) <= limit, add_candidate).is_continue()
+    }
+}
+
+/// Compares each sample of a grid with all the `sites`. It writes the distances, and the index of each
+/// owner to `labels`.
+#[inline(always)]
+fn compare_all<S: Simd>(
+    simd: S,
+    query: &VoronoiQuery<'_>,
+    block: &Block<'_>,
+    sites: &[ListedSite],
+    labels: &mut [Label],
+    planes: &mut RegionPlanes<'_>,
+) {
+    let lanes = F64s::<S>::LEN;
+    let metric = query.metric;
+    let [columns, rows] = block.coordinates();
+    for (row, &y) in rows.iter().enumerate() {
+        for left in (0..columns.len()).step_by(lanes) {
+            let x: F64s<S> = load(simd, &columns[left..]);
+            let mut first = F64s::<S>::splat(simd, f64::INFINITY);
+            let mut second = first;
+            let mut owners = S::u64s::splat(simd, 0);
+            for (label, site) in (0..).zip(sites) {
+                let row_term = F64s::<S>::splat(simd, metric.rank(0.0, site.position[1] - y));
+                let rank = metric.join(metric.term(x - site.position[0]), row_term);
+                owners = rank.simd_lt(first).select(S::u64s::splat(simd, label), owners);
+                second = second.min(first.max(rank));
+                first = first.min(rank);
+            }
+
+            let count = lanes.min(columns.len() - left);
+            for (label, &owner) in
+                labels[row * columns.len() + left..][..count].iter_mut().zip(owners.as_slice())
+            {
+                *label = owner as Label;
+            }
+            let start = block.index(left, row);
+            if let Some(plane) = &mut planes.f1 {
+                store(metric.distance(first), &mut plane[start..start + count]);
+            }
+            if let Some(plane) = &mut planes.f2 {
+                store(metric.distance(second), &mut plane[start..start + count]);
+            }
+            if let Some(plane) = &mut planes.edge {
+                let edge = if query.wants_bisectors {
+                    nearest_bisector(simd, sites, owners, x, y)
+                } else {
+                    (second - first) * 0.5
+                };
+                store(edge, &mut plane[start..start + count]);
             }
         }
     }
 }
 
+/// The distance to the nearest bisector of each sample's owner and another of the sites.
 #[inline(always)]
-fn nearest_bisector<S: Simd>(simd: S, sites: &[Entry], owners: S::u64s, x: F64s<S>, y: f64) -> F64s<S> {
-    let owner_x = F64s::<S>::from_fn(simd, |lane| sites[owners[lane] as usize].at[0]);
-    let owner_y = F64s::<S>::from_fn(simd, |lane| sites[owners[lane] as usize].at[1]);
-    let (point, mut least) = ([x, F64s::<S>::splat(simd, y)], F64s::<S>::splat(simd, f64::INFINITY));
+fn nearest_bisector<S: Simd>(simd: S, sites: &[ListedSite], owners: S::u64s, x: F64s<S>, y: f64) -> F64s<S> {
+    let owner_x = F64s::<S>::from_fn(simd, |lane| sites[owners[lane] as usize].position[0]);
+    let owner_y = F64s::<S>::from_fn(simd, |lane| sites[owners[lane] as usize].position[1]);
+    let point = [x, F64s::<S>::splat(simd, y)];
+    let mut least = F64s::<S>::splat(simd, f64::INFINITY);
     for site in sites {
-        let other = [F64s::<S>::splat(simd, site.at[0]), F64s::<S>::splat(simd, site.at[1])];
-        let square = bisector_square(point, [owner_x, owner_y], other);
-        least = square.simd_lt(least).select(square, least);
+        let other = [F64s::<S>::splat(simd, site.position[0]), F64s::<S>::splat(simd, site.position[1])];
+        let squared = bisector_distance_squared(point, [owner_x, owner_y], other);
+        least = squared.simd_lt(least).select(squared, least);
     }
     least.sqrt()
 }

@@ -1,196 +1,236 @@
-//! The lattice's Voronoi diagram, with a search for each sample.
+//! The batch path on the lattice, which searches around each sample. A grid comes here too if its samples
+//! are too far apart to share any work.
 
 use fearless_simd::prelude::*;
 
-use super::bisector::{approach, range};
-use super::{Diagram, Scratch};
-use crate::regions::canvas::{Canvas, Labels, Legend};
-use crate::regions::ruler::{FRACTION_BITS, Reading};
-use crate::regions::search::{MAX_RADIUS, MAX_SIDE, Nearest, Search, Spot, step_along};
+use super::bisector::{bisector_range, nearer_bisector};
+use super::distances::{DistanceScale, Ranks};
+use super::query::{OwnerBuffers, VoronoiQuery};
+use crate::regions::lattice::{
+    FRACTION_BITS, Layer, LocatedVector, MAX_RADIUS, Nearest, Query, Search, for_each_site_within, step_along,
+};
+use crate::regions::request::{Block, LabelTable, Labels, OutputRect, Outputs};
 use crate::regions::site::{Cell, NOWHERE};
-use crate::regions::tile::{Frame, Tile};
 use crate::simd::{F32s, MAX_LANES, U32s, has_fast_paths, load_wide, store, store_wide};
 
-impl Diagram<'_> {
-    pub(super) fn search(&self) -> Search {
-        Search { placement: self.naming.layer.placement, metric: self.metric, second: self.second }
-    }
+/// The samples are taken in pieces of this side, whose owners stay in the cache until their members are
+/// written.
+const PIECE_SIDE: usize = 32;
 
-    pub(super) fn draw_points(&self, tile: Tile<'_>, canvas: &mut Canvas<'_>, scratch: &mut Scratch) {
-        for tile in tile.pieces(32) {
-            let cells = &mut scratch.cells;
-            cells.clear();
-            dispatch!(simd => self.search_tile(simd, &tile, canvas, cells));
-            if self.owners {
-                let legend = Legend { naming: self.naming, cells, times: tile.times() };
-                canvas.paint(tile.frame(), Labels::Own, legend, &mut scratch.palette);
-            }
+pub(super) fn fill_points(
+    query: &VoronoiQuery<'_>,
+    whole: Block<'_>,
+    outputs: &mut Outputs<'_>,
+    owners: &mut OwnerBuffers,
+) {
+    for block in whole.pieces(PIECE_SIDE) {
+        let cells = &mut owners.cells;
+        cells.clear();
+        dispatch!(simd => search_block(simd, query, &block, outputs, cells));
+        if query.wants_owners {
+            let table = LabelTable { sites: query.sites, cells, times: block.times() };
+            outputs.write_members(block.rect(), Labels::Own, table, &mut owners.members);
         }
     }
+}
 
-    #[inline(always)]
-    fn search_tile<S: Simd>(&self, simd: S, tile: &Tile<'_>, canvas: &mut Canvas<'_>, cells: &mut Vec<Cell>) {
-        if const { has_fast_paths::<S>() }
-            && self.search() == Search::PLAIN
-            && !self.bisectors
-            && !self.owners
-        {
-            outline!(simd, self.search_each::<S, true>(simd, tile, canvas, cells));
+/// Writes the distances to the outputs, and adds each sample's owner to `cells` if owners are wanted.
+#[inline(always)]
+fn search_block<S: Simd>(
+    simd: S,
+    query: &VoronoiQuery<'_>,
+    block: &Block<'_>,
+    outputs: &mut Outputs<'_>,
+    cells: &mut Vec<Cell>,
+) {
+    if const { has_fast_paths::<S>() } && query.search() == Search::PLAIN && !query.wants_bisectors {
+        if query.wants_owners {
+            write_plain::<S, true>(simd, query, block, outputs, cells);
         } else {
-            self.search_each::<S, false>(simd, tile, canvas, cells);
+            write_plain::<S, false>(simd, query, block, outputs, cells);
         }
+    } else {
+        write_any(simd, query, block, outputs, cells);
     }
+}
 
-    /// Writes the distances to the canvas, and the owners to `cells`.
-    #[inline(always)]
-    fn search_each<S: Simd, const PLAIN_F1: bool>(
-        &self,
-        simd: S,
-        tile: &Tile<'_>,
-        canvas: &mut Canvas<'_>,
-        cells: &mut Vec<Cell>,
-    ) {
-        let (layer, lanes, columns) = (self.naming.layer, U32s::<S>::LEN, tile.columns());
-        let short_unit = self.short_unit();
-        let search = if PLAIN_F1 { Search::PLAIN } else { self.search() };
-        for row in 0..tile.rows() {
-            // Reading runs a vector ahead, so that a search does not wait for its divisions.
-            let mut ahead = [Reading::none(simd); 3];
-            for next in (0..columns + lanes).step_by(lanes) {
-                let [x, y, z] = ahead;
-                if next < columns {
-                    ahead = self.read::<S, PLAIN_F1>(simd, tile, [next, row]);
-                }
-                let Some(column) = next.checked_sub(lanes) else { continue };
-                let (mut valid, mut turn) = (x.valid & y.valid & z.valid, [F32s::<S>::splat(simd, 0.0); 2]);
-                if const { !PLAIN_F1 } && search.placement.drift != 0.0 {
-                    let times = tile.times().load_wide(simd, column);
-                    turn = layer.turn(simd, times);
-                    valid &= times[0].is_finite().narrow(times[1].is_finite());
-                }
-                let spot = Spot {
-                    cells: [x.cells, y.cells, z.cells],
-                    fractions: [x.fraction, y.fraction, z.fraction],
-                    turn,
-                };
-                let nearest = if const { PLAIN_F1 } {
-                    search.nearest_inlined(simd, layer, &spot)
-                } else {
-                    search.nearest(simd, layer, &spot)
-                };
-                let bisector = if const { !PLAIN_F1 } && self.bisectors {
-                    self.nearest_bisector(simd, search, &spot, &nearest)
-                } else {
-                    nearest.first
-                };
-                let (start, count) = (tile.index(column, row), lanes.min(columns - column));
-                let frame = Frame { start, columns: count, rows: 1, stride: 0 };
-                if let Some((plane, unit)) = canvas.f1_singles.as_mut().zip(short_unit) {
-                    store(nearest.first.sqrt() * unit, &mut plane[start..][..count]);
-                } else if const { PLAIN_F1 }
-                    && let Some(plane) = &mut canvas.planes.f1
-                {
-                    let (low, high) = nearest.first.sqrt().widen();
-                    store_wide([low * self.unit(), high * self.unit()], &mut plane[start..][..count]);
-                } else {
-                    self.store_distances::<S, 1>(
-                        [[nearest.first], [nearest.second], [bisector]],
-                        canvas,
-                        frame,
-                    );
-                }
-                if const { !PLAIN_F1 } && self.owners {
-                    let mut owners = [[0; MAX_LANES]; 3];
-                    for (axis, reading) in [x, y, z].into_iter().enumerate().take(search.placement.dims) {
-                        let (low, high) = step_along::<S>(nearest.steps, axis as u32).widen();
-                        store_wide(
-                            [reading.unwrapped[0] + low, reading.unwrapped[1] + high],
-                            &mut owners[axis],
-                        );
-                    }
-                    cells.extend((0..count).map(|lane| [owners[0][lane], owners[1][lane], owners[2][lane]]));
-                }
-                if valid.any_false() {
-                    self.blank_lanes(!valid.to_bitmask(), start, count, canvas, cells);
-                }
-            }
-        }
-    }
-
-    /// The vector of samples that begins at a column of a row.
-    #[inline(always)]
-    fn read<S: Simd, const PLAIN_F1: bool>(
-        &self,
-        simd: S,
-        tile: &Tile<'_>,
-        [column, row]: [usize; 2],
-    ) -> [Reading<S>; 3] {
-        let rulers = &self.naming.layer.rulers;
-        let x = rulers[0].read(simd, load_wide(simd, &tile.axes()[0][column..]));
-        let y = rulers[1].read(simd, tile.row_y(row).load_wide(simd, column));
-        [
-            x,
-            y,
-            if const { !PLAIN_F1 } && self.naming.layer.placement.dims == 3 {
-                rulers[2].read(simd, tile.heights().load_wide(simd, column))
+/// The general loop, which serves any diagram and any outputs.
+#[inline(always)]
+fn write_any<S: Simd>(
+    simd: S,
+    query: &VoronoiQuery<'_>,
+    block: &Block<'_>,
+    outputs: &mut Outputs<'_>,
+    cells: &mut Vec<Cell>,
+) {
+    let layer = query.layer();
+    let lanes = U32s::<S>::LEN;
+    let scale = DistanceScale::new(query);
+    for row in 0..block.rows() {
+        for column in (0..block.columns()).step_by(lanes) {
+            let [x, y] = locate_in_plane(simd, layer, block, column, row);
+            let z = if layer.placement.dims == 3 {
+                layer.axes[2].locate(simd, block.heights().load_wide(simd, column))
             } else {
                 x
-            },
-        ]
-    }
+            };
+            let mut has_region = x.has_cell & y.has_cell & z.has_cell;
+            let mut turn = [F32s::<S>::splat(simd, 0.0); 2];
+            if layer.placement.drift != 0.0 {
+                let times = block.times().load_wide(simd, column);
+                turn = Layer::turn(simd, times);
+                has_region &= times[0].is_finite().narrow(times[1].is_finite());
+            }
 
-    /// Gives no region to those of the last `count` samples whose bits are set.
-    #[cold]
-    fn blank_lanes(
-        &self,
-        bits: u64,
-        start: usize,
-        count: usize,
-        canvas: &mut Canvas<'_>,
-        cells: &mut [Cell],
-    ) {
-        for lane in (0..count).filter(|lane| bits >> lane & 1 == 1) {
-            canvas.blank(Frame { start: start + lane, columns: 1, rows: 1, stride: 1 });
-            if self.owners {
-                cells[cells.len() - count + lane] = NOWHERE;
+            let around = Query {
+                cells: [x.cells, y.cells, z.cells],
+                fractions: [x.fraction, y.fraction, z.fraction],
+                turn,
+            };
+            let nearest = query.search().nearest(simd, layer, &around);
+            let bisector = if query.wants_bisectors {
+                nearest_bisector(simd, layer, &around, &nearest)
+            } else {
+                nearest.first
+            };
+
+            let rect = OutputRect::row(block.index(column, row), lanes.min(block.columns() - column));
+            scale.write(
+                simd,
+                Ranks { first: [nearest.first], second: [nearest.second], bisector: [bisector] },
+                outputs,
+                rect,
+            );
+            let first_owner = cells.len();
+            if query.wants_owners {
+                push_owners(&[x, y, z][..layer.placement.dims], nearest.steps, rect.columns, cells);
+            }
+            if has_region.any_false() {
+                clear_lanes(!has_region.to_bitmask(), rect, outputs, &mut cells[first_owner..]);
             }
         }
     }
+}
 
-    /// The square of the distance to the nearest bisector of the owner and another site.
-    #[inline(always)]
-    fn nearest_bisector<S: Simd>(
-        &self,
-        simd: S,
-        search: Search,
-        spot: &Spot<S>,
-        nearest: &Nearest<S>,
-    ) -> F32s<S> {
-        outline!(simd, {
-            let (layer, dims) = (self.naming.layer, search.placement.dims);
-            let place = layer.place::<S>(search.placement, nearest.joined, spot.turn);
-            let mut owner = [S::i32s::splat(simd, 0); 3];
-            for (axis, owner) in owner.iter_mut().enumerate() {
-                let cells = step_along::<S>(nearest.steps, axis as u32) << FRACTION_BITS;
-                *owner = (place[axis] - spot.fractions[axis]).cast_signed() + cells;
-            }
-            let mut least = F32s::<S>::splat(simd, f32::INFINITY);
-            let mut room = [[nearest.joined; MAX_SIDE]; 3];
-            for radius in 2..MAX_RADIUS + 1 {
-                search.for_each_site(
-                    simd,
-                    layer,
-                    spot,
-                    search.hashes(simd, layer, spot, radius, &mut room),
-                    radius,
-                    #[inline(always)]
-                    |site| least = approach::<S>(dims, least, owner, site.offset),
-                );
-                if range::<S>(nearest.first, least).simd_le(search.clearance(spot, radius)).all_true() {
-                    break;
+/// The loop for `f1` and the owners on the default lattice, with the search unrolled into it.
+#[inline(always)]
+fn write_plain<S: Simd, const OWNERS: bool>(
+    simd: S,
+    query: &VoronoiQuery<'_>,
+    block: &Block<'_>,
+    outputs: &mut Outputs<'_>,
+    cells: &mut Vec<Cell>,
+) {
+    outline!(simd, {
+        let layer = query.layer();
+        let lanes = U32s::<S>::LEN;
+        let columns = block.columns();
+        let scale = DistanceScale::new(query);
+        let single_unit = scale.single_unit();
+        for row in 0..block.rows() {
+            // Locating runs one vector ahead, so that a search does not wait for its divisions.
+            let mut ahead = locate_in_plane(simd, layer, block, 0, row);
+            for column in (0..columns).step_by(lanes) {
+                let [x, y] = ahead;
+                if column + lanes < columns {
+                    ahead = locate_in_plane(simd, layer, block, column + lanes, row);
+                }
+                let turn = [F32s::<S>::splat(simd, 0.0); 2];
+                let around = Query {
+                    cells: [x.cells, y.cells, x.cells],
+                    fractions: [x.fraction, y.fraction, x.fraction],
+                    turn,
+                };
+                let Nearest { first: rank, steps, .. } = Search::PLAIN.nearest_inlined(simd, layer, &around);
+
+                let rect = OutputRect::row(block.index(column, row), lanes.min(columns - column));
+                if let Some(plane) = &mut outputs.f1_singles {
+                    let singles = if let Some(unit) = single_unit {
+                        rank.sqrt() * unit
+                    } else {
+                        let [low, high] = scale.distances::<S>(rank);
+                        low.narrow(high)
+                    };
+                    store(singles, &mut plane[rect.start..][..rect.columns]);
+                } else if let Some(plane) = &mut outputs.planes.f1 {
+                    store_wide(scale.distances::<S>(rank), &mut plane[rect.start..][..rect.columns]);
+                }
+                let first_owner = cells.len();
+                if const { OWNERS } {
+                    push_owners(&[x, y], steps, rect.columns, cells);
+                }
+                let has_region = x.has_cell & y.has_cell;
+                if has_region.any_false() {
+                    clear_lanes(!has_region.to_bitmask(), rect, outputs, &mut cells[first_owner..]);
                 }
             }
-            least
-        })
+        }
+    });
+}
+
+/// Locates the x and y of the vector of samples that begins at a column of a row.
+#[inline(always)]
+fn locate_in_plane<S: Simd>(
+    simd: S,
+    layer: &Layer,
+    block: &Block<'_>,
+    column: usize,
+    row: usize,
+) -> [LocatedVector<S>; 2] {
+    let x = layer.axes[0].locate(simd, load_wide(simd, &block.coordinates()[0][column..]));
+    let y = layer.axes[1].locate(simd, block.row_y(row).load_wide(simd, column));
+    [x, y]
+}
+
+/// Adds the owners of the first `count` lanes to `cells`, given where the samples are and the steps to
+/// their owners.
+#[inline(always)]
+fn push_owners<S: Simd>(samples: &[LocatedVector<S>], steps: U32s<S>, count: usize, cells: &mut Vec<Cell>) {
+    let mut owners = [[0; MAX_LANES]; 3];
+    for (axis, (samples, owners)) in samples.iter().zip(&mut owners).enumerate() {
+        let (low, high) = step_along::<S>(steps, axis).widen();
+        store_wide([samples.unwrapped[0] + low, samples.unwrapped[1] + high], owners);
     }
+    cells.extend((0..count).map(|lane| [owners[0][lane], owners[1][lane], owners[2][lane]]));
+}
+
+/// Gives no region to each sample of one vector whose bit is set. `owners` is empty if owners are not wanted.
+#[cold]
+fn clear_lanes(bits: u64, vector: OutputRect, outputs: &mut Outputs<'_>, owners: &mut [Cell]) {
+    for lane in (0..vector.columns).filter(|lane| bits >> lane & 1 == 1) {
+        outputs.write_no_region(OutputRect::row(vector.start + lane, 1));
+        if let Some(owner) = owners.get_mut(lane) {
+            *owner = NOWHERE;
+        }
+    }
+}
+
+/// The square of the distance to the nearest bisector of the owner and another site. The search widens
+/// until no site beyond it can matter.
+#[inline(always)]
+fn nearest_bisector<S: Simd>(simd: S, layer: &Layer, around: &Query<S>, nearest: &Nearest<S>) -> F32s<S> {
+    outline!(simd, {
+        let dims = layer.placement.dims;
+        let place = layer.place_sites::<S>(layer.placement, nearest.joined, around.turn);
+        let mut owner = [S::i32s::splat(simd, 0); 3];
+        for (axis, owner) in owner.iter_mut().enumerate() {
+            let whole_cells = step_along::<S>(nearest.steps, axis) << FRACTION_BITS;
+            *owner = (place[axis] - around.fractions[axis]).cast_signed() + whole_cells;
+        }
+        let mut least = F32s::<S>::splat(simd, f32::INFINITY);
+        for radius in 2..MAX_RADIUS + 1 {
+            for_each_site_within(
+                simd,
+                layer,
+                around,
+                radius,
+                #[inline(always)]
+                |site| least = nearer_bisector::<S>(dims, least, owner, site.offset),
+            );
+            if bisector_range::<S>(nearest.first, least).simd_le(around.clearance(dims, radius)).all_true() {
+                break;
+            }
+        }
+        least
+    })
 }
