@@ -9,7 +9,7 @@ use super::error::Result;
 use super::outputs::Outputs;
 use super::progress::Progress;
 
-/// One run of a job. Dropping it before [`finish`](Self::finish) removes the files that it has written.
+/// One run of a job. Dropping it before it has finished removes the files that it has written.
 #[derive(Debug)]
 pub struct Job<'c> {
     context: &'c Context,
