@@ -64,7 +64,7 @@ impl<const DIMS: usize, const SLOPED: bool> GridBasis for Cubic<DIMS, SLOPED> {
             LocatedTile { octave, columns, rows, plane, row_fades, group_ends: &group_ends[..groups] };
 
         let output = &mut tile.output;
-        if const { has_fast_paths::<S>() } && output.is_wide() && groups * LONG_GROUP <= tile.rows {
+        if output.is_wide() && groups * LONG_GROUP <= tile.rows {
             Self::store_by_rows(simd, located, output);
             return all_near;
         }
