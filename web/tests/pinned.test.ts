@@ -65,12 +65,11 @@ function hash(text: string) {
 
 for (const [file, recipeOf] of Object.entries({
   "pinned.txt": (text: string) => text,
-  "pinned_examples.txt": (name: string) => readFileSync(join(PINS, "pinned_examples", `${name}.frac`), "utf8"),
+  "pinned_examples.txt": (name: string) =>
+    readFileSync(join(PINS, "pinned_examples", `${name}.frac`), "utf8"),
 })) {
   test(`wasm gives the hashes in ${file}`, () => {
-    const lines = readFileSync(join(PINS, file), "utf8")
-      .trimEnd()
-      .split("\n");
+    const lines = readFileSync(join(PINS, file), "utf8").trimEnd().split("\n");
     const labels = lines.map((line) => line.slice(line.indexOf(" ") + 1));
     expect(labels.map((label) => `${hash(recipeOf(label))} ${label}`)).toEqual(lines);
   });
