@@ -9,6 +9,7 @@
 mod simd;
 
 mod context;
+mod erosion;
 mod error;
 mod escape;
 mod generator;
@@ -25,6 +26,7 @@ mod same_bits;
 mod terrain;
 
 pub use context::TileCache;
+pub use erosion::{Basins, Erosion, ErosionBuilder, ErosionField, ErosionMember, River};
 pub use error::Error;
 pub use escape::{EscapeSet, EscapeSetBuilder, SetField, SetMember};
 pub use generator::Generator;
@@ -44,6 +46,7 @@ pub use terrain::{Edges, Terrain, TerrainBuilder};
 #[doc(hidden)]
 pub mod engine {
     pub use crate::context::{Context, GeneratorId, Tile, TileKey};
+    pub use crate::erosion::{ErosionInput, ErosionPlanes};
     pub use crate::escape::{SMOOTH_DISTANCE, SetPlanes};
     pub use crate::generator::{Axes, Kernel};
     pub use crate::hash::NumberHash;

@@ -10,7 +10,7 @@ use quick_cache::{OptionsBuilder, Weighter};
 use rustc_hash::FxBuildHasher;
 
 /// The capacity of the global cache, in bytes.
-const GLOBAL_CAPACITY: usize = 64 << 20;
+const GLOBAL_CAPACITY: usize = 192 << 20;
 
 /// The cache is divided into shards, each with its own lock and an equal share of the capacity.
 /// More shards let more threads in at once, but a tile must fit in one shard to be kept.
@@ -48,7 +48,7 @@ impl TileCache {
         Self { tiles: Arc::new(tiles), capacity }
     }
 
-    /// The cache that the whole process shares. It holds at most 64 MiB.
+    /// The cache that the whole process shares. It holds at most 192 MiB.
     pub fn global() -> &'static Self {
         static GLOBAL: LazyLock<TileCache> = LazyLock::new(|| TileCache::new(GLOBAL_CAPACITY));
         &GLOBAL

@@ -65,6 +65,15 @@ impl Context {
         self.interrupt.as_ref().is_some_and(Interrupt::has_stopped)
     }
 
+    /// The tile of this key, if the cache holds it.
+    pub fn cached_tile<T: Tile>(&self, key: &TileKey) -> Option<Arc<T>> {
+        self.cache().get(key)
+    }
+
+    fn cache(&self) -> &TileCache {
+        self.cache.as_ref().unwrap_or_else(|| TileCache::global())
+    }
+
     /// The tile of this key: from the cache if it is there, and otherwise from `compute`.
     ///
     /// `compute` may itself ask for tiles, and may sample other fields with this context. A tile
@@ -73,7 +82,7 @@ impl Context {
     /// A thread never waits for a tile that another thread is computing. It computes its own copy,
     /// because waiting inside a work-stealing thread pool can deadlock.
     pub fn tile<T: Tile>(&self, key: TileKey, compute: impl FnOnce() -> T) -> Arc<T> {
-        let cache = self.cache.as_ref().unwrap_or_else(|| TileCache::global());
+        let cache = self.cache();
         cache.get(&key).unwrap_or_else(|| {
             let tile = Arc::new(compute());
             if !self.has_stopped() {

@@ -48,6 +48,7 @@ pub(crate) enum Kind {
     Scatter = 20,
     /// The points that a blend sums its weights over.
     Blend = 21,
+    Erosion = 30,
 }
 
 // The multipliers of Chris Wellons's lowbias32, and 2^32 over the golden ratio.

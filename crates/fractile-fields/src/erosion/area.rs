@@ -1,0 +1,100 @@
+//! Rectangles of lattice nodes, and the eight directions between neighbouring nodes.
+
+/// The steps to a node's eight neighbours, anticlockwise from the east. Odd directions are diagonal.
+pub(super) const STEPS: [[i32; 2]; 8] =
+    [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];
+
+/// In place of a direction: the node is a sink, and drains to no neighbour.
+pub(super) const SINK: u8 = 8;
+
+/// The direction of a step to a neighbour.
+pub(super) fn direction_of([east, north]: [i32; 2]) -> u8 {
+    [[5, 6, 7], [4, SINK, 0], [3, 2, 1]][(north + 1) as usize][(east + 1) as usize]
+}
+
+/// A rectangle of one layer's nodes. Its planes run row by row from the south-west.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Area {
+    /// The south-west node.
+    pub(super) corner: [i64; 2],
+    pub(super) width: usize,
+    pub(super) height: usize,
+}
+
+impl Area {
+    pub(super) fn square(corner: [i64; 2], side: usize) -> Self {
+        Self { corner, width: side, height: side }
+    }
+
+    pub(super) fn len(self) -> usize {
+        self.width * self.height
+    }
+
+    /// The node just past the north-east one, on both axes.
+    pub(super) fn end(self) -> [i64; 2] {
+        [self.corner[0] + self.width as i64, self.corner[1] + self.height as i64]
+    }
+
+    pub(super) fn grown(self, margin: usize) -> Self {
+        let corner = self.corner.map(|node| node - margin as i64);
+        Self { corner, width: self.width + 2 * margin, height: self.height + 2 * margin }
+    }
+
+    /// The nodes of the layer above that lie on or around these. Node `n` there is node `2n` here.
+    pub(super) fn parents(self) -> Self {
+        let corner = self.corner.map(|node| node >> 1);
+        let [width, height] = [0, 1].map(|axis| ((self.end()[axis] >> 1) + 1 - corner[axis]) as usize);
+        Self { corner, width, height }
+    }
+
+    /// The nodes of the layer below that cover the same ground.
+    pub(super) fn children(self) -> Self {
+        Self { corner: self.corner.map(|node| 2 * node), width: 2 * self.width, height: 2 * self.height }
+    }
+
+    /// The nodes that are in both areas.
+    pub(super) fn overlap(self, other: Self) -> Self {
+        let corner = [0, 1].map(|axis| self.corner[axis].max(other.corner[axis]));
+        let side = |axis: usize| (self.end()[axis].min(other.end()[axis]) - corner[axis]).max(0) as usize;
+        Self { corner, width: side(0), height: side(1) }
+    }
+
+    /// The index of a node that is in the area.
+    #[inline(always)]
+    pub(super) fn index(self, [x, y]: [i64; 2]) -> usize {
+        (y - self.corner[1]) as usize * self.width + (x - self.corner[0]) as usize
+    }
+
+    /// The index of the node at this column and row, if that is in the area.
+    #[inline(always)]
+    pub(super) fn checked_index(self, [column, row]: [i32; 2]) -> Option<usize> {
+        let (column, row) = (column as usize, row as usize);
+        (column < self.width && row < self.height).then(|| row * self.width + column)
+    }
+
+    /// The node at this column and row.
+    #[inline(always)]
+    pub(super) fn node(self, [column, row]: [i32; 2]) -> [i64; 2] {
+        [self.corner[0] + i64::from(column), self.corner[1] + i64::from(row)]
+    }
+
+    /// The index of the neighbour in a direction, which must be in the area.
+    #[inline(always)]
+    pub(super) fn neighbour(self, index: usize, direction: u8) -> usize {
+        let [east, north] = STEPS[usize::from(direction & 7)];
+        index.wrapping_add_signed(north as isize * self.width as isize + east as isize)
+    }
+
+    /// Copies the nodes that `from` shares with this area, from a plane of that area to a plane of this.
+    pub(super) fn copy<T: Copy>(self, out: &mut [T], from: Self, values: &[T]) {
+        let shared = self.overlap(from);
+        if shared.width == 0 {
+            return;
+        }
+        for y in shared.corner[1]..shared.end()[1] {
+            let start = [shared.corner[0], y];
+            out[self.index(start)..][..shared.width]
+                .copy_from_slice(&values[from.index(start)..][..shared.width]);
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! The tiles of every layer. Each is computed from tiles of the layer above, and kept in the tile cache.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use super::area::{Area, SINK};
+use super::inputs::Reader;
+use super::model::{Model, TOP_LAYER};
+use super::nodes::Nodes;
+use super::refine::{Refiner, parents_needed};
+use super::top::top_layer;
+use crate::context::{Context, Tile, TileKey};
+
+/// A tile also holds this many nodes on every side of its square, so that sampling it needs no other.
+pub(super) const APRON: usize = 4;
+
+thread_local! {
+    /// Those that are not at work. There are several when the input of one erosion holds another.
+    static IDLE_REFINERS: RefCell<Vec<Refiner>> = const { RefCell::new(Vec::new()) };
+}
+
+/// A kind of tile that is computed from tiles of its own kind in the layer above.
+pub(super) trait Pyramid {
+    type Tile: Tile;
+
+    /// Tells its tiles from all others of the same square.
+    fn kind(&self) -> u64;
+
+    /// The layer whose tiles have no parents.
+    fn first_layer(&self) -> u32;
+
+    /// The nodes of the layer above that a tile of `wanted` is computed from.
+    fn parents_needed(&self, wanted: Area) -> Area;
+
+    /// `parents` cover all that [`parents_needed`](Self::parents_needed) names.
+    fn compute(&self, cascade: &Cascade<'_>, layer: u32, wanted: Area, parents: &[&Self::Tile])
+    -> Self::Tile;
+}
+
+/// One erosion at one time, as one request sees it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Cascade<'a> {
+    pub(super) model: &'a Model,
+    pub(super) time: f64,
+    pub(super) context: &'a Context,
+}
+
+impl Cascade<'_> {
+    /// The squares that cover an area, row by row.
+    pub(super) fn squares_over(&self, layer: u32, area: Area) -> impl Iterator<Item = Area> + use<> {
+        let Area { corner: [west, south], width: side, .. } = self.model.square_of(layer, area.corner);
+        let [east, north] = area.end();
+        (south..north)
+            .step_by(side)
+            .flat_map(move |y| (west..east).step_by(side).map(move |x| Area::square([x, y], side)))
+    }
+
+    pub(super) fn key(&self, kind: u64, layer: u32, square: Area) -> TileKey {
+        TileKey {
+            generator: self.model.id,
+            variant: [self.time.to_bits(), kind],
+            layer,
+            corner: square.corner,
+        }
+    }
+
+    /// The tile of each square, with its apron.
+    ///
+    /// The parents of all missing tiles are fetched together, and held until those are done. So no tile
+    /// is computed twice in one call, even if the cache keeps nothing.
+    pub(super) fn tiles<P: Pyramid>(&self, pyramid: &P, layer: u32, squares: &[Area]) -> Vec<Arc<P::Tile>> {
+        let key = |square: Area| self.key(pyramid.kind(), layer, square);
+        let cached: Vec<_> = squares.iter().map(|&square| self.context.cached_tile(&key(square))).collect();
+        let parents_of =
+            |square: Area| self.squares_over(layer - 1, pyramid.parents_needed(square.grown(APRON)));
+
+        let mut parent_squares = Vec::new();
+        if layer > pyramid.first_layer() {
+            let missing = squares.iter().zip(&cached).filter(|(_, tile)| tile.is_none());
+            parent_squares.extend(missing.flat_map(|(&square, _)| parents_of(square)));
+            parent_squares.sort_unstable_by_key(|square| square.corner);
+            parent_squares.dedup();
+        }
+        let parents = if parent_squares.is_empty() {
+            Vec::new()
+        } else {
+            self.tiles(pyramid, layer - 1, &parent_squares)
+        };
+
+        let compute = |square: Area| {
+            let needed = pyramid.parents_needed(square.grown(APRON));
+            let own =
+                parent_squares.iter().zip(&parents).filter(|(parent, _)| parent.overlap(needed).len() > 0);
+            let own: Vec<&P::Tile> = own.map(|(_, tile)| &**tile).collect();
+            pyramid.compute(self, layer, square.grown(APRON), &own)
+        };
+        let tile = |(&square, cached): (&Area, Option<_>)| {
+            cached.unwrap_or_else(|| self.context.tile(key(square), || compute(square)))
+        };
+        squares.iter().zip(cached).map(tile).collect()
+    }
+
+    pub(super) fn tile<P: Pyramid>(&self, pyramid: &P, layer: u32, square: Area) -> Arc<P::Tile> {
+        self.tiles(pyramid, layer, &[square]).remove(0)
+    }
+
+    /// The nodes of any area, put together from tiles.
+    pub(super) fn nodes_of(&self, layer: u32, area: Area) -> Nodes {
+        let mut nodes = Nodes::default();
+        nodes.reset(area);
+        let squares: Vec<Area> = self.squares_over(layer, area).collect();
+        self.tiles(&Land, layer, &squares).iter().for_each(|tile| nodes.copy_from(tile));
+        nodes
+    }
+}
+
+/// The eroded land itself.
+pub(super) struct Land;
+
+impl Pyramid for Land {
+    type Tile = Nodes;
+
+    fn kind(&self) -> u64 {
+        0
+    }
+
+    fn first_layer(&self) -> u32 {
+        TOP_LAYER
+    }
+
+    fn parents_needed(&self, wanted: Area) -> Area {
+        parents_needed(wanted)
+    }
+
+    fn compute(&self, cascade: &Cascade<'_>, layer: u32, wanted: Area, parents: &[&Nodes]) -> Nodes {
+        let reader =
+            Reader { layer: cascade.model.layer(layer), time: cascade.time, context: cascade.context };
+        if cascade.context.should_stop() {
+            // Nothing of a stopped request is kept or used, so any land will do.
+            let mut blank = Nodes::default();
+            blank.reset(wanted);
+            blank.receiver.fill(SINK);
+            return blank;
+        }
+        if layer == TOP_LAYER {
+            return top_layer(&reader, wanted);
+        }
+        let mut refiner = IDLE_REFINERS.with_borrow_mut(Vec::pop).unwrap_or_default();
+        refiner.parents.reset(parents_needed(wanted));
+        parents.iter().for_each(|tile| refiner.parents.copy_from(tile));
+        let nodes = refiner.refine(&reader, wanted);
+        IDLE_REFINERS.with_borrow_mut(|idle| idle.push(refiner));
+        nodes
+    }
+}

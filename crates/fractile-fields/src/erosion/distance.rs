@@ -1,0 +1,149 @@
+//! The distance to the nearest river of some size.
+//!
+//! Near a river it is measured to the finest layer's curves. Farther away it comes from a coarser layer,
+//! whose cells are a half to a sixth of the distance, so a long reach costs no more than a short one.
+
+use super::area::Area;
+use super::cascade::{APRON, Cascade, Land, Pyramid};
+use super::channels::{CurveIndex, river_curves};
+use super::curves::Curve;
+use super::model::{Model, TOP_LAYER, clamp, greater, lesser, mix};
+use super::spots::Spot;
+use super::surface::Interpolation;
+use super::upsample::upsample;
+use crate::context::Tile;
+
+/// A layer measures the distance itself up to this many cells, and fades to its parent's over the last one.
+const MEASURED_CELLS: f32 = 3.0;
+
+/// A sample does the same up to this many cells.
+const SAMPLED_CELLS: f32 = 1.75;
+
+/// The distances from the nodes of an area, in its cells.
+#[derive(Debug)]
+pub(super) struct DistanceTile {
+    area: Area,
+    cells: Vec<f32>,
+}
+
+impl Tile for DistanceTile {
+    fn heap_bytes(&self) -> usize {
+        size_of_val(&self.cells[..])
+    }
+}
+
+/// The rivers that drain at least an area, in world units.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct RiverDistance {
+    least: f64,
+    pub(super) reach: f64,
+    first_layer: u32,
+}
+
+impl RiverDistance {
+    /// `least` is at least 64 cells of the finest layer.
+    pub(super) fn new(model: &Model, least: f64) -> Self {
+        let reach = (least.sqrt() / 2.0).min(model.size / 8.0);
+        // Here the reach is four to eight cells, and the rivers have all become streams.
+        let first_layer =
+            (TOP_LAYER..).find(|&layer| 4.0 * model.cell(layer) <= reach * (1.0 + 1e-9)).unwrap_or(TOP_LAYER);
+        Self { least, reach, first_layer }
+    }
+
+    fn least_cells(&self, model: &Model, layer: u32) -> f32 {
+        (self.least / (model.cell(layer) * model.cell(layer))) as f32
+    }
+
+    /// Writes the distance at the samples of one tile.
+    pub(super) fn sample(
+        &self,
+        cascade: &Cascade<'_>,
+        layer: u32,
+        square: Area,
+        spots: &[Spot],
+        out: &mut [f64],
+    ) {
+        let (model, tile) = (cascade.model, cascade.tile(self, layer, square));
+        let nodes = cascade.tile(&Land, layer, square);
+        // The sign bit tells this kind of tile from that of the distances.
+        let index = cascade.context.tile(cascade.key((-self.least).to_bits(), layer, square), || {
+            let margin = 2;
+            let mut curves = river_curves(
+                &cascade.nodes_of(layer, tile.area.grown(margin)),
+                self.least_cells(model, layer),
+                model.sea,
+            );
+            curves.iter_mut().for_each(|curve| curve.place = curve.place.map(|place| place - margin as i32));
+            CurveIndex::new(curves, [tile.area.width, tile.area.height], |_| SAMPLED_CELLS)
+        });
+        for spot in spots {
+            let at = Interpolation::new(tile.area, spot);
+            if !at.touches_void(&nodes) {
+                let measure = |least: f32, curve: &Curve| {
+                    lesser(least, curve.distance_and_height(spot.place, spot.fraction).0)
+                };
+                let cells = faded(
+                    index.near(spot).fold(SAMPLED_CELLS, measure),
+                    SAMPLED_CELLS,
+                    at.linear(&tile.cells),
+                );
+                out[spot.sample] = (f64::from(cells) * model.cell(layer)).min(self.reach);
+            }
+        }
+    }
+}
+
+/// `measured` is a distance that stops at `limit`. Over the last cell before that, it fades to a `coarse` one.
+#[inline(always)]
+fn faded(measured: f32, limit: f32, coarse: f32) -> f32 {
+    mix(measured, greater(coarse, limit), clamp(measured - (limit - 1.0), 0.0, 1.0))
+}
+
+impl Pyramid for RiverDistance {
+    type Tile = DistanceTile;
+
+    fn kind(&self) -> u64 {
+        self.least.to_bits()
+    }
+
+    fn first_layer(&self) -> u32 {
+        self.first_layer
+    }
+
+    fn parents_needed(&self, wanted: Area) -> Area {
+        wanted.parents().grown(2)
+    }
+
+    fn compute(
+        &self,
+        cascade: &Cascade<'_>,
+        layer: u32,
+        wanted: Area,
+        parents: &[&DistanceTile],
+    ) -> DistanceTile {
+        let model = cascade.model;
+        // The first layer measures a little past the reach, so that interpolation rounds off no value short of it.
+        let limit =
+            if parents.is_empty() { (self.reach / model.cell(layer)) as f32 + 2.0 } else { MEASURED_CELLS };
+        let margin = limit as usize + APRON;
+        let nodes = cascade.nodes_of(layer, wanted.grown(margin));
+        let mut cells = vec![limit; wanted.len()];
+        for mut curve in river_curves(&nodes, self.least_cells(model, layer), model.sea) {
+            curve.place = curve.place.map(|place| place - margin as i32);
+            curve.for_each_near([wanted.width, wanted.height], limit, |place, index| {
+                cells[index] = lesser(cells[index], curve.distance_and_height(place, [0.0; 2]).0);
+            });
+        }
+        if !parents.is_empty() {
+            let area = self.parents_needed(wanted);
+            let (mut coarse, mut fine) = (vec![0.0; area.len()], vec![0.0; wanted.len()]);
+            parents.iter().for_each(|tile| area.copy(&mut coarse, tile.area, &tile.cells));
+            upsample(area, &coarse, wanted, &mut fine, &mut Vec::new());
+            cells
+                .iter_mut()
+                .zip(fine)
+                .for_each(|(cells, coarse)| *cells = faded(*cells, limit, 2.0 * coarse));
+        }
+        DistanceTile { area: wanted, cells }
+    }
+}

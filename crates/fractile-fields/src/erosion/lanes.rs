@@ -1,0 +1,78 @@
+//! Reading planes a vector at a time, with each node's eight neighbours.
+//!
+//! No height here is NaN, and a zero's sign never decides a result. So `min` and `max`, which treat
+//! only those differently from one instruction set to another, are safe to use.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+
+use super::area::Area;
+use crate::simd::F32s;
+
+/// The indices from the first to the last node that lie at least `margin` nodes inside an area.
+///
+/// Whole rows lie between those two. So the first and last node of a row see the far end of another
+/// row as a neighbour, which spoils only the ring of nodes that every pass loses anyway.
+#[inline(always)]
+pub(super) fn interior(area: Area, margin: usize) -> Range<usize> {
+    let skipped = margin * (area.width + 1);
+    skipped..area.len() - skipped
+}
+
+/// Where each vector starts in a run of `len` nodes. The last may overlap the one before it, so a pass
+/// must not write a plane that it reads.
+#[inline(always)]
+pub(super) fn vector_starts(len: usize, lanes: usize) -> impl Iterator<Item = usize> {
+    assert!(len >= lanes);
+    (0..len.div_ceil(lanes)).map(move |vector| (vector * lanes).min(len - lanes))
+}
+
+#[inline(always)]
+pub(super) fn read<S: Simd, V: SimdBase<S>>(simd: S, plane: &[V::Element], at: usize) -> V {
+    V::from_slice(simd, &plane[at..at + V::LEN])
+}
+
+#[inline(always)]
+pub(super) fn write<S: Simd, V: SimdBase<S>>(lanes: V, plane: &mut [V::Element], at: usize) {
+    lanes.store_slice(&mut plane[at..at + V::LEN]);
+}
+
+#[inline(always)]
+pub(super) fn splat<S: Simd>(simd: S, value: f32) -> F32s<S> {
+    F32s::<S>::splat(simd, value)
+}
+
+/// A run of a plane, and the rows above and below it.
+#[derive(Clone, Copy)]
+pub(super) struct Neighbourhood<'a, T> {
+    /// The south, middle and north row. Each starts one node to the west of the run.
+    rows: [&'a [T]; 3],
+}
+
+impl<'a, T> Neighbourhood<'a, T> {
+    #[inline(always)]
+    pub(super) fn new(area: Area, plane: &'a [T], run: &Range<usize>) -> Self {
+        let row = |start: usize| &plane[start - 1..][..run.len() + 2];
+        Self { rows: [row(run.start - area.width), row(run.start), row(run.start + area.width)] }
+    }
+
+    /// The values of some nodes of the run, and of their neighbours in the order of the directions.
+    #[inline(always)]
+    pub(super) fn read<S: Simd, V: SimdBase<S, Element = T>>(&self, simd: S, at: usize) -> (V, [V; 8]) {
+        let [south, middle, north] = self.rows;
+        let (south, middle, north) =
+            (&south[at..at + V::LEN + 2], &middle[at..at + V::LEN + 2], &north[at..at + V::LEN + 2]);
+        let around = [
+            read(simd, middle, 2),
+            read(simd, north, 2),
+            read(simd, north, 1),
+            read(simd, north, 0),
+            read(simd, middle, 0),
+            read(simd, south, 0),
+            read(simd, south, 1),
+            read(simd, south, 2),
+        ];
+        (read(simd, middle, 1), around)
+    }
+}

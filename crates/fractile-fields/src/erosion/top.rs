@@ -1,0 +1,206 @@
+//! The coarsest layer, which inherits nothing, and decides where the largest rivers and the lakes are.
+
+use super::area::{Area, SINK};
+use super::drainage::{Drainage, has_lower_neighbour};
+use super::inputs::Reader;
+use super::lanes::interior;
+use super::law::fill_random;
+use super::model::{LEAST_SLOPE, Layer, TOP_LAYER, greater, lesser, signed_byte};
+use super::nodes::{FAR_FROM_BANK, HANDED_DOWN, LAKE, Nodes, STREAM};
+use super::relax::{Slopes, round_down};
+
+/// A hollow is compared with the lowest land within this many nodes.
+const RADIUS: usize = 8;
+
+/// A hollow may fill by this many times its height above that lowest land. If it does not spill
+/// by then, it is a sink.
+const FILL: f32 = 2.0;
+
+/// The sweeps that relax the land and that gather its water, in each round. An early round only
+/// estimates the flow, so that the next can cut deeper where there is more.
+const ROUNDS: [(usize, usize); 2] = [(12, 8), (28, LONGEST_PATH)];
+
+/// Flow is counted along this many steps, which is one and a quarter times `size`.
+const LONGEST_PATH: usize = 40;
+
+/// The flow of a river that is longer than that, in cells: the square of `size`.
+const GREATEST_FLOW: f32 = (1 << (2 * TOP_LAYER)) as f32;
+
+/// The share of a river's nodes that are dams, when `lakes` is 1.
+const DAM_CHANCE: f32 = 0.25;
+
+/// A dam floods a river that drains at least this many cells, and that lies at most this many cells above it.
+const LEAST_DAMMED_FLOW: f32 = 6.0;
+const GREATEST_DROP: f32 = 0.08;
+
+/// The mean depth of such a lake, in cells.
+const LAKE_DEPTH: f32 = 0.07;
+
+/// Enough to count the steps across a lake.
+const SPARE_BITS: u32 = 6;
+
+/// The rings of nodes that all the passes leave wrong.
+const MARGIN: usize = 4 + RADIUS + (ROUNDS[0].0 + 1 + ROUNDS[0].1) + (ROUNDS[1].0 + 1 + ROUNDS[1].1);
+
+pub(super) fn top_layer(reader: &Reader<'_>, wanted: Area) -> Nodes {
+    let (layer, area) = (&reader.layer, wanted.grown(MARGIN));
+    let plane = |value: f32| vec![value; area.len()];
+    let mut work =
+        Nodes { area, input: plane(0.0), hardness: plane(0.0), flow: plane(2.0), ..Nodes::default() };
+    let (mut rain, mut random) = (plane(0.0), Vec::new());
+    fill_random(layer, area, &mut random);
+    reader.heights(area, &mut work.input);
+    let start;
+    (work.ground, start) = starting_heights(layer, area, &work.input, &random);
+    reader.hardness(area, &work.ground, &mut work.hardness, &mut rain);
+    reader.rain(area, &mut rain);
+    let mut holds_lakes = lake_districts(layer, area);
+
+    let (mut slopes, mut drainage) = (Slopes::default(), Drainage::default());
+    let mut margin = RADIUS;
+    for (relax_sweeps, gather_sweeps) in ROUNDS {
+        slopes.set_for_top(layer, &work, &random);
+        for (least, &holds_lakes) in slopes.least.iter_mut().zip(&holds_lakes) {
+            *least = if holds_lakes { 0.0 } else { *least };
+        }
+        work.surface.clone_from(&start);
+        slopes.relax(area, margin, relax_sweeps, SPARE_BITS, &mut work.surface);
+        drainage.route(area, margin + relax_sweeps, &work.surface, &random);
+        margin += relax_sweeps + 1;
+        drainage.gather(area, margin, &rain, gather_sweeps, &mut work.flow);
+        margin += gather_sweeps;
+    }
+    work.surface[interior(area, MARGIN - 4)]
+        .iter_mut()
+        .for_each(|height| *height = round_down(*height, SPARE_BITS));
+
+    dam_valleys(layer, &mut work, &drainage.receivers, &random, &mut holds_lakes);
+
+    let mut nodes = Nodes::default();
+    nodes.reset(wanted);
+    nodes.inside_bank.fill(FAR_FROM_BANK);
+    let rows = (0..wanted.height).map(|row| (row + MARGIN) * area.width + MARGIN);
+    for (index, at) in rows.flat_map(|start| start..start + wanted.width).enumerate() {
+        let (surface, bed, receiver) = (work.surface[at], work.ground[at], drainage.receivers[at] as u8);
+        let is_flooded = bed < surface && surface > layer.model.sea;
+        let is_lake = is_flooded
+            && (receiver == SINK || holds_lakes[at] && !has_lower_neighbour(area, &work.surface, at));
+        let is_stream = receiver == SINK || drainage.lengths[at] >= 3;
+        nodes.surface[index] = surface;
+        nodes.ground[index] = if is_lake { bed } else { surface };
+        nodes.input[index] = work.input[at];
+        nodes.hardness[index] = work.hardness[at];
+        nodes.flow[index] = saturated(work.flow[at], drainage.lengths[at]);
+        nodes.receiver[index] = receiver;
+        nodes.flags[index] =
+            if is_stream { STREAM | HANDED_DOWN } else { 0 } | if is_lake { LAKE } else { 0 };
+    }
+    nodes
+}
+
+/// Rivers breach most hollows, so a worn land would have hardly a lake. Real ones have basins that ice or a
+/// landslide has left. This floods the river above some nodes, by lowering one or two nodes to their level.
+fn dam_valleys(
+    layer: &Layer<'_>,
+    work: &mut Nodes,
+    receivers: &[u32],
+    random: &[u32],
+    holds_lakes: &mut [bool],
+) {
+    let area = work.area;
+    let next = |at: usize| (receivers[at] != SINK.into()).then(|| area.neighbour(at, receivers[at] as u8));
+    let is_dam = |at: usize| {
+        0.5 + 0.5 * signed_byte(random[at], 3) < DAM_CHANCE * layer.model.lakes
+            && work.surface[at] > layer.model.sea
+    };
+    let flooded = |at: usize| {
+        let first = next(at)?;
+        let is_long =
+            |&dam: &usize| is_dam(dam) && random[dam] & 1 == 0 && work.flow[first] >= LEAST_DAMMED_FLOW;
+        let dam = if is_dam(first) { first } else { next(first).filter(is_long)? };
+        let level = work.surface[dam];
+        (work.surface[at] - level < GREATEST_DROP * layer.cell && !is_dam(at)).then_some((at, level))
+    };
+    let rivers = interior(area, MARGIN - 1).filter(|&at| work.flow[at] >= LEAST_DAMMED_FLOW);
+    for (at, level) in rivers.filter_map(flooded).collect::<Vec<_>>() {
+        work.surface[at] = level;
+        work.ground[at] = lesser(
+            work.ground[at],
+            level - layer.cell * LAKE_DEPTH * (1.0 + 0.5 * signed_byte(random[at], 2)),
+        );
+        holds_lakes[at] = true;
+    }
+}
+
+/// A count over a limited number of steps would shrink where a large tributary drops out of reach.
+/// So as a river's length nears that limit, its flow rises to the greatest that there is, and stays there.
+fn saturated(flow: f32, length: u32) -> f32 {
+    let share = length as f32 / LONGEST_PATH as f32;
+    let fourth_power = (share * share) * (share * share);
+    lesser(greater(flow, GREATEST_FLOW * (fourth_power * fourth_power)), GREATEST_FLOW)
+}
+
+/// The input with its voids filled in, and the height from which each node is lowered.
+fn starting_heights(layer: &Layer<'_>, area: Area, input: &[f32], random: &[u32]) -> (Vec<f32>, Vec<f32>) {
+    let or_infinity = |height: f32| if height.is_nan() { f32::INFINITY } else { height };
+    let lowest_beside = least_within(area, input.iter().map(|&height| or_infinity(height)).collect(), &[1]);
+    let lowest = least_within(area, lowest_beside.clone(), &[3, 4]);
+    let negated_highest =
+        least_within(area, input.iter().map(|&height| or_infinity(-height)).collect(), &[1, 3, 4]);
+
+    let sea = layer.model.sea;
+    // A void is as low as the land around it, so water leaves a height file at its edges.
+    let filled = |((&own, &beside), &near): ((&f32, &f32), &f32)| {
+        let stand_in = if beside < f32::INFINITY {
+            beside
+        } else if near < f32::INFINITY {
+            near
+        } else {
+            sea
+        };
+        if own.is_nan() { stand_in } else { own }
+    };
+    let heights: Vec<f32> = input.iter().zip(&lowest_beside).zip(&lowest).map(filled).collect();
+    let start = |(((&height, &lowest), &negated_highest), &random): (((&f32, &f32), &f32), &u32)| {
+        // Even the lowest hollow holds a lake. The random part gives level land a few sinks, and not one at every node.
+        let depth = 0.03 * (-negated_highest - lowest)
+            + LEAST_SLOPE * layer.cell * (9.0 + 8.0 * signed_byte(random, 2));
+        let raised =
+            round_down(height + (FILL * (height - lowest) + depth + 1e-4 * height.abs()), SPARE_BITS);
+        if height > sea { raised } else { height }
+    };
+    let start = heights.iter().zip(&lowest).zip(&negated_highest).zip(random).map(start).collect();
+    (heights, start)
+}
+
+/// The least value within some columns and rows of each node. Each of `steps` widens that square by so many
+/// nodes on every side, and is at most as wide as the square before it.
+fn least_within(area: Area, mut least: Vec<f32>, steps: &[usize]) -> Vec<f32> {
+    let mut before = least.clone();
+    for shift in steps.iter().flat_map(|step| [*step, step * area.width]) {
+        std::mem::swap(&mut least, &mut before);
+        let around = before.iter().zip(&before[shift..]).zip(&before[2 * shift..]);
+        for (least, ((&back, &here), &ahead)) in least[shift..].iter_mut().zip(around) {
+            *least = lesser(lesser(back, here), ahead);
+        }
+    }
+    least
+}
+
+/// Whether a hollow at each node holds a lake rather than sediment. That is chosen for districts a quarter of `size` wide.
+fn lake_districts(layer: &Layer<'_>, area: Area) -> Vec<bool> {
+    const SHIFT: u32 = 3;
+    let districts = layer.model.layer(TOP_LAYER - SHIFT);
+    let holds_lakes = |x: i64, y: i64| {
+        0.5 + 0.5 * signed_byte(districts.hash([x >> SHIFT, y >> SHIFT]), 0) < layer.model.lakes
+    };
+    let mut plane = Vec::with_capacity(area.len());
+    for y in area.corner[1]..area.end()[1] {
+        if plane.is_empty() || y % (1 << SHIFT) == 0 {
+            plane.extend((area.corner[0]..area.end()[0]).map(|x| holds_lakes(x, y)));
+        } else {
+            plane.extend_from_within(plane.len() - area.width..);
+        }
+    }
+    plane
+}
