@@ -57,7 +57,9 @@ pub use data::view::View;
 pub use eval::Sample;
 pub use field::{Field, TypedField};
 #[doc(no_inline)]
-pub use fractile_fields::{self as generators, Generator, Grid, NO_REGION, Point, Points, Site, TileCache};
+pub use fractile_fields::{
+    self as generators, Generator, Grid, NO_REGION, Point, Points, River, Site, TileCache,
+};
 pub use functions::{Function, Parameter, functions};
 pub use output::march::{Aim, Camera, Scene, SceneBuilder};
 pub use output::mesh::{HeightFieldBuilder, Mesh, SolidBuilder};

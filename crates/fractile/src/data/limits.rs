@@ -25,7 +25,7 @@ pub const TUPLE_VALUES: usize = 1024;
 /// Sites in all of a recipe's lists.
 pub const SITES: usize = 1 << 24;
 
-/// `.blend`s that run inside one another, each multiplying the work.
+/// `.blend`s and `erode`s that run inside one another, each multiplying the work.
 pub const BLEND_NESTING: usize = 4;
 
 /// Warnings that one recipe or expression reports. Any more are left out, which is no error.

@@ -74,7 +74,7 @@ impl Field {
     }
 
     /// All that the field is computed from.
-    fn nodes(&self) -> impl Iterator<Item = &Node> {
+    pub(super) fn nodes(&self) -> impl Iterator<Item = &Node> {
         self.graph
             .reachable(&self.outputs, |_, node| node.operands())
             .into_iter()

@@ -14,7 +14,10 @@ impl Field {
         self.extended(|graph| make(graph, self.regions()?))
     }
 
-    fn extended(&self, make: impl FnOnce(&Builder) -> Result<Value, Error>) -> Result<Self, Error> {
+    pub(super) fn extended(
+        &self,
+        make: impl FnOnce(&Builder) -> Result<Value, Error>,
+    ) -> Result<Self, Error> {
         let graph = Builder::new(Graph::clone(&self.graph));
         let value = make(&graph)?;
         let mut derived = Self::new(&self.shown, &value, graph.finish())?.named(&self.name);

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod derived;
+mod erosion;
 mod interruption;
 mod positions;
 mod sampling;
@@ -11,8 +12,8 @@ use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use fractile_fields::Site;
 use fractile_fields::engine::Context;
-use fractile_fields::{SetMember, Site};
 
 pub use positions::Positions;
 pub(crate) use sampling::check_supersampling;
@@ -68,7 +69,7 @@ impl Field {
         let outputs: Vec<Id> = match value {
             Value::Colour(channels) => channels.to_vec(),
             Value::Regions(regions) => vec![regions.identity(&builder, Member::Id).id],
-            Value::Set(set) => vec![set.member(&builder, SetMember::Distance).id],
+            Value::Compound(compound) => vec![compound.output(&builder, 0).id],
             _ => value.number(&builder).iter().map(|number| number.id).collect(),
         };
         if builder.graph().is_exhausted() {

@@ -132,7 +132,7 @@ impl Field {
     }
 
     /// Fails if the interrupt has made a request skip any of its work.
-    fn check_finished(&self) -> Result<(), Error> {
+    pub(super) fn check_finished(&self) -> Result<(), Error> {
         if self.context.has_stopped() { Err(Error::Interrupted) } else { Ok(()) }
     }
 

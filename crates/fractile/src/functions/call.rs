@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use fractile_fields::{Detail, Seed};
 
-use super::{Function, LoadedInputs, Regions, Set, Sites, Value};
+use super::{Compound, Function, LoadedInputs, Regions, Sites, Value};
 use crate::graph::{Builder, Input, Shared, Source, Term};
 use crate::{ErrorKind, InputError, View};
 
@@ -157,9 +157,9 @@ impl<'c> Call<'c> {
         }
     }
 
-    /// The set that the member follows.
-    pub(super) fn set(&self) -> &'c Set {
-        if let Value::Set(set) = self.receiver() { set } else { unreachable!("{DECLARED}") }
+    /// The set or land that the member follows.
+    pub(super) fn compound(&self) -> &'c Compound {
+        if let Value::Compound(compound) = self.receiver() { compound } else { unreachable!("{DECLARED}") }
     }
 
     pub(super) fn sites(&self) -> Option<&'c Shared<Sites>> {

@@ -1,6 +1,6 @@
 //! What is known about each built-in function.
 
-use super::{Accepts, Call, Problem, Value, World};
+use super::{Accepts, Call, CompoundKind, Problem, Value, World};
 use crate::graph::Builder;
 
 type Build = fn(&Call<'_>) -> Result<Value, Problem>;
@@ -24,7 +24,7 @@ pub(super) enum Receiver {
     AnyField,
     Colour,
     Regions,
-    Set,
+    Compound(&'static CompoundKind),
 }
 
 impl Function {
@@ -105,7 +105,7 @@ impl Function {
             Some(Receiver::AnyField) => "field",
             Some(Receiver::Colour) => "colour",
             Some(Receiver::Regions) => "regions",
-            Some(Receiver::Set) => "set",
+            Some(Receiver::Compound(kind)) => kind.receiver,
         };
         let parameter = |parameter: &Parameter| match parameter.default() {
             Some(default) => format!("{}: {default}", parameter.name),
@@ -124,7 +124,7 @@ impl Function {
             Receiver::AnyField => value.is_field(),
             Receiver::Colour => matches!(value, Value::Colour(_)),
             Receiver::Regions => matches!(value, Value::Regions(_)),
-            Receiver::Set => matches!(value, Value::Set(_)),
+            Receiver::Compound(kind) => matches!(value, Value::Compound(compound) if compound.kind == kind),
         })
     }
 

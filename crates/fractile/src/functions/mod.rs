@@ -5,8 +5,10 @@ mod accepts;
 mod calculus;
 mod call;
 mod colour;
+mod compound;
 mod curve;
 mod descriptor;
+mod erosion;
 mod hash;
 mod kernels;
 mod loaded_inputs;
@@ -32,13 +34,14 @@ use accepts::Accepts;
 use call::Call;
 pub(crate) use call::{Problem, World};
 pub(crate) use colour::palette;
+use compound::{Compound, CompoundKind};
 use descriptor::Receiver;
 pub use descriptor::{Function, Parameter};
+pub(crate) use erosion::LandSource;
 pub(crate) use loaded_inputs::LoadedInputs;
 pub(crate) use operators::{infix, prefix};
 pub(crate) use regions::classes::ID_LIMIT;
 pub(crate) use regions::{Member, Regions, Sites};
-use sets::Set;
 pub(crate) use shading::normal_map;
 pub(crate) use space::VIEW;
 pub(crate) use value::Value;
@@ -48,6 +51,7 @@ pub use value::hex_colour;
 static TOPICS: &[(&str, &[&[Function]])] = &[
     ("Noise", &[noise::FUNCTIONS, hash::FUNCTIONS]),
     ("Terrain", &[terrain::FUNCTIONS, raster::FUNCTIONS]),
+    ("Erosion", &[erosion::FUNCTIONS]),
     (
         "Regions",
         &[

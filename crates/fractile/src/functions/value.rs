@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Problem, Regions, Set, Sites};
+use super::{Compound, Problem, Regions, Sites};
 use crate::graph::{Builder, Id, Shared, Term};
 use crate::{FieldKind, limits};
 
@@ -16,7 +16,7 @@ pub(crate) enum Value {
     /// Red, green, blue and alpha.
     Colour([Id; 4]),
     Regions(Regions),
-    Set(Set),
+    Compound(Compound),
     Sites(Shared<Sites>),
     Tuple(Tuple),
     Text(Arc<str>),
@@ -76,6 +76,7 @@ impl Value {
         match *self {
             Self::Number(id) | Self::RegionId(id) => Some(graph.term(id)),
             Self::LongWhole(whole) => Some(graph.number(whole as f64)),
+            Self::Compound(ref compound) if compound.kind.advice.is_none() => Some(compound.output(graph, 0)),
             _ => None,
         }
     }
@@ -87,7 +88,7 @@ impl Value {
     /// The kind of field that this is, if it can be sampled.
     pub(crate) fn kind(&self) -> Option<FieldKind> {
         match self {
-            Self::Number(_) | Self::LongWhole(_) | Self::Set(_) => Some(FieldKind::Number),
+            Self::Number(_) | Self::LongWhole(_) | Self::Compound(_) => Some(FieldKind::Number),
             Self::RegionId(_) => Some(FieldKind::Id),
             Self::Colour(_) => Some(FieldKind::Colour),
             Self::Regions(_) => Some(FieldKind::Regions),
@@ -106,7 +107,7 @@ impl Value {
             Self::Number(id) | Self::RegionId(id) => vec![id],
             Self::Colour(channels) => channels.iter_mut().collect(),
             Self::Regions(regions) => regions.nodes_mut(),
-            Self::Set(set) => set.inputs.iter_mut().collect(),
+            Self::Compound(compound) => compound.inputs.iter_mut().collect(),
             Self::LongWhole(_) | Self::Sites(_) | Self::Tuple(_) | Self::Text(_) | Self::Auto => Vec::new(),
         }
     }
@@ -125,7 +126,7 @@ impl Value {
             Self::Number(_) | Self::RegionId(_) | Self::LongWhole(_) => "a number",
             Self::Colour(_) => "a colour",
             Self::Regions(_) => "regions",
-            Self::Set(_) => "a set",
+            Self::Compound(compound) => compound.kind.description,
             Self::Sites(_) => "a site list",
             Self::Tuple(_) => "a tuple",
             Self::Text(_) => "a string",
@@ -140,7 +141,7 @@ impl Value {
             Self::Regions(_) => {
                 "regions give numbers by `.id`, `.random` or `.edge`, and colours by `palette(...)`"
             }
-            Self::Set(_) => "a set gives numbers by `.distance`, `.escape`, `.inside` and other members",
+            Self::Compound(compound) => compound.kind.advice?,
             Self::Sites(_) => "`voronoi(sites: ...)` and `partition(sites: ...)` make regions of it",
             Self::Text(_) => "a colour is written \"#rrggbb\", \"#rrggbbaa\" or \"#rgb\"",
             Self::Tuple(tuple) if tuple.items.len() == 2 => "a decimal is written with a point, as in `0.5`",

@@ -1,5 +1,6 @@
 //! The two ways in which a function brings its own code into a graph.
 
+use std::any::Any;
 use std::fmt::{self, Debug};
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
@@ -38,7 +39,7 @@ impl Debug for Kernels {
 /// A source must be lazy. A recipe is checked on every keystroke in the playground, so making a source,
 /// and every method but `fill`, must be quick and must sample nothing. A source that reads a field over
 /// an area owns it as a `SubField`, and computes its tiles in `fill`, through [`Context::tile`].
-pub(crate) trait Source: Debug + Send + Sync {
+pub(crate) trait Source: Any + Debug + Send + Sync {
     /// Computes the outputs that are wanted.
     ///
     /// An extra is a further input: one number for all samples, or a plane like the outputs. If the

@@ -22,6 +22,18 @@ impl Recipe {
             .ok_or_else(|| self.lacks("regions", "countries = partition(size: 500)"))?
     }
 
+    /// The recipe's eroded land, for its [rivers](Field::rivers): the last definition that is made from one `erode`.
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn eroded(&self) -> Result<Field, Error> {
+        let names: Vec<&str> = self.fields().map(|(name, _)| name).collect();
+        let mut fields =
+            self.output().into_iter().chain(names.iter().rev().filter_map(|name| self.field(name).ok()));
+        let example = "land = erode(1500 * perlin(size: 24000, octaves: 8) + 300, size: 32768)";
+        fields.find(|field| field.erosion().is_ok()).ok_or_else(|| self.lacks("eroded land", example))
+    }
+
     /// The distance to the recipe's solid, which is 0 or less inside it: the number named `distance`, or else
     /// the last definition if it is a number, or else the last number that depends on z. A bare expression
     /// at the end comes before all of those.

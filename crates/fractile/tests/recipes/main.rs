@@ -5,6 +5,7 @@ mod conformance;
 mod defaults;
 mod derivatives;
 mod diagnostics;
+mod erosion;
 mod error_kinds;
 mod faults;
 mod framing;

@@ -46,7 +46,6 @@ impl SubField {
     }
 
     /// Writes its value at each sample of `grid`. If the context stops, part of `out` is left as it was.
-    #[cfg_attr(not(test), expect(dead_code, reason = "every built-in source reads its sub-field by batches"))]
     pub(crate) fn grid<T: Stored>(&self, grid: &Grid, out: &mut [T], context: &Context) {
         self.sampler.grid(grid, out, context);
     }

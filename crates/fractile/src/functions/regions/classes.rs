@@ -42,8 +42,13 @@ fn classes(call: &Call<'_>) -> Result<Value, Problem> {
     if let Some(length) = period.iter().find(|&&length| length < 0.0) {
         return Err(Problem::with("period", format!("`period` must be 0 or more, not {length}")));
     }
-    let number = call.number("number").id;
-    let position = call.graph.position_of(|input| call.graph.graph().reads(number, input));
+    Ok(of_number(call.number("number"), seed, period))
+}
+
+/// One region for each whole value of `number`.
+pub(in crate::functions) fn of_number(number: Term<'_>, seed: Seed, period: [f64; 3]) -> Value {
+    let (graph, number) = (number.builder, number.id);
+    let position = graph.position_of(|input| graph.graph().reads(number, input));
     let classes = Classes {
         number,
         unmoved: number,
@@ -52,7 +57,7 @@ fn classes(call: &Call<'_>) -> Result<Value, Problem> {
         period: period.map(f64::to_bits),
         hash: hash::table(seed),
     };
-    Ok(Value::Regions(Regions { base: Base::Classes(classes), mask: None }))
+    Value::Regions(Regions { base: Base::Classes(classes), mask: None })
 }
 
 /// The whole value of `number`, with its sign, or NaN where there is no class.

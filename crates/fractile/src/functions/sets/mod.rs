@@ -5,10 +5,16 @@ use std::sync::Arc;
 use fractile_fields::engine::{Binary, Context, SMOOTH_DISTANCE, Samples, Unary, Values};
 use fractile_fields::{EscapeSet, EscapeSetBuilder, SetMember};
 
-use super::{Accepts, Call, Function, Parameter, Problem, Receiver, Value};
+use super::{Accepts, Call, Compound, CompoundKind, Function, Parameter, Problem, Receiver, Value};
 use crate::functions::kernels::as_points;
-use crate::graph::{Builder, Id, Input, Interval, Outputs, Shared, Source, Term};
+use crate::graph::{Input, Interval, Outputs, Shared, Source, Term};
 use crate::wgsl::{Arguments, NoShader, Shader, ShaderOutput, Template, Type, float};
+
+static SET: CompoundKind = CompoundKind {
+    receiver: "set",
+    description: "a set",
+    advice: Some("a set gives numbers by `.distance`, `.escape`, `.inside` and other members"),
+};
 
 const POWER: Parameter = Parameter::new(
     "power",
@@ -28,8 +34,10 @@ const ORBIT_STRETCH: u32 = 64;
 
 macro_rules! member {
     ($name:literal, $member:ident, $summary:literal) => {
-        Function::new($name, $summary, |call| Ok(call.set().member(call.graph, SetMember::$member).into()))
-            .of(Receiver::Set)
+        Function::new($name, $summary, |call| {
+            Ok(call.compound().output(call.graph, SetMember::$member as usize).into())
+        })
+        .of(Receiver::Compound(&SET))
     };
 }
 
@@ -80,20 +88,6 @@ pub(super) const FUNCTIONS: &[Function] = &[
         .as_in("quaternion_julia((-1, 0.2, 0, 0)).trap"),
 ];
 
-/// An escape-time set, as a value of a recipe.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Set {
-    source: Shared<dyn Source>,
-    /// The position, then the parts of c, then w.
-    pub(super) inputs: Vec<Id>,
-}
-
-impl Set {
-    pub(crate) fn member<'g>(&self, graph: &'g Builder, member: SetMember) -> Term<'g> {
-        graph.sample(&self.source, &self.inputs, member as usize)
-    }
-}
-
 fn generate(call: &Call<'_>, family: Family) -> Result<Value, Problem> {
     let power = call.optional_constant("power").map_or(2, |power| power as u32);
     let source = SetSource { family, power, iterations: call.whole("iterations") };
@@ -108,7 +102,7 @@ fn generate(call: &Call<'_>, family: Family) -> Result<Value, Problem> {
     }
     let inputs =
         call.graph.position(&source).into_iter().chain(extras.iter().map(|extra| extra.id)).collect();
-    Ok(Value::Set(Set { source: Shared(Arc::new(source)), inputs }))
+    Ok(Value::Compound(Compound { kind: &SET, source: Shared(Arc::new(source)), inputs }))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

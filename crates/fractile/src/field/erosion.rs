@@ -1,0 +1,113 @@
+//! What else is known of a field that is made from eroded land: its rivers, its water and its masks.
+
+use fractile_fields::engine::Unary;
+use fractile_fields::{Erosion, ErosionMember, Grid, River};
+
+use super::Field;
+use crate::Error;
+use crate::functions::{LandSource, Value};
+use crate::graph::{Input, Op, Term};
+
+/// Unless told otherwise, a river drains a square whose side is this share of the grid's longer side.
+const USUAL_CATCHMENT: f64 = 1.0 / 32.0;
+
+/// The flow mask is white at a flow of `size` squared, and black this many powers of ten below that.
+const FLOW_DECADES: f64 = 6.0;
+
+/// The sediment mask is white at a depth of this share of `size`, which is that of the gravel on a valley's floor.
+const FULL_SEDIMENT: f64 = 1.0 / 8192.0;
+
+impl Field {
+    /// The rivers that drain at least the area `least`, as lines that run downstream and are split at junctions.
+    /// With `None`, that area is a square whose side is a 32nd of the grid's.
+    ///
+    /// The field is eroded land, or anything that is made from one `erode`. The rivers are those that start within
+    /// the ground that `grid` covers, so a line may reach a few cells past it. They depend on the grid's step only
+    /// if the land has `depth: auto`.
+    ///
+    /// ```
+    /// use fractile::Recipe;
+    ///
+    /// let world = Recipe::new("land = erode(1500 * perlin(24000, octaves: 6) + 900, size: 32768, depth: 8)")?;
+    /// let rivers = world.eroded()?.rivers(&world.view(0.0)?.grid(256, 256), Some(5e6))?;
+    /// assert!(rivers[0].points.is_sorted_by(|above, below| above[2] >= below[2]));
+    /// # Ok::<(), fractile::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the field is made from no eroded land or from several, that land has been moved by `.at`, or the
+    /// grid holds absurdly many rivers.
+    pub fn rivers(&self, grid: &Grid, least: Option<f64>) -> Result<Vec<River>, Error> {
+        let [columns, rows, _] = grid.size;
+        let bounds = [grid.x(0), grid.y(rows), grid.x(columns), grid.y(0)];
+        let side = USUAL_CATCHMENT * grid.step * columns.max(rows) as f64;
+        let rivers = self.erosion()?.list_rivers(
+            bounds,
+            least.unwrap_or(side * side),
+            grid.step,
+            grid.time,
+            &self.context,
+        );
+        self.check_finished()?;
+        Ok(rivers?)
+    }
+
+    /// The erosion that the field samples where nothing has moved it.
+    pub(crate) fn erosion(&self) -> Result<&Erosion, Error> {
+        let mut found: Option<&Erosion> = None;
+        for node in self.nodes() {
+            let Op::Sample(source) = &node.op else { continue };
+            let is_unmoved = node.inputs[..2] == [Input::X.id(), Input::Y.id()];
+            let Some(land) = LandSource::of(&**source).filter(|_| is_unmoved) else { continue };
+            if found.is_some_and(|other| !other.is_same(&land.erosion)) {
+                return Err(Error::Invalid(format!(
+                    "`{self}` is not a single eroded land, but is made from several; name one"
+                )));
+            }
+            found = Some(&land.erosion);
+        }
+        found.ok_or_else(|| {
+            Error::Invalid(format!(
+                "`{self}` is not a field of `erode`, or has been moved by `.at`, so it has no rivers"
+            ))
+        })
+    }
+
+    /// If this field is just the `.height` of eroded land: a field that `make` makes of another member of that land.
+    /// `make` is also given the land's `size`.
+    pub(crate) fn of_same_land(
+        &self,
+        member: ErosionMember,
+        make: impl for<'g> FnOnce(Term<'g>, f64) -> Value,
+    ) -> Result<Option<Self>, Error> {
+        let Some((source, slot)) = self.graph.sampled(self.outputs[0]) else { return Ok(None) };
+        let Some(land) = LandSource::exactly(&**source).filter(|_| slot == ErosionMember::Height as usize)
+        else {
+            return Ok(None);
+        };
+        let call = self.graph.node(self.outputs[0]).inputs[0];
+        self.extended(|graph| Ok(make(graph.add(Op::Output(member as usize), &[call]), land.size))).map(Some)
+    }
+
+    /// If this field is just the `.height` of eroded land: its water's level within `low..=high`, and `low` where it is dry.
+    #[doc(hidden)]
+    pub fn water_level(&self, low: f64, high: f64) -> Result<Option<Self>, Error> {
+        self.of_same_land(ErosionMember::Water, |water, _| {
+            water.equals(water).choose(water.clamp(low, high), low).into()
+        })
+    }
+
+    /// If this field is just the `.height` of eroded land: grey pictures of its flow and its sediment, with their names.
+    #[doc(hidden)]
+    pub fn erosion_masks(&self) -> Result<Vec<(&'static str, Self)>, Error> {
+        fn grey(level: Term<'_>) -> Value {
+            [level, level, level, level.builder.number(1.0)].into()
+        }
+        let flow = self.of_same_land(ErosionMember::Flow, |flow, size| {
+            grey(1.0 + (flow / (size * size)).unary(Unary::Log10) / FLOW_DECADES)
+        })?;
+        let sediment =
+            self.of_same_land(ErosionMember::Sediment, |depth, size| grey(depth / (FULL_SEDIMENT * size)))?;
+        Ok(["flow", "sediment"].into_iter().zip(flow.into_iter().chain(sediment)).collect())
+    }
+}
