@@ -120,6 +120,16 @@ test("in Chromium, every function and example has the native sample hashes", asy
   }
 });
 
+test("rivers are the files of the command line", () => {
+  const text = "erode(400 * perlin(3000, octaves: 4) + 150, size: 4096, depth: 7)";
+  for (const format of ["geojson", "svg"] as const) {
+    run(FRACTILE, "rivers", `-e${text}`, "--size=200", "--least=1e5", "-o", `a.${format}`);
+    const native = readFileSync(join(project, `a.${format}`));
+    expect(native.length).toBeGreaterThan(5000);
+    expect(Buffer.from(new Recipe(text).rivers({ size: 200, least: 1e5, format }))).toEqual(native);
+  }
+});
+
 test("with no field named, files are those of the command line", () => {
   const text = "r = partition(40, depth: 2); height = 9 * perlin(30); wet = x; map = palette(r)";
   const [recipe, size] = [new Recipe(text), [17, 9] as const];

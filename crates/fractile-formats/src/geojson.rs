@@ -1,8 +1,8 @@
-//! Regions as GeoJSON, one feature to a line.
+//! Regions and rivers as GeoJSON, one feature to a line.
 
 use std::io::{self, Write};
 
-use fractile::{Column, Region, RegionMap};
+use fractile::{Column, Grid, Region, RegionMap, River};
 use serde_json::{Map, Value, json};
 
 use crate::label::name_of;
@@ -43,18 +43,7 @@ impl GeoJson {
     /// # Errors
     /// If the output fails, or the degrees are no box on the globe.
     pub fn write(&self, mut out: impl Write, layers: &[RegionMap]) -> io::Result<()> {
-        if let Some([west, south, east, north]) = self.degrees
-            && !(-360.0 <= west
-                && west < east
-                && east <= 360.0
-                && -90.0 <= south
-                && south < north
-                && north <= 90.0)
-        {
-            return Err(invalid(
-                "degrees are west, south, east, north, within 360 of longitude and 90 of latitude",
-            ));
-        }
+        self.check_degrees()?;
         write!(out, r#"{{"type":"FeatureCollection","features":["#)?;
         let features =
             layers.iter().flat_map(|layer| layer.regions.iter().map(move |region| (layer, region)));
@@ -74,10 +63,54 @@ impl GeoJson {
         out.flush()
     }
 
-    fn place(&self, layer: &RegionMap, point: [f64; 2]) -> [f64; 2] {
+    /// Writes the rivers of the ground that `grid` covers.
+    ///
+    /// Each is a `LineString` that runs downstream, whose third coordinate is the level of the water. Its properties
+    /// are `id`, `next`, `flow`, `order` and `width`.
+    ///
+    /// # Errors
+    /// As [`write`](Self::write).
+    pub fn write_rivers(&self, mut out: impl Write, rivers: &[River], grid: &Grid) -> io::Result<()> {
+        self.check_degrees()?;
+        let bounds = [grid.x(0), grid.y(grid.size[1]), grid.x(grid.size[0]), grid.y(0)];
+        write!(out, r#"{{"type":"FeatureCollection","features":["#)?;
+        for (id, river) in rivers.iter().enumerate() {
+            let River { next, flow, order, width, .. } = *river;
+            let properties = json!({ "id": id, "next": next, "flow": flow, "order": order, "width": width });
+            writeln!(out, "{}", if id == 0 { "" } else { "," })?;
+            write!(out, r#"{{"type":"Feature","id":{id},"properties":{properties},"#)?;
+            write!(out, r#""geometry":{{"type":"LineString","coordinates":"#)?;
+            let placed = |&[x, y, level]: &[f64; 3]| {
+                let [x, y] = self.place(bounds, [x, y]);
+                [x, y, level]
+            };
+            serde_json::to_writer(&mut out, &river.points.iter().map(placed).collect::<Vec<_>>())?;
+            write!(out, "}}}}")?;
+        }
+        writeln!(out, "\n]}}")?;
+        out.flush()
+    }
+
+    fn check_degrees(&self) -> io::Result<()> {
+        if let Some([west, south, east, north]) = self.degrees
+            && !(-360.0 <= west
+                && west < east
+                && east <= 360.0
+                && -90.0 <= south
+                && south < north
+                && north <= 90.0)
+        {
+            return Err(invalid(
+                "degrees are west, south, east, north, within 360 of longitude and 90 of latitude",
+            ));
+        }
+        Ok(())
+    }
+
+    fn place(&self, bounds: [f64; 4], point: [f64; 2]) -> [f64; 2] {
         let Some(degrees) = self.degrees else { return point };
         [0, 1].map(|axis| {
-            let share = (point[axis] - layer.bounds[axis]) / (layer.bounds[axis + 2] - layer.bounds[axis]);
+            let share = (point[axis] - bounds[axis]) / (bounds[axis + 2] - bounds[axis]);
             if share == 1.0 {
                 degrees[axis + 2]
             } else {
@@ -91,12 +124,12 @@ impl GeoJson {
             region.neighbours.iter().map(|other| (other.id, other.border)).unzip();
         let own = [
             ("id", json!(region.id)),
-            ("site", json!(region.site.map(|site| self.place(layer, site)))),
+            ("site", json!(region.site.map(|site| self.place(layer.bounds, site)))),
             ("area", json!(region.area)),
             ("parent", json!(region.parent)),
             ("neighbours", json!(neighbours)),
             ("border_lengths", json!(lengths)),
-            ("label_point", json!(self.place(layer, region.label_point))),
+            ("label_point", json!(self.place(layer.bounds, region.label_point))),
             ("fill", json!(crate::hex_colour(region.colour))),
         ];
         let mut properties: Map<_, _> =
@@ -124,8 +157,9 @@ impl GeoJson {
     }
 
     fn write_geometry(&self, out: &mut impl Write, layer: &RegionMap, region: &Region) -> io::Result<()> {
-        let ring =
-            |ring: &Vec<[f64; 2]>| ring.iter().map(|&point| self.place(layer, point)).collect::<Vec<_>>();
+        let ring = |ring: &Vec<[f64; 2]>| {
+            ring.iter().map(|&point| self.place(layer.bounds, point)).collect::<Vec<_>>()
+        };
         let polygons: Vec<Vec<_>> = region
             .polygons
             .iter()

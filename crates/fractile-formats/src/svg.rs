@@ -1,8 +1,8 @@
-//! Regions as an SVG picture.
+//! Regions and rivers as an SVG picture.
 
 use std::io::{self, Write};
 
-use fractile::{Region, RegionMap};
+use fractile::{Grid, Region, RegionMap, River};
 
 use crate::hex_colour;
 use crate::writer::invalid;
@@ -17,6 +17,7 @@ pub struct Svg {
     label: Option<String>,
 }
 
+const WATER: &str = "#2f6fb0";
 const INK: &str = "#33303a";
 
 impl Svg {
@@ -38,12 +39,7 @@ impl Svg {
         let first = layers.first().ok_or_else(|| invalid("an SVG needs a layer"))?;
         let page = Page { west: first.bounds[0], north: first.bounds[3], step: first.step };
         let [width, height] = page.place([first.bounds[2], first.bounds[1]]);
-        writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
-        write!(
-            out,
-            r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape""#
-        )?;
-        writeln!(out, r#" width="{width}" height="{height}" viewBox="0 0 {width} {height}">"#)?;
+        write_header(&mut out, width, height)?;
         let line = width.max(height) / 1000.0;
         for (index, layer) in layers.iter().enumerate() {
             let (line, opacity) = if index == 0 { (1.2 * line, 1.0) } else { (0.6 * line, 0.55) };
@@ -71,6 +67,36 @@ impl Svg {
         writeln!(out, "</svg>")?;
         out.flush()
     }
+
+    /// Writes the rivers of the ground that `grid` covers, as one layer with a unit for each step of the grid.
+    /// A line is as wide as its river, plus a little so that the least stream shows.
+    ///
+    /// # Errors
+    /// If the output fails.
+    pub fn write_rivers(&self, mut out: impl Write, rivers: &[River], grid: &Grid) -> io::Result<()> {
+        let page = Page { west: grid.x(0), north: grid.y(0), step: grid.step };
+        let [width, height] = [grid.size[0], grid.size[1]].map(|side| side as f64);
+        write_header(&mut out, width, height)?;
+        write!(out, r#"<g inkscape:groupmode="layer" inkscape:label="rivers" fill="none" stroke="{WATER}""#)?;
+        writeln!(out, r#" stroke-linecap="round" stroke-linejoin="round">"#)?;
+        for (id, river) in rivers.iter().enumerate() {
+            let line = river.width / grid.step + 0.5 * width.max(height) / 1000.0;
+            write!(out, r#"<path data-id="{id}" stroke-width="{line:.3}" d=""#)?;
+            page.write_line(&mut out, river.points.iter().map(|&[x, y, _]| [x, y]))?;
+            writeln!(out, r#""/>"#)?;
+        }
+        writeln!(out, "</g>\n</svg>")?;
+        out.flush()
+    }
+}
+
+fn write_header(out: &mut impl Write, width: f64, height: f64) -> io::Result<()> {
+    writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
+    write!(
+        out,
+        r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape""#
+    )?;
+    writeln!(out, r#" width="{width}" height="{height}" viewBox="0 0 {width} {height}">"#)
 }
 
 struct Page {
@@ -84,16 +110,21 @@ impl Page {
         [x - self.west, self.north - y].map(|along| (along / self.step * 100.0).round() / 100.0 + 0.0)
     }
 
+    fn write_line(&self, out: &mut impl Write, points: impl Iterator<Item = [f64; 2]>) -> io::Result<()> {
+        for (index, point) in points.enumerate() {
+            let [x, y] = self.place(point);
+            write!(out, "{}{x},{y}", ["M", "L", " "][index.min(2)])?;
+        }
+        Ok(())
+    }
+
     fn write_region(&self, out: &mut impl Write, region: &Region, filled: bool) -> io::Result<()> {
         let fill = if filled { format!(r#" fill="{}""#, hex_colour(region.colour)) } else { String::new() };
         write!(out, r#"<path data-id="{}"{fill} d=""#, region.id)?;
         for ring in
             region.polygons.iter().flat_map(|polygon| [&polygon.outline].into_iter().chain(&polygon.holes))
         {
-            for (index, &point) in ring.iter().skip(1).enumerate() {
-                let [x, y] = self.place(point);
-                write!(out, "{}{x},{y}", ["M", "L", " "][index.min(2)])?;
-            }
+            self.write_line(out, ring.iter().skip(1).copied())?;
             write!(out, "Z")?;
         }
         writeln!(out, r#""/>"#)

@@ -54,6 +54,7 @@ pub mod fronts {
     pub use crate::jobs::export::check_name;
     pub use crate::jobs::regions::Tracing;
     pub use crate::jobs::render::{Render, Seeds};
+    pub use crate::jobs::rivers::RiverTracing;
     pub use crate::jobs::web_map::WebMap;
     pub use crate::run::context::Device;
     pub use crate::run::job::Job;

@@ -117,6 +117,16 @@ impl Field {
         Polygons::new(threads::sample(py, &self.field, grid.0.len(), threads, trace)?, label, lonlat)
     }
 
+    fn rivers(
+        &self,
+        py: Python<'_>,
+        grid: &Grid,
+        least: Option<f64>,
+        lonlat: Option<[f64; 4]>,
+    ) -> PyResult<(Vec<u8>, Vec<u8>)> {
+        crate::rivers::files(py, &self.field, &grid.0, least, lonlat)
+    }
+
     fn sites<'py>(
         &self,
         py: Python<'py>,

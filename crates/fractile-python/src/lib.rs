@@ -8,6 +8,7 @@ mod grid;
 mod jobs;
 mod measure;
 mod polygons;
+mod rivers;
 mod samples;
 mod threads;
 mod world;

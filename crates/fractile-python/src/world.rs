@@ -61,6 +61,10 @@ impl World {
         self.compile(py, |recipe| expression.map_or_else(|| recipe.output(), |text| recipe.field(text)))
     }
 
+    fn eroded(&self, py: Python<'_>) -> PyResult<Field> {
+        self.compile(py, Recipe::eroded)
+    }
+
     fn regions(&self, py: Python<'_>) -> PyResult<Field> {
         self.compile(py, Recipe::regions)
     }

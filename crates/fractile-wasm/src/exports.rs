@@ -1,4 +1,4 @@
-//! Polygons, meshes and shaders as files.
+//! Polygons, rivers, meshes and shaders as files.
 
 use fractile::{Mesh, RegionMap};
 use fractile_formats::{GeoJson, MeshFormat, Svg};
@@ -29,6 +29,31 @@ impl Recipe {
     ) -> Result<Vec<u8>> {
         let ((map, label), mut file) = (self.trace(options)?, Vec::new());
         label.into_iter().fold(GeoJson::new(), GeoJson::label).write(&mut file, &map)?;
+        Ok(file)
+    }
+
+    /// The rivers of eroded land as a `GeoJSON` or SVG file: lines that run downstream, and are split at junctions.
+    #[wasm_bindgen(unchecked_return_type = "Bytes")]
+    pub fn rivers(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "RiverOptions")] options: JsValue,
+    ) -> Result<Vec<u8>> {
+        let options = Options::new(options, &[FIELD, GRID, &["least", "format"]])?;
+        let is_svg = match options.get::<String>("format")?.as_deref() {
+            None | Some("geojson") => false,
+            Some("svg") => true,
+            Some(_) => {
+                return Err(fractile::Error::Invalid("`format` is \"geojson\" or \"svg\"".to_owned()).into());
+            }
+        };
+        let grid = options.flat_framing()?.polygon_grid(&self.world)?;
+        let rivers = self.field_or(&options, Part::Eroded)?.rivers(&grid, options.get("least")?)?;
+        let mut file = Vec::new();
+        if is_svg {
+            Svg::new().write_rivers(&mut file, &rivers, &grid)?;
+        } else {
+            GeoJson::new().write_rivers(&mut file, &rivers, &grid)?;
+        }
         Ok(file)
     }
 

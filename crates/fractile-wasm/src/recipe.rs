@@ -23,6 +23,7 @@ pub(crate) enum Part {
     Heights,
     Regions,
     Solid,
+    Eroded,
 }
 
 /// A checked recipe: one world, with its seed and params fixed. The same recipe, seed and position give the
@@ -34,7 +35,7 @@ pub struct Recipe {
     files: Arc<Files>,
     compiled: RefCell<BTreeMap<Option<String>, Field>>,
     /// The field of each [`Part`].
-    usual: [OnceCell<std::result::Result<Field, fractile::Error>>; 3],
+    usual: [OnceCell<std::result::Result<Field, fractile::Error>>; 4],
     pub(crate) scene: RefCell<KeptScene>,
 }
 
@@ -165,6 +166,7 @@ impl Recipe {
             Part::Heights => self.world.heights(),
             Part::Regions => self.world.regions(),
             Part::Solid => self.world.solid(),
+            Part::Eroded => self.world.eroded(),
         };
         Ok(self.usual[part as usize].get_or_init(|| choose().map(Field::single_threaded)).clone()?)
     }

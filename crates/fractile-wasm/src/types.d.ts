@@ -127,6 +127,14 @@ export interface PolygonOptions extends GridOptions {
   label?: string;
 }
 
+/** Here the default `field` is the recipe's last eroded land. */
+export interface RiverOptions extends GridOptions {
+  /** The least area that a river drains. The default is a 1024th of a square view. */
+  least?: number;
+  /** The default is "geojson". */
+  format?: "geojson" | "svg";
+}
+
 /** Here the default `field` is the recipe's `defaults.heights`. */
 export interface MeshOptions extends GridOptions {
   /** The field that colours the vertices, or `false` for none. Default: the last definition, if it is a colour. */

@@ -9,6 +9,7 @@ mod mesh;
 mod query;
 mod regions;
 mod render;
+mod rivers;
 mod shader;
 mod sites;
 mod tiles;
@@ -28,6 +29,8 @@ pub(crate) enum Command {
     Sites(sites::Sites),
     /// Trace regions into polygons, as GeoJSON or SVG
     Regions(regions::Regions),
+    /// List the rivers of eroded land as lines, in GeoJSON or SVG
+    Rivers(rivers::Rivers),
     /// Write a terrain as Unity, Unreal or Godot imports it, and print the numbers to type in
     Export(export::Export),
     /// Find the Hurst exponent and fractal dimension of a height file or a recipe
@@ -59,6 +62,7 @@ impl Command {
             Self::Query(command) => command.run(context),
             Self::Sites(command) => command.run(context),
             Self::Regions(command) => command.run(context),
+            Self::Rivers(command) => command.run(context),
             Self::Export(command) => command.run(context),
             Self::Mesh(command) => command.run(context),
             Self::Measure(command) => command.run(context),

@@ -5,5 +5,6 @@ pub(crate) mod march;
 pub(crate) mod mesh;
 pub(crate) mod regions;
 pub(crate) mod render;
+pub(crate) mod rivers;
 pub(crate) mod shader;
 pub(crate) mod web_map;

@@ -12,7 +12,8 @@ pub(crate) fn field(job: &Job<'_>, recipe: &Recipe, name: Option<&str>) -> Resul
     named_or(job, recipe, name, Recipe::output)
 }
 
-fn named_or(
+/// The field of this name, or else the `usual` one.
+pub(crate) fn named_or(
     job: &Job<'_>,
     recipe: &Recipe,
     name: Option<&str>,

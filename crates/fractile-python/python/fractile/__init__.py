@@ -16,6 +16,7 @@ from ._native import VERSION as _VERSION
 from ._picture import Picture
 from ._recipe import FieldInfo, FieldKind, Param, Recipe, View, load
 from ._regions import Region, Regions
+from ._rivers import River, Rivers
 from ._terrain import ExportedTerrain
 
 __version__ = _VERSION
@@ -35,6 +36,8 @@ __all__ = [
     "RecipeWarning",
     "Region",
     "Regions",
+    "River",
+    "Rivers",
     "View",
     "load",
     "measure",

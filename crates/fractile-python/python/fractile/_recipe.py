@@ -37,6 +37,7 @@ from ._marched import MarchedPicture
 from ._mesh import Mesh
 from ._picture import Picture
 from ._regions import Regions
+from ._rivers import Rivers
 from ._tables import positions
 from ._terrain import ExportedTerrain
 
@@ -309,6 +310,28 @@ class Recipe:
         grid = _arguments.grid(self._world, (rows, columns), True, **framing)
         degrees = None if lonlat is None else box("lonlat", lonlat)
         return Regions(self._regions(field).polygons(grid, simplify, label, degrees, threads))
+
+    def rivers(
+        self,
+        field: str | None = None,
+        size: Size = 1024,
+        *,
+        least: float | None = None,
+        lonlat: Position | None = None,
+        **framing: Unpack[Framing],
+    ) -> Rivers:
+        """Lists the rivers of eroded land, as lines that run downstream and are split at junctions.
+
+        Args:
+            field: The default is the last eroded land that the recipe defines.
+            size: The shape of the view, and the size of the SVG. With `depth: auto` it also sets the detail.
+            least: The least area that a river drains. The default is a 1024th of a square view.
+            lonlat: Stretch the view over these degrees: west, south, east and north.
+        """
+        columns, rows = flat_size(size)
+        grid = _arguments.grid(self._world, (rows, columns), True, **framing)
+        land = self._world.eroded() if field is None else self._field(field)
+        return Rivers(*land.rivers(grid, least, None if lonlat is None else box("lonlat", lonlat)))
 
     def mesh(
         self,

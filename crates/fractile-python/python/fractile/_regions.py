@@ -12,6 +12,14 @@ from ._errors import Error
 from ._files import StrPath
 
 
+def is_svg(path: StrPath) -> bool:
+    """Whether a file is to be SVG, and not GeoJSON."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in (".geojson", ".json", ".svg"):
+        raise Error(f"cannot tell the format of {path}: end it in .geojson or .svg")
+    return suffix == ".svg"
+
+
 @dataclass(frozen=True)
 class Region:
     """The part of one region that lies in a view.
@@ -64,10 +72,7 @@ class Regions(Sequence[Region]):
 
     def save(self, path: StrPath) -> None:
         """Writes a `.geojson` or an `.svg` file. Changes to the regions' properties go into the first."""
-        suffix = Path(path).suffix.lower()
-        if suffix not in (".geojson", ".json", ".svg"):
-            raise Error(f"cannot tell the format of {path}: end it in .geojson or .svg")
-        Path(path).write_bytes(self.svg if suffix == ".svg" else self._edited_geojson())
+        Path(path).write_bytes(self.svg if is_svg(path) else self._edited_geojson())
 
     def _edited_geojson(self) -> bytes:
         # No region can have been changed unless one was looked at.

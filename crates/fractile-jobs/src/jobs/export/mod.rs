@@ -55,7 +55,10 @@ impl Export {
     fn write_in(&self, job: Job<'_>, recipe: &Recipe, folder: &Path) -> Result<ExportedTerrain> {
         let terrain = self.prepare(&job, recipe, folder)?;
         let tiles: Vec<TerrainTile> = terrain.tiling.tiles(&terrain.whole).collect();
-        let passes = 1 + terrain.pictures.len() + usize::from(!terrain.layers.is_empty());
+        let passes = 1
+            + terrain.pictures.len()
+            + terrain.water.iter().count()
+            + usize::from(!terrain.layers.is_empty());
         let progress = job.progress("exporting", (passes * tiles.len()) as u64 * tiles[0].grid.len() as u64);
         let mut report = Report::new(recipe, &terrain);
         let mut files = Vec::new();
@@ -87,7 +90,10 @@ impl Export {
         let [columns, rows] = tiling.size();
         let framing = self.view.with_both_edges().framing_of(job, recipe, [columns, rows, 1], self.time)?;
         let whole = viewport::grid_at(job, recipe, framing, self.time)?;
-        let pictures = self.pictures(job, recipe, &heights)?;
+        let mut pictures = self.pictures(job, recipe, &heights)?;
+        // A mask of the user's own keeps its name.
+        let is_free = |name: &str| !layers.labels().any(|label| label.eq_ignore_ascii_case(name));
+        pictures.extend(heights.erosion_masks()?.into_iter().filter(|(name, _)| is_free(name)));
         check_distinct(layers.labels().chain(pictures.iter().map(|(label, _)| (*label).to_owned())))?;
 
         job.outputs().create_folder(folder)?;
@@ -104,8 +110,24 @@ impl Export {
                 "the terrain is far taller than it is wide; if a `raster` is in degrees, give it `bounds` in metres",
             );
         }
+        let water = heights.water_level(low, high)?;
+        if water.is_some() && !is_free("waterlevel") {
+            refuse!("the water of eroded land is written as `waterlevel`; give that mask another name");
+        }
         let (folder, engine) = (folder.to_owned(), self.engine);
-        Ok(Terrain { folder, name, engine, format, tiling, whole, heights, quantizer, pictures, layers })
+        Ok(Terrain {
+            folder,
+            name,
+            engine,
+            format,
+            tiling,
+            whole,
+            heights,
+            water,
+            quantizer,
+            pictures,
+            layers,
+        })
     }
 
     fn file_name(&self) -> Result<String> {

@@ -16,6 +16,8 @@ const PRINTED_TILES: usize = 16;
 pub(super) struct Report {
     tiling: Tiling,
     levels: Levels,
+    /// Whether each tile's second file is the level of its water.
+    has_water: bool,
     json: Map<String, Value>,
     tiles: Vec<Value>,
     text: String,
@@ -63,7 +65,14 @@ impl Report {
             let base = if has_base { ", and last a base layer for the rest" } else { "" };
             text += &format!("  Terrain Layers: {}{base}\n", names.join(", "));
         }
-        Self { tiling, levels, json, tiles: Vec::new(), text: text + "\n" }
+        Self {
+            tiling,
+            levels,
+            has_water: terrain.water.is_some(),
+            json,
+            tiles: Vec::new(),
+            text: text + "\n",
+        }
     }
 
     /// Adds a tile and the names of its files, that of the heights first.
@@ -75,7 +84,12 @@ impl Report {
                 self.text += &format!("    with {}\n", files[1..].join(", "));
             }
         }
-        self.tiles.push(json!({ "heights": files[0], "pictures": files[1..], place.key: value(&place) }));
+        let pictures = &files[1 + usize::from(self.has_water)..];
+        let mut entry = json!({ "heights": files[0], "pictures": pictures, place.key: value(&place) });
+        if self.has_water {
+            entry["water"] = json!(files[1]);
+        }
+        self.tiles.push(entry);
     }
 
     /// The JSON, and the text.

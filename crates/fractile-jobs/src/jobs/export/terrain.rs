@@ -24,6 +24,8 @@ pub(super) struct Terrain {
     /// The samples of all tiles together.
     pub(super) whole: Grid,
     pub(super) heights: Field,
+    /// The level of the water, if the heights are eroded land.
+    pub(super) water: Option<Field>,
     pub(super) quantizer: Quantizer,
     /// Fields of colours, each with what its files are named after.
     pub(super) pictures: Vec<(&'static str, Field)>,
@@ -47,10 +49,16 @@ impl Terrain {
         };
         self.write_heights(
             job,
+            &self.heights,
             &place(format!("{name}{suffix}.{}", self.format.extension())),
             grid,
             progress,
         )?;
+
+        if let Some(water) = &self.water {
+            let path = place(format!("{name}_waterlevel{suffix}.{}", self.format.extension()));
+            self.write_heights(job, water, &path, grid, progress)?;
+        }
 
         let mut picture = |label: &str| place(format!("{name}_{label}{suffix}.png"));
         for (label, field) in &self.pictures {
@@ -63,7 +71,14 @@ impl Terrain {
         Ok(names)
     }
 
-    fn write_heights(&self, job: &Job<'_>, path: &Path, grid: &Grid, progress: &Progress<'_>) -> Result<()> {
+    fn write_heights(
+        &self,
+        job: &Job<'_>,
+        heights: &Field,
+        path: &Path,
+        grid: &Grid,
+        progress: &Progress<'_>,
+    ) -> Result<()> {
         let size = [grid.size[0], grid.size[1]];
         let is_flipped = self.engine.south_row_first();
         let mut bands: Vec<_> = bands::of(0, grid).collect();
@@ -72,7 +87,7 @@ impl Terrain {
         }
         let bands = &mut bands.into_iter();
         let levels = |_, band: &Grid, out: &mut [u16]| {
-            self.quantizer.paint(&self.heights, band, out)?;
+            self.quantizer.paint(heights, band, out)?;
             if is_flipped {
                 // Reversing the band reverses each row too, which the second step undoes.
                 out.reverse();
@@ -80,7 +95,7 @@ impl Terrain {
             }
             Ok(())
         };
-        let metres = |_, band: &Grid, out: &mut [f32]| self.quantizer.paint_finite(&self.heights, band, out);
+        let metres = |_, band: &Grid, out: &mut [f32]| self.quantizer.paint_finite(heights, band, out);
         match self.format {
             HeightFormat::Raw | HeightFormat::R16 => {
                 bands::write(job, path, &|file| Ok(R16Writer::new(file, size)), bands, &levels, progress)

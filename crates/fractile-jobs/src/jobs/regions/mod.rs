@@ -3,7 +3,7 @@
 mod missed;
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use fractile::Recipe;
 use fractile_formats::{GeoJson, Svg};
@@ -42,12 +42,7 @@ impl Tracing {
     pub fn write(&self, recipe: &Recipe, context: &Context) -> Result<()> {
         let job = Job::start(context);
         let failed = |error| Error::writing(&self.output, error);
-        let is_svg = match &*extension(&self.output) {
-            "svg" if self.lonlat.is_some() => refuse!("`{}` is for GeoJSON", job.option("lonlat")),
-            "svg" => true,
-            "geojson" | "json" => false,
-            _ => return Err(Error::unknown_format(&self.output, ".geojson or .svg")),
-        };
+        let is_svg = is_svg(&job, &self.output, self.lonlat)?;
         let fields = if self.fields.is_empty() {
             vec![choose::regions(&job, recipe, None, "field")?]
         } else {
@@ -76,14 +71,29 @@ impl Tracing {
         if is_svg {
             self.label.iter().fold(Svg::new(), Svg::label).write(file, &layers).map_err(failed)?;
         } else {
-            if self.lonlat.is_none() && layers[0].bounds.iter().any(|bound| bound.abs() > 360.0) {
-                job.note(&format!(
-                    "GIS tools take GeoJSON for degrees, and these are world units; `{}` puts the view on the globe",
-                    job.option("lonlat W,S,E,N")
-                ));
-            }
+            note_world_units(&job, self.lonlat, layers[0].bounds);
             self.label.iter().fold(geojson, GeoJson::label).write(file, &layers).map_err(failed)?;
         }
         job.finish()
+    }
+}
+
+/// Whether `output` is an SVG file, and not a GeoJSON one.
+pub(super) fn is_svg(job: &Job<'_>, output: &Path, lonlat: Option<[f64; 4]>) -> Result<bool> {
+    match &*extension(output) {
+        "svg" if lonlat.is_some() => refuse!("`{}` is for GeoJSON", job.option("lonlat")),
+        "svg" => Ok(true),
+        "geojson" | "json" => Ok(false),
+        _ => Err(Error::unknown_format(output, ".geojson or .svg")),
+    }
+}
+
+/// Says that a GeoJSON file is not in degrees, if its `bounds` could not be.
+pub(super) fn note_world_units(job: &Job<'_>, lonlat: Option<[f64; 4]>, bounds: [f64; 4]) {
+    if lonlat.is_none() && bounds.iter().any(|bound| bound.abs() > 360.0) {
+        job.note(&format!(
+            "GIS tools take GeoJSON for degrees, and these are world units; `{}` puts the view on the globe",
+            job.option("lonlat W,S,E,N")
+        ));
     }
 }

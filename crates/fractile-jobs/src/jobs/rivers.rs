@@ -1,0 +1,69 @@
+//! The rivers of eroded land as lines, in a GeoJSON or SVG file.
+
+use std::io;
+use std::path::PathBuf;
+
+use fractile::Recipe;
+use fractile_formats::{GeoJson, Svg};
+
+use crate::run::context::Context;
+use crate::run::error::{Error, Result};
+use crate::run::job::Job;
+use crate::sampling::choose;
+use crate::sampling::viewport::Viewport;
+
+use super::regions::{is_svg, note_world_units};
+
+/// The job of `fractile rivers`.
+#[derive(Clone, Debug)]
+pub struct RiverTracing {
+    /// The file to write.
+    pub output: PathBuf,
+    /// The eroded land. The default is the recipe's last.
+    pub field: Option<String>,
+    /// The least area that a river drains. The default suits the view.
+    pub least: Option<f64>,
+    /// The degrees that the view is stretched over: west, south, east and north.
+    pub lonlat: Option<[f64; 4]>,
+    /// The ground whose rivers are listed.
+    pub view: Viewport,
+    /// The value of t.
+    pub time: f64,
+}
+
+impl RiverTracing {
+    /// Writes the file.
+    ///
+    /// # Errors
+    /// If an option is wrong, the recipe has no eroded land, the file cannot be written, or the job is interrupted.
+    pub fn write(&self, recipe: &Recipe, context: &Context) -> Result<()> {
+        let job = Job::start(context);
+        let failed = |error| Error::writing(&self.output, error);
+        let is_svg = is_svg(&job, &self.output, self.lonlat)?;
+        let land = choose::named_or(&job, recipe, self.field.as_deref(), Recipe::eroded)?;
+        let geojson = self.lonlat.into_iter().fold(GeoJson::new(), GeoJson::lonlat);
+        let grid = self.view.polygon_grid(&job, recipe, self.time)?;
+        // Wrong degrees are refused before the long work.
+        geojson.write_rivers(io::sink(), &[], &grid).map_err(failed)?;
+        let file = job.outputs().create(&self.output)?;
+
+        let rivers = land.rivers(&grid, self.least)?;
+        if rivers.is_empty() {
+            job.warn(&format!(
+                "the view has no river that drains so much; widen it, or lower `{}`",
+                job.option("least")
+            ));
+        }
+        if is_svg {
+            Svg::new().write_rivers(file, &rivers, &grid).map_err(failed)?;
+        } else {
+            note_world_units(
+                &job,
+                self.lonlat,
+                [grid.x(0), grid.y(grid.size[1]), grid.x(grid.size[0]), grid.y(0)],
+            );
+            geojson.write_rivers(file, &rivers, &grid).map_err(failed)?;
+        }
+        job.finish()
+    }
+}
