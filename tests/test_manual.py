@@ -37,7 +37,7 @@ def test_every_picture_is_shown_and_has_its_command_and_all_are_small():
     commands = (ROOT / "docs/pictures/commands.txt").read_text().splitlines()
     assert {ROOT / line.split()[-1] for line in commands if not line.startswith("#")} == PICTURES
     assert PICTURES <= {file for _, file, _ in links()}
-    assert sum(path.stat().st_size for path in PICTURES) < 5_000_000
+    assert sum(path.stat().st_size for path in PICTURES) < 8_000_000
 
 
 def test_the_reference_page_is_current(fractile):

@@ -171,3 +171,12 @@ def test_the_julia_set(fractile):
     assert (mesh.is_volume, mesh.body_count, round(mesh.extents.max(), 3)) == (True, 1, 80)
     foot = mesh.area_faces[mesh.triangles[..., 2].max(axis=1) < 0.01].sum()
     assert foot > 1000, "square millimetres that lie flat on the bed"
+
+
+def test_the_rivers(fractile):
+    follow(fractile, "rivers.md")
+    folder = fractile.folder
+    assert np.abs(pixels(folder / "hills.png") - pixels(folder / "gentle.png")).mean() > 5
+    written = {path.name for path in (folder / "terrain").iterdir()}
+    assert written >= {"hills.raw", "hills_waterlevel.raw", "hills_flow.png", "hills_sediment.png"}
+    assert len(shapely.from_geojson((folder / "rivers.geojson").read_text()).geoms) > 20
