@@ -51,7 +51,7 @@ jobs:
         with:
           target: ${{ matrix.target }}
           manylinux: "2_28"
-          args: --release --locked --out dist
+          args: --locked --out dist
       - name: Check that the wheel gives the command's bits
         env:
           FRACTILE: ${{ github.workspace }}/command/release/fractile

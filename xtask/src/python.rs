@@ -36,8 +36,8 @@ pub(crate) fn lint(shell: &Shell) -> Result<()> {
 }
 
 pub(crate) fn bench(shell: &Shell) -> Result<()> {
-    let python = with_package(shell, "release")?;
-    cmd!(shell, "cargo build --locked --release -p fractile-python --example rust_call").run()?;
-    let rust_call = paths::target(shell).join("release/examples/rust_call");
+    let python = with_package(shell, "python")?;
+    cmd!(shell, "cargo build --locked --profile python -p fractile-python --example rust_call").run()?;
+    let rust_call = paths::target(shell).join("python/examples/rust_call");
     Ok(cmd!(shell, "{python} {CRATE}/benches/overhead.py {rust_call}").run()?)
 }
