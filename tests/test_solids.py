@@ -120,6 +120,8 @@ def test_a_mesh_says_if_it_is_cut_to_the_view(fractile, distance, is_cut):
         ("march -e z -o a.png --colour z", "not a colour"),
         ("march -e z -o a.png --supersample 0", "from 1 to 16"),
         ("march -e voronoi(1) -o a.png", "no solid"),
+        ("march -e voronoi(1) -o a.png --landscape", "no heights"),
+        ("march -e x -o a.png --landscape --water lake", "lake"),
         ("mesh -e z -o a.stl --bounds 0,0,0,1,1,1", "--solid"),
         ("mesh -e z -o a.stl --size 9 --iso 3", "cannot be used with"),
         ("mesh -e z -o a.stl --solid --size 9", "cannot be used with"),

@@ -186,7 +186,7 @@ impl Recipe {
         })
     }
 
-    fn named(&self, name: Option<String>) -> Result<Field> {
+    pub(crate) fn named(&self, name: Option<String>) -> Result<Field> {
         let mut compiled = self.compiled.borrow_mut();
         if let Some(field) = compiled.get(&name) {
             return Ok(field.clone());

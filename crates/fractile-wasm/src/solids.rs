@@ -11,9 +11,9 @@ use crate::samples::rgba;
 
 const CAMERA: &[&str] = &["size", "eye", "target", "fov", "orbit", "zoom", "supersample"];
 
-/// The scene that was last drawn, and its field, time and supersampling. Finding a solid's extent costs more
-/// than a tile of its picture.
-pub(crate) type KeptScene = Option<((String, f64, u32), Scene)>;
+/// The scene that was last drawn, with its field, whether that is heights, its time and its supersampling. Finding
+/// a solid's extent costs more than a tile of its picture.
+pub(crate) type KeptScene = Option<((String, bool, f64, u32), Scene)>;
 
 /// One window of a ray-marched picture, and what it was drawn from.
 struct Shot {
@@ -85,14 +85,18 @@ impl Recipe {
 
 impl Recipe {
     fn scene(&self, options: &Options) -> Result<Scene> {
-        let distance = self.field_or(options, Part::Solid)?;
+        let chosen = options.get("field")?.map(|name| self.named(Some(name))).transpose()?;
+        let is_landscape = self.world.is_landscape(chosen.as_ref());
+        let subject = self.field_or(options, if is_landscape { Part::Heights } else { Part::Solid })?;
         let time = options.get("time")?.unwrap_or(0.0);
         let supersample = options.get("supersample")?.unwrap_or(1);
-        let (key, mut kept) = ((distance.name().to_owned(), time, supersample), self.scene.borrow_mut());
+        let (key, mut kept) =
+            ((subject.name().to_owned(), is_landscape, time, supersample), self.scene.borrow_mut());
         let scene = match kept.take().filter(|(known, _)| *known == key) {
             Some((_, scene)) => scene,
             None => {
-                Scene::builder(&self.world).distance(distance).time(time).supersample(supersample).build()?
+                let builder = Scene::builder(&self.world).time(time).supersample(supersample);
+                if is_landscape { builder.heights(subject) } else { builder.distance(subject) }.build()?
             }
         };
         Ok(kept.insert((key, scene)).1.clone())
@@ -111,7 +115,11 @@ impl Recipe {
         let mut aim = Aim::default();
         (aim.eye, aim.target, aim.fov) = (options.get("eye")?, options.get("target")?, options.get("fov")?);
         (aim.orbit, aim.zoom) = (options.get("orbit")?, options.get("zoom")?);
-        let (camera, mut pixels) = (aim.camera(scene.camera())?, vec![[0; 4]; columns * rows]);
+        let mut camera = aim.camera(scene.camera())?;
+        if aim.eye.is_none() {
+            camera = scene.above_ground(camera)?;
+        }
+        let mut pixels = vec![[0; 4]; columns * rows];
         scene.draw(&camera, size, window, &mut pixels)?;
         Ok(Shot { pixels, size: [columns, rows], scene, camera })
     }

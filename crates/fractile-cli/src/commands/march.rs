@@ -19,15 +19,23 @@ pub(crate) struct March {
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
 
-    /// The distance to the solid: a definition or any expression [default: `distance`, or else the last definition if it is a number, or else the last number that depends on z]
+    /// The distance to the solid, or the heights of a landscape: a definition or any expression [default: `distance`, or else the last definition if it is a number, or else the last number that depends on z, or else the recipe's heights]
     #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     field: Option<String>,
+
+    /// Draw the field as heights, even if it could be a solid [default: if the recipe has heights and no solid, or they are eroded]
+    #[arg(long)]
+    landscape: bool,
+
+    /// The level of a landscape's water: a number, a definition, an expression or `none` [default: `water`, or that of eroded land, or a sea at 0]
+    #[arg(long, value_name = "LEVEL", allow_hyphen_values = true)]
+    water: Option<String>,
 
     /// The colour of the surface [default: `colour`, or the last definition if it is a colour]
     #[arg(long, alias = "color", value_name = "NAME")]
     colour: Option<String>,
 
-    /// The colour behind it: a definition, an expression or #rrggbb. #0000 is clear [default: `background`, or slate]
+    /// The colour behind it: a definition, an expression or #rrggbb. #0000 is clear [default: `background`, or slate, or a landscape's sky]
     #[arg(long, value_name = "NAME")]
     background: Option<String>,
 
@@ -48,7 +56,7 @@ pub(crate) struct March {
     #[arg(value_parser = flags::numbers::<3>, allow_hyphen_values = true)]
     center: [f64; 3],
 
-    /// Where the sun is, in degrees clockwise from north and up [default: over the camera's left shoulder]
+    /// Where the sun is, in degrees clockwise from north and up [default: over the camera's left shoulder, or 245,24 for a landscape]
     #[arg(long, value_name = "AZIMUTH,ALTITUDE", value_parser = flags::numbers::<2>, allow_hyphen_values = true)]
     light: Option<[f64; 2]>,
 
@@ -81,11 +89,11 @@ struct CameraFlags {
     #[arg(long, value_name = "X,Y,Z", value_parser = flags::numbers::<3>, allow_hyphen_values = true)]
     target: Option<[f64; 3]>,
 
-    /// The angle across the picture's shorter side, in degrees [default: 30]
+    /// The angle across the picture's shorter side, in degrees [default: 30, or 40 for a landscape]
     #[arg(long, value_name = "D", value_parser = flags::finite, allow_hyphen_values = true)]
     fov: Option<f64>,
 
-    /// In place of --eye: its angles from the target, in degrees clockwise from north and up [default: 155,25]
+    /// In place of --eye: its angles from the target, in degrees clockwise from north and up [default: 155,25, or lower for a landscape]
     #[arg(long, value_name = "AZIMUTH,ELEVATION", conflicts_with = "eye")]
     #[arg(value_parser = flags::numbers::<2>, allow_hyphen_values = true)]
     orbit: Option<[f64; 2]>,
@@ -105,6 +113,8 @@ impl March {
         let size = self.size.flat("a picture's size is WxH; `render` writes volumes")?;
         let mut job = fractile_jobs::March::new(size);
         job.field = self.field;
+        job.landscape = self.landscape;
+        job.water = self.water;
         job.colour = self.colour;
         job.background = self.background;
         job.supersample = self.supersample;

@@ -37,7 +37,7 @@ pub(crate) enum Command {
     Measure(measure::Measure),
     /// Make a triangle mesh of a height field or a solid, as GLB, OBJ or STL
     Mesh(mesh::Mesh),
-    /// Draw a solid in 3D, by marching rays through its distance field
+    /// Draw a solid or a landscape in 3D
     March(march::March),
     /// Make a zoomable web map of colours or heights, as PMTiles
     Tiles(tiles::Tiles),

@@ -13,7 +13,7 @@ from ._files import StrPath
 
 @dataclass(frozen=True, eq=False)
 class MarchedPicture:
-    """A solid as `fractile march` draws it. NumPy takes it for its `pixels`, and a notebook shows its first frame.
+    """A solid or a landscape as `fractile march` draws it. NumPy takes it for its `pixels`, and a notebook shows its first frame.
 
     Attributes:
         size: Its columns and rows.

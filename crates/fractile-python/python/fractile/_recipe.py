@@ -406,6 +406,8 @@ class Recipe:
         field: str | None = None,
         size: Size = 512,
         *,
+        landscape: bool = False,
+        water: str | float | Literal[False] | None = None,
         colour: str | None = None,
         background: str | None = None,
         supersample: int = 1,
@@ -425,26 +427,32 @@ class Recipe:
         turn: float | None = None,
         threads: int | None = None,
     ) -> MarchedPicture:
-        """Draws a solid in 3D by marching rays through its distance field, as `fractile march` does.
+        """Draws a solid or a landscape in 3D, as `fractile march` does.
 
         z is up. By default the camera frames the recipe's view, or else the solid.
 
         Args:
-            field: The distance. The default is the recipe's solid.
+            field: The distance, or the heights of a landscape. The default is the recipe's own.
+            landscape: Draw the field as heights, even if it could be a solid. A recipe that has heights and no
+                solid is a landscape without this, and so is eroded land.
+            water: The level of a landscape's water, as a number or a field, or False for none. The default is
+                `water`, or that of eroded land, or a sea at 0.
             colour: The field or "#rrggbb" that colours the surface. The default is `colour`, or the last
                 definition if it is a colour.
-            background: The same for what is behind it; "#0000" is clear. The default is `background`, or slate.
+            background: The same for what is behind it; "#0000" is clear. The default is `background`, or slate,
+                or a landscape's sky.
             supersample: Average this many rays, squared, in each pixel.
             radius: Cut the solid to a ball of this radius. The default is one that holds it.
             center: The (x, y, z) of that ball's middle.
-            light: The sun's degrees clockwise from north, and up. By default it is over the camera's left shoulder.
+            light: The sun's degrees clockwise from north, and up. By default it is over the camera's left shoulder,
+                or (245, 24) for a landscape.
             shadows: Whether the sun casts shadows.
             occlusion: Whether creases are darker than open ground.
             eye: The (x, y, z) of the camera.
             target: The (x, y, z) in the middle of the picture.
-            fov: The angle across the picture's shorter side, in degrees. The default is 30.
+            fov: The angle across the picture's shorter side, in degrees. The default is 30, or 40 for a landscape.
             orbit: In place of `eye`: its degrees clockwise from north of the target, and above it. The default
-                is (155, 25).
+                is (155, 25), or lower for a landscape.
             zoom: In place of `eye`: come this many times nearer to the target.
             frames: Make a film of this many frames. Frame k is at `time + k / fps`.
             turn: The degrees that the camera goes round the target over all frames. The default is 360, or 0 if
@@ -455,6 +463,8 @@ class Recipe:
         options = {
             "field": maybe_string("field", field),
             "size": (columns, rows),
+            "landscape": bool(landscape),
+            "water": _water(water),
             "colour": maybe_string("colour", colour),
             "background": maybe_string("background", background),
             "supersample": _supersampling(supersample),
@@ -688,6 +698,13 @@ def _refuse_any(arguments: Mapping[str, object], reason: str) -> None:
     for name, value in arguments.items():
         if value is not None:
             raise Error(f"`{name}` {reason}")
+
+
+def _water(water: str | float | None) -> str | None:
+    """A level of water as the command line writes it."""
+    if water is False:
+        return "none"
+    return water if water is None or isinstance(water, str) else repr(real("water", water))
 
 
 def _supersampling(count: int) -> int:

@@ -20,6 +20,8 @@ type Film = Option<(u32, f64)>;
 pub(crate) struct Options {
     field: Option<String>,
     size: [usize; 2],
+    landscape: bool,
+    water: Option<String>,
     colour: Option<String>,
     background: Option<String>,
     supersample: u32,
@@ -55,6 +57,8 @@ pub(crate) fn march<'py>(
 ) -> PyResult<(Bound<'py, PyArray1<u8>>, Text)> {
     let mut job = March::new(options.size);
     job.field = options.field;
+    job.landscape = options.landscape;
+    job.water = options.water;
     job.colour = options.colour;
     job.background = options.background;
     job.supersample = options.supersample;

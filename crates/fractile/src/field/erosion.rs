@@ -52,6 +52,11 @@ impl Field {
         Ok(rivers?)
     }
 
+    /// Whether it is made from any eroded land, moved or not.
+    pub(crate) fn is_eroded(&self) -> bool {
+        self.nodes().any(|node| matches!(&node.op, Op::Sample(source) if LandSource::of(&**source).is_some()))
+    }
+
     /// The erosion that the field samples where nothing has moved it.
     pub(crate) fn erosion(&self) -> Result<&Erosion, Error> {
         let mut found: Option<&Erosion> = None;

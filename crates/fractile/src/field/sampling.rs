@@ -121,6 +121,11 @@ impl Field {
         Ok(self)
     }
 
+    /// The same field, with the interrupt and the cache of `other`.
+    pub(crate) fn sampled_like(self, other: &Self) -> Self {
+        Self { context: other.context.clone(), ..self }
+    }
+
     /// The same field, whose [grids](Self::grid) are filled by `device`.
     pub(crate) fn offloaded(&self, device: Arc<dyn TileSampler>) -> Self {
         Self { device: Some(device), ..self.clone() }

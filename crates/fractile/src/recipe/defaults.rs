@@ -1,5 +1,7 @@
 //! Which definition plays a part when the user names none. Every front follows these rules.
 
+use fractile_fields::ErosionMember;
+
 use crate::{Error, Field, FieldKind, Recipe};
 
 impl Recipe {
@@ -55,6 +57,36 @@ impl Recipe {
     pub fn solid_colour(&self) -> Option<Field> {
         let last = || self.output_of(FieldKind::Colour).filter(|last| last.name() != "background");
         self.colour_named("colour").or_else(|| self.colour_named("color")).or_else(last)
+    }
+
+    /// Whether a picture in 3D shows a landscape and not a solid: of the field that the user has `chosen`, or else
+    /// of the recipe.
+    ///
+    /// A last number that does not depend on z has always been a solid, the prism over a 2D shape. It stays one
+    /// unless it is made from eroded land.
+    #[doc(hidden)]
+    pub fn is_landscape(&self, chosen: Option<&Field>) -> bool {
+        let is_level = |field: &Field| field.kind() == FieldKind::Number && !field.uses_z();
+        if let Some(chosen) = chosen {
+            return is_level(chosen) && chosen.is_eroded() && chosen.name() != "distance";
+        }
+        let Some(heights) = self.heights().ok().filter(is_level) else { return false };
+        let Ok(solid) = self.solid() else { return true };
+        // A number that depends on z may be only a part of eroded land, such as its hardness.
+        let ends_in_solid = self.output_of(FieldKind::Number).is_some_and(|last| last.uses_z());
+        heights.is_eroded() && solid.name() != "distance" && !ends_in_solid
+    }
+
+    /// The level of the water on `heights`: the number named `water`, or else the `.water` of the eroded land that
+    /// they are, or else a sea at 0 if they dip below that.
+    pub(crate) fn water_on(&self, heights: &Field, dip_below_zero: bool) -> Result<Option<Field>, Error> {
+        if self.fields().any(|field| field == ("water", FieldKind::Number)) {
+            return self.field("water").map(Some);
+        }
+        match heights.of_same_land(ErosionMember::Water, |water, _| water.into())? {
+            None if dip_below_zero => self.field("0").map(Some),
+            water => Ok(water),
+        }
     }
 
     pub(crate) fn colour_named(&self, name: &str) -> Option<Field> {

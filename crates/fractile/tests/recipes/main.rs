@@ -11,6 +11,7 @@ mod faults;
 mod framing;
 mod graphs;
 mod interrupts;
+mod landscapes;
 mod language;
 mod limits;
 mod marching;

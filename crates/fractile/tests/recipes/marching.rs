@@ -7,24 +7,24 @@ use crate::support::*;
 const BALL: &str = "quaternion_julia((0, 0, 0, 0))";
 const FLOOR: &str = "min(hypot(hypot(x, y), z - 1) - 1, z)";
 
-fn scene(text: &str, set: impl for<'r> FnOnce(SceneBuilder<'r>) -> SceneBuilder<'r>) -> Scene {
+pub(crate) fn scene(text: &str, set: impl for<'r> FnOnce(SceneBuilder<'r>) -> SceneBuilder<'r>) -> Scene {
     set(Scene::builder(&recipe(text))).build().unwrap()
 }
 
-fn draw(scene: &Scene, camera: &Camera, [columns, rows]: [usize; 2]) -> Vec<[u8; 4]> {
+pub(crate) fn draw(scene: &Scene, camera: &Camera, [columns, rows]: [usize; 2]) -> Vec<[u8; 4]> {
     let mut out = vec![[0; 4]; columns * rows];
     scene.draw(camera, [columns, rows], [0, 0, columns, rows], &mut out).unwrap();
     out
 }
 
-fn depths(scene: &Scene, camera: &Camera, side: usize) -> Vec<f64> {
+pub(crate) fn depths(scene: &Scene, camera: &Camera, side: usize) -> Vec<f64> {
     let mut out = vec![0.0; side * side];
     scene.depths(camera, [side; 2], [0, 0, side, side], &mut out).unwrap();
     out
 }
 
 /// The pixel in the middle of a narrow picture of `target`.
-fn pixel(scene: &Scene, eye: [f64; 3], target: [f64; 3]) -> [u8; 4] {
+pub(crate) fn pixel(scene: &Scene, eye: [f64; 3], target: [f64; 3]) -> [u8; 4] {
     let mut camera = Camera::new(eye, target);
     camera.fov = 0.1;
     draw(scene, &camera, [1, 1])[0]

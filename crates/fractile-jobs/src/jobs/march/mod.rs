@@ -1,4 +1,4 @@
-//! A picture or a film of a solid, made by marching rays through its distance field.
+//! A picture or a film in 3D, of a solid or a landscape.
 
 mod frames;
 mod options;
@@ -23,7 +23,7 @@ impl March {
     /// Draws all frames into memory.
     ///
     /// # Errors
-    /// If an option is wrong, the recipe has no solid, the frames have more than 2^28 pixels in all, or the job is
+    /// If an option is wrong, the recipe has nothing to draw, the frames have more than 2^28 pixels in all, or the job is
     /// interrupted.
     pub fn draw(&self, recipe: &Recipe, context: &Context) -> Result<Frames> {
         let job = Job::start(context);
@@ -53,7 +53,7 @@ impl March {
     /// [`Animation`](crate::Animation) says how the files of a film are named.
     ///
     /// # Errors
-    /// If an option is wrong, the recipe has no solid, a file cannot be written, or the job is interrupted.
+    /// If an option is wrong, the recipe has nothing to draw, a file cannot be written, or the job is interrupted.
     pub fn write(&self, recipe: &Recipe, path: impl AsRef<Path>, context: &Context) -> Result<()> {
         self.write_in(Job::start(context), recipe, path.as_ref())
     }

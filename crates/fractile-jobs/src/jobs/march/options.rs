@@ -4,7 +4,7 @@ use fractile::Aim;
 
 use crate::sampling::film::Animation;
 
-/// The job of `fractile march`: a picture or a film of a solid. See [`fractile::SceneBuilder`].
+/// The job of `fractile march`: a picture or a film of a solid or a landscape. See [`fractile::SceneBuilder`].
 ///
 /// ```
 /// use fractile::Recipe;
@@ -22,11 +22,18 @@ use crate::sampling::film::Animation;
 pub struct March {
     /// Columns and rows of pixels.
     pub size: [usize; 2],
-    /// The distance to the solid. The default is [the recipe's own](fractile::Recipe::solid).
+    /// The distance to the solid, or the heights of a landscape. The default is the recipe's own.
     pub field: Option<String>,
+    /// Whether the field is heights, even if it could be a solid. A recipe that has heights and no solid is a
+    /// landscape without this, and so is eroded land.
+    pub landscape: bool,
+    /// The level of a landscape's water: a definition, an expression such as `120`, or `none`.
+    /// [`SceneBuilder::water`](fractile::SceneBuilder::water) gives the default.
+    pub water: Option<String>,
     /// The colour of the surface: a definition, an expression or `#rrggbb`. The default is the recipe's own.
     pub colour: Option<String>,
-    /// The colour behind the solid, given in the same way. The default is the recipe's `background`, or slate.
+    /// The colour behind the solid, given in the same way. The default is the recipe's `background`, or slate, or
+    /// for a landscape the sky.
     pub background: Option<String>,
     /// Each pixel is the mean of this many rays, squared. The default is 1.
     pub supersample: u32,
@@ -34,7 +41,8 @@ pub struct March {
     pub radius: Option<f64>,
     /// The middle of the ball that `radius` gives. The default is the origin.
     pub center: Option<[f64; 3]>,
-    /// The sun's degrees clockwise from north, and up. By default it is over the camera's left shoulder.
+    /// The sun's degrees clockwise from north, and up. By default it is over the camera's left shoulder, or
+    /// for a landscape at 245 and 24.
     pub light: Option<[f64; 2]>,
     /// Whether the sun casts shadows, as it does by default.
     pub shadows: bool,
@@ -52,11 +60,13 @@ pub struct March {
 }
 
 impl March {
-    /// One picture of the recipe's solid, of this many columns and rows.
+    /// One picture of the recipe's solid or landscape, of this many columns and rows.
     pub fn new(size: [usize; 2]) -> Self {
         Self {
             size,
             field: None,
+            landscape: false,
+            water: None,
             colour: None,
             background: None,
             supersample: 1,

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
-use fractile::{Camera, Field, Grid, Recipe, Scene, SceneBuilder};
+use fractile::{Camera, FieldKind, Grid, Recipe, Scene, SceneBuilder};
 use fractile_formats::Provenance;
 
 use super::frames::blank_film;
@@ -45,20 +45,23 @@ impl<'j> Shots<'j> {
         if options.turn.is_some_and(|turn| options.animation.is_none() || !turn.is_finite()) {
             refuse!("`{}` must be finite, and needs `{}`", job.option("turn"), job.option("frames"));
         }
-        let distance = choose::solid(job, recipe, options.field.as_deref())?;
-        let builder = scene_builder(job, recipe, options, &distance)?;
+        let name = options.field.as_deref();
+        let chosen = name.map(|name| recipe.field(name)).transpose()?;
+        let is_landscape = options.landscape || recipe.is_landscape(chosen.as_ref());
+        let subject = if is_landscape { landscape(job, recipe, name)? } else { solid(job, recipe, name)? };
+        let builder = scene_builder(job, recipe, options, subject)?;
         let film = blank_film(options.size, options.animation, options.time)?;
         let times: Vec<f64> = film.grids.iter().map(|grid| grid.time).collect();
         let first = builder.clone().time(times[0]).build()?;
         if first.is_cut_to_view() {
-            choose::note_cut(job, &distance, "radius");
+            choose::note_cut(job, first.subject().0, "radius");
         }
 
         let view = recipe.view(times[0]);
         let view_moves = times.iter().any(|&time| recipe.view(time) != view);
         let scene_moves = view_moves || first.uses_time();
         let mut measured = BTreeMap::new();
-        if scene_moves {
+        if scene_moves && !is_landscape {
             for frame in (0..times.len()).step_by(times.len().div_ceil(MEASURED_FRAMES)).skip(1) {
                 job.check_not_interrupted()?;
                 measured.insert(frame, builder.clone().time(times[frame]).build()?);
@@ -71,7 +74,7 @@ impl<'j> Shots<'j> {
         let current = Mutex::default();
         let shots =
             Self { job, recipe, options, film, builder, measured, current, scene_moves, steady, turn };
-        shots.warn_if_blind()?;
+        shots.warn_if_blind(is_landscape)?;
         Ok(shots)
     }
 
@@ -115,19 +118,32 @@ impl<'j> Shots<'j> {
         if turned != 0.0 {
             camera = camera.orbit(camera.azimuth() + turned, camera.elevation(), camera.distance());
         }
+        if self.options.aim.eye.is_none() {
+            camera = scene.above_ground(camera)?;
+        }
         Ok((scene, camera))
     }
 
-    fn warn_if_blind(&self) -> Result<()> {
+    fn warn_if_blind(&self, is_landscape: bool) -> Result<()> {
         let (scene, camera) = self.shot(0)?;
         let size = self.options.size;
         let shrink = (size[0].min(size[1]) / GLANCE).max(1);
         let [columns, rows] = size.map(|side| (side / shrink).min(16 * GLANCE));
         let mut depths = vec![0.0; columns * rows];
         scene.depths(&camera, [columns, rows], [0, 0, columns, rows], &mut depths)?;
+        let sees_nothing = depths.iter().all(|depth| depth.is_infinite());
         if depths.iter().all(|&depth| depth == 0.0) {
-            self.job.warn("the eye is inside the solid");
-        } else if depths.iter().all(|depth| depth.is_infinite()) {
+            self.job.warn(if is_landscape {
+                "the eye is under the ground or the water"
+            } else {
+                "the eye is inside the solid"
+            });
+        } else if sees_nothing && is_landscape {
+            self.job.warn(&format!(
+                "the camera sees no land; check the heights and {}",
+                self.job.option("target")
+            ));
+        } else if sees_nothing {
             let [target, radius] = ["target", "radius"].map(|name| self.job.option(name));
             self.job.warn(&format!(
                 "the camera sees little or nothing of the solid; check the distance, {target} and {radius}"
@@ -137,20 +153,42 @@ impl<'j> Shots<'j> {
     }
 }
 
-/// The settings that all frames' scenes share.
+/// Starts the scene of the heights of this name, or else of the recipe's own.
+fn landscape<'r>(job: &Job<'_>, recipe: &'r Recipe, name: Option<&str>) -> Result<SceneBuilder<'r>> {
+    if job.device().is_some() {
+        refuse!("a landscape cannot be drawn on the GPU; leave out `{}`", job.option("gpu"));
+    }
+    Ok(Scene::builder(recipe).heights(choose::heights(job, recipe, name, &[])?))
+}
+
+/// Starts the scene of the distance of this name, or else of the recipe's solid.
+fn solid<'r>(job: &Job<'_>, recipe: &'r Recipe, name: Option<&str>) -> Result<SceneBuilder<'r>> {
+    let distance = choose::solid(job, recipe, name)?;
+    if distance.kind() == FieldKind::Number && !distance.uses_z() {
+        job.note(&format!("`{}` draws `{distance}` as heights", job.option("landscape")));
+    }
+    Ok(Scene::builder(recipe).distance(distance))
+}
+
+/// Adds the settings that all frames' scenes share.
 fn scene_builder<'r>(
     job: &Job<'_>,
     recipe: &'r Recipe,
     options: &March,
-    distance: &Field,
+    subject: SceneBuilder<'r>,
 ) -> Result<SceneBuilder<'r>> {
-    let mut builder = Scene::builder(recipe).distance(distance.clone()).supersample(options.supersample);
+    let mut builder = subject.supersample(options.supersample);
     builder = builder.shadows(options.shadows).occlusion(options.occlusion);
     if let Some(name) = &options.colour {
         builder = builder.colour(choose::colour(job, recipe, name)?);
     }
     if let Some(name) = &options.background {
         builder = builder.background(choose::colour(job, recipe, name)?);
+    }
+    match options.water.as_deref() {
+        Some("none") => builder = builder.water(None),
+        Some(name) => builder = builder.water(Some(choose::field(job, recipe, Some(name))?)),
+        None => {}
     }
     if let Some(radius) = options.radius {
         builder = builder.sphere(options.center.unwrap_or_default(), radius);

@@ -1,8 +1,10 @@
 //! The settings of a scene, and what a recipe supplies for those that are left out.
 
-use super::Scene;
-use super::camera::compass;
-use crate::analysis::solid_search::{Extent, check_kinds};
+use std::sync::Arc;
+
+use super::landscape::Landscape;
+use super::solid::Solid;
+use super::{Scene, Subject};
 use crate::data::vector::Vector;
 use crate::field::check_supersampling;
 use crate::{Error, Field, Recipe};
@@ -11,16 +13,19 @@ use crate::{Error, Field, Recipe};
 #[derive(Clone, Debug)]
 #[must_use = "a builder does nothing until it is built"]
 pub struct SceneBuilder<'r> {
-    recipe: &'r Recipe,
-    distance: Option<Field>,
-    colour: Option<Field>,
-    background: Option<Field>,
-    time: f64,
-    sphere: Option<(Vector, f64)>,
-    light: Option<[f64; 2]>,
-    shadows: bool,
-    occlusion: bool,
-    supersampling: u32,
+    pub(super) recipe: &'r Recipe,
+    pub(super) distance: Option<Field>,
+    heights: Option<Field>,
+    /// The water's level if it has been set, which may be to no water.
+    pub(super) water: Option<Option<Field>>,
+    pub(super) colour: Option<Field>,
+    pub(super) background: Option<Field>,
+    pub(super) time: f64,
+    pub(super) sphere: Option<(Vector, f64)>,
+    pub(super) light: Option<[f64; 2]>,
+    pub(super) shadows: bool,
+    pub(super) occlusion: bool,
+    pub(super) supersampling: u32,
 }
 
 impl<'r> SceneBuilder<'r> {
@@ -29,6 +34,8 @@ impl<'r> SceneBuilder<'r> {
         Self {
             recipe,
             distance,
+            heights: None,
+            water: None,
             colour,
             background,
             time,
@@ -43,7 +50,21 @@ impl<'r> SceneBuilder<'r> {
     /// The distance to the solid, in place of the [recipe's own](Recipe::solid). If it is
     /// [single-threaded](Field::single_threaded) or [interruptible](Field::interruptible), so is the scene.
     pub fn distance(self, distance: Field) -> Self {
-        Self { distance: Some(distance), ..self }
+        Self { distance: Some(distance), heights: None, ..self }
+    }
+
+    /// Shows these heights as a landscape, in place of any solid. If they are
+    /// [single-threaded](Field::single_threaded) or [interruptible](Field::interruptible), so is the scene.
+    pub fn heights(self, heights: Field) -> Self {
+        Self { heights: Some(heights), distance: None, ..self }
+    }
+
+    /// The level of a landscape's water, or `None` for no water. Where the level is NaN or below the ground, it is dry.
+    ///
+    /// The default is the recipe's number named `water`. Without one, it is the `.water` of the eroded land that
+    /// the heights are, or else a sea at height 0 if the ground in the recipe's view dips below that.
+    pub fn water(self, level: Option<Field>) -> Self {
+        Self { water: Some(level), ..self }
     }
 
     /// The colour of its surface, in place of the [recipe's own](Recipe::solid_colour). Alpha is ignored.
@@ -69,7 +90,7 @@ impl<'r> SceneBuilder<'r> {
     }
 
     /// Puts the sun `azimuth` degrees clockwise from north and `altitude` degrees up. By default it stays
-    /// over the camera's left shoulder.
+    /// over the camera's left shoulder for a solid, and is low in the west-south-west for a landscape.
     pub fn light(self, azimuth: f64, altitude: f64) -> Self {
         Self { light: Some([azimuth, altitude]), ..self }
     }
@@ -92,47 +113,29 @@ impl<'r> SceneBuilder<'r> {
     /// The scene. Finding the solid takes a few hundred thousand samples, unless the sphere is given.
     ///
     /// # Errors
-    /// If the recipe has no solid, a field is of the wrong kind, or a number is out of range.
+    /// If the recipe has no solid and no heights, a field is of the wrong kind, a number is out of range, a landscape
+    /// is given a sphere, or a solid is given water.
     pub fn build(self) -> Result<Scene, Error> {
         self.check()?;
-        let Self { recipe, time, shadows, occlusion, supersampling, .. } = self;
-        let distance = self.distance.map_or_else(|| recipe.solid(), Ok)?;
-        let colour = self.colour.or_else(|| recipe.solid_colour());
-        let background = self.background.or_else(|| recipe.colour_named("background"));
-        check_kinds(&distance, colour.iter().chain(&background))?;
-
-        let view = recipe.view(time)?;
-        let (center, radius, snug, is_cut_to_view) = match self.sphere {
-            Some((center, radius)) => (center, radius, radius, false),
-            None => {
-                let found = Extent::find(&distance, 0.0, view, time);
-                let Extent { center, radius, snug, .. } = found.unwrap_or(Extent::of_view(view));
-                (center, radius, snug, found.is_none())
+        let subject = match self.landscape_heights()? {
+            Some(_) if self.sphere.is_some() => {
+                return Err(Error::Invalid("a landscape has no end, so it takes no radius".to_owned()));
             }
+            Some(heights) => Subject::Landscape(Arc::new(Landscape::new(self, heights)?)),
+            None if self.water.is_some() => {
+                return Err(Error::Invalid("only a landscape has water, and this is a solid".to_owned()));
+            }
+            None => Subject::Solid(Box::new(Solid::new(self)?)),
         };
-        let framed = if recipe.states_view() && self.sphere.is_none() {
-            (Vector([view.center[0], view.center[1], center.0[2]]), view.span / 2.0)
-        } else {
-            (center, snug)
-        };
-        Ok(Scene {
-            parallel: distance.is_parallel(),
-            is_estimate: distance.is_estimate(),
-            smooth: distance.smoothed()?.single_threaded(),
-            distance: distance.single_threaded(),
-            colour: colour.map(Field::single_threaded),
-            background: background.map(Field::single_threaded),
-            light: self.light.map(|[azimuth, altitude]| compass(azimuth, altitude)),
-            kernel: None,
-            time,
-            center,
-            radius,
-            is_cut_to_view,
-            framed,
-            shadows,
-            occlusion,
-            supersampling: supersampling as usize,
-        })
+        Ok(Scene { subject })
+    }
+
+    /// The heights to draw, unless the scene is of a solid.
+    fn landscape_heights(&self) -> Result<Option<Field>, Error> {
+        if self.heights.is_none() && self.distance.is_none() && self.recipe.is_landscape(None) {
+            return self.recipe.heights().map(Some);
+        }
+        Ok(self.heights.clone())
     }
 
     fn check(&self) -> Result<(), Error> {

@@ -1,8 +1,8 @@
 //! Lighting the points that rays have hit: a sun with soft shadows, and a sky that creases hide.
 
-use super::Scene;
 use super::camera::Lens;
 use super::rays::{Hit, Outset, Tracer};
+use super::solid::Solid;
 use crate::data::vector::Vector;
 
 /// The colour of a solid that has none, and of the background.
@@ -40,7 +40,7 @@ struct Spot {
 /// Light, which is about the square of what an image stores, times alpha. Then alpha.
 pub(super) type Radiance = [f64; 4];
 
-fn radiance(stored: [f32; 4]) -> Radiance {
+pub(super) fn radiance(stored: [f32; 4]) -> Radiance {
     let [r, g, b, a] = stored.map(|channel| if channel > 0.0 { f64::from(channel.min(1.0)) } else { 0.0 });
     [r * r * a, g * g * a, b * b * a, a]
 }
@@ -52,7 +52,7 @@ pub(super) fn develop(rays: &[Radiance]) -> [u8; 4] {
         .map(|value| (value * 255.0 + 0.5) as u8)
 }
 
-impl Scene {
+impl Solid {
     pub(super) fn to_light(&self, lens: &Lens) -> Vector {
         let over_the_shoulder = || (lens.up * 0.62 - lens.right * 0.6 - lens.forward * 0.5).unit();
         self.light.or_else(over_the_shoulder).unwrap_or(lens.up)

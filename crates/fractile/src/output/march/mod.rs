@@ -1,29 +1,28 @@
-//! Pictures of solids, by marching rays through their distance fields.
+//! Pictures in 3D: of solids, by marching rays through their distance fields, and of heights as landscapes.
 
 mod aim;
 mod builder;
 mod camera;
+mod landscape;
 mod light;
 mod rays;
 mod shader;
+mod solid;
+mod tiles;
 
-use rayon::prelude::*;
+use std::sync::Arc;
 
 pub use aim::Aim;
 pub use builder::SceneBuilder;
 pub use camera::Camera;
 use camera::Lens;
-use rays::Tracer;
+use landscape::Landscape;
+use solid::Solid;
+use tiles::Tiles;
 
-use crate::analysis::solid_search::Probe;
-use crate::codegen::Kernel;
-use crate::data::vector::Vector;
 use crate::{Error, Field, Recipe};
 
-/// Rays along each side of a tile, which is one block for the evaluator.
-const TILE: usize = 64;
-
-/// A solid with its colours and light, at one time, ready to be drawn from any [`Camera`].
+/// A solid or a landscape with its colours and light, at one time, ready to be drawn from any [`Camera`].
 ///
 /// Any rectangle of a picture can be drawn alone, and has the bits that it has in the whole.
 ///
@@ -43,70 +42,80 @@ const TILE: usize = 64;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Scene {
-    distance: Field,
-    /// What normals are the gradient of.
-    smooth: Field,
-    /// Whether the distance may overstate without limit.
-    is_estimate: bool,
-    colour: Option<Field>,
-    background: Option<Field>,
-    time: f64,
-    /// The bounding sphere.
-    center: Vector,
-    radius: f64,
-    is_cut_to_view: bool,
-    /// The ball that its own camera frames.
-    framed: (Vector, f64),
-    light: Option<Vector>,
-    shadows: bool,
-    occlusion: bool,
-    supersampling: usize,
-    parallel: bool,
-    /// Draws its pictures on a GPU.
-    kernel: Option<Kernel>,
+    subject: Subject,
+}
+
+#[derive(Clone, Debug)]
+enum Subject {
+    Solid(Box<Solid>),
+    Landscape(Arc<Landscape>),
 }
 
 impl Scene {
     /// Starts the scene of a recipe. It shows the recipe's [solid](Recipe::solid) in
     /// [its colour](Recipe::solid_colour), before the definition named `background` if there is one.
+    ///
+    /// A recipe that has [heights](Recipe::heights) and no solid is shown as a landscape, with water, haze and sky.
+    ///
+    /// ```
+    /// use fractile::{Recipe, Scene};
+    ///
+    /// let recipe = Recipe::new("height = 300 * perlin(2000, octaves: 5)\ncolour = \"#6a955a\"")?;
+    /// let scene = Scene::builder(&recipe).light(270.0, 15.0).build()?;
+    /// let mut pixels = vec![[0; 4]; 32 * 18];
+    /// scene.draw(&scene.camera(), [32, 18], [0, 0, 32, 18], &mut pixels)?;
+    /// # Ok::<(), fractile::Error>(())
+    /// ```
     pub fn builder(recipe: &Recipe) -> SceneBuilder<'_> {
         SceneBuilder::new(recipe)
     }
 
     /// A camera that frames the sphere if one was given, or else the recipe's `view` if it has one, or
-    /// else the solid.
+    /// else the solid. For a landscape it looks across the view to the horizon, from above the ground.
     pub fn camera(&self) -> Camera {
         self.camera_with([])
     }
 
     /// Like [`camera`](Self::camera), with room for `others` too: one camera for the frames of a film.
+    /// Only solids need more room.
     pub fn camera_with<'s>(&self, others: impl IntoIterator<Item = &'s Self>) -> Camera {
-        let around_both = |(center, radius): (Vector, f64), other: &Self| {
-            let (toward, other_radius) = (other.framed.0 - center, other.framed.1);
-            match (toward.length() + other_radius - radius) / 2.0 {
-                ..=0.0 => (center, radius),
-                growth if growth >= toward.length() => other.framed,
-                growth => (center + toward * (growth / toward.length()), radius + growth),
+        match &self.subject {
+            Subject::Solid(solid) => {
+                solid.camera_with(others.into_iter().filter_map(|other| other.solid().ok()))
             }
-        };
-        let (center, radius) = others.into_iter().fold(self.framed, around_both);
-        Camera::framing(center, radius)
+            Subject::Landscape(landscape) => landscape.camera,
+        }
+    }
+
+    /// The same camera, with its eye raised out of a landscape's ground. Fronts do this to an eye that was not given.
+    #[doc(hidden)]
+    pub fn above_ground(&self, camera: Camera) -> Result<Camera, Error> {
+        match &self.subject {
+            Subject::Solid(_) => Ok(camera),
+            Subject::Landscape(landscape) => landscape.above_ground(camera),
+        }
     }
 
     /// Whether no end to the solid was found, so that it is cut to a ball as wide as the recipe's view.
     pub fn is_cut_to_view(&self) -> bool {
-        self.is_cut_to_view
+        matches!(&self.subject, Subject::Solid(solid) if solid.is_cut_to_view)
     }
 
-    /// Whether the solid or its colours depend on `t`.
+    /// Whether any of the fields that it shows depends on `t`.
     pub fn uses_time(&self) -> bool {
-        self.distance.uses_time() || self.colour.iter().chain(&self.background).any(Field::uses_time)
+        match &self.subject {
+            Subject::Solid(solid) => solid.uses_time(),
+            Subject::Landscape(landscape) => landscape.uses_time(),
+        }
     }
 
-    /// The distance to the solid and the rays along each side of a pixel, which a picture's file records.
+    /// The distance or the heights, and the rays along each side of a pixel, which a picture's file records.
     #[doc(hidden)]
     pub fn subject(&self) -> (&Field, u32) {
-        (&self.distance, self.supersampling as u32)
+        match &self.subject {
+            Subject::Solid(solid) => (&solid.distance, solid.supersampling as u32),
+            Subject::Landscape(landscape) => (landscape.heights(), landscape.supersampling as u32),
+        }
     }
 
     /// Writes the RGBA pixels of `window`, which is `[left, top, columns, rows]` in a picture of `size`,
@@ -123,17 +132,15 @@ impl Scene {
         out: &mut [[u8; 4]],
     ) -> Result<(), Error> {
         let lens = Lens::new(camera, size)?;
-        if let Some(kernel) = &self.kernel {
-            check_window(size, window, out.len())?;
-            return self.draw_with(kernel, &lens, window, out);
+        let tiles = Tiles::new(size, window, out.len())?;
+        match &self.subject {
+            Subject::Solid(solid) => solid.draw(&lens, tiles, out),
+            Subject::Landscape(landscape) => landscape.draw(&lens, tiles, out),
         }
-        self.fill(&lens, size, window, self.supersampling, out, |tracer, directions| {
-            tracer.look(directions).chunks_exact(self.supersampling.pow(2)).map(light::develop).collect()
-        })
     }
 
     /// Like [`draw`](Self::draw), but writes how far from the eye the ray through the middle of each pixel
-    /// hits. That is infinite where it misses, and 0 if the eye is inside the solid.
+    /// hits. That is infinite where it misses, and 0 if the eye is inside the solid or under the ground.
     ///
     /// # Errors
     /// As [`draw`](Self::draw).
@@ -144,74 +151,11 @@ impl Scene {
         window: [usize; 4],
         out: &mut [f64],
     ) -> Result<(), Error> {
-        self.fill(&Lens::new(camera, size)?, size, window, 1, out, |tracer, directions| {
-            let mut depths = vec![f64::INFINITY; directions.len()];
-            tracer.hits(directions).into_iter().for_each(|hit| depths[hit.ray] = hit.depth);
-            depths
-        })
-    }
-
-    /// Fills `out` tile by tile. `paint` gets `count` by `count` directions for each pixel in turn.
-    fn fill<T: Copy + Send>(
-        &self,
-        lens: &Lens,
-        size: [usize; 2],
-        window @ [left, top, columns, _]: [usize; 4],
-        count: usize,
-        out: &mut [T],
-        paint: impl Fn(&mut Tracer<'_>, &[Vector]) -> Vec<T> + Sync,
-    ) -> Result<(), Error> {
-        check_window(size, window, out.len())?;
-        let side = TILE / count;
-        let mut tiles: Vec<([usize; 2], Vec<&mut [T]>)> = Vec::new();
-        for (row, out) in out.chunks_mut(columns.max(1)).enumerate() {
-            if row % side == 0 {
-                tiles.extend(
-                    (0..columns).step_by(side).map(|column| ([left + column, top + row], Vec::new())),
-                );
-            }
-            let band = tiles.len() - columns.div_ceil(side);
-            out.chunks_mut(side).zip(&mut tiles[band..]).for_each(|(piece, (_, pieces))| pieces.push(piece));
+        let lens = Lens::new(camera, size)?;
+        let tiles = Tiles::new(size, window, out.len())?;
+        match &self.subject {
+            Subject::Solid(solid) => solid.depths(&lens, tiles, out),
+            Subject::Landscape(landscape) => landscape.depths(&lens, tiles, out),
         }
-
-        let nudges: Vec<f64> = (0..count).map(|index| (index as f64 + 0.5) / count as f64).collect();
-        let fill_tile = |([left, top], pieces): ([usize; 2], Vec<&mut [T]>)| {
-            if self.distance.is_interrupted() {
-                return;
-            }
-            let (width, mut directions) = (pieces[0].len(), Vec::with_capacity(TILE * TILE));
-            for (row, column) in
-                (top..top + pieces.len()).flat_map(|row| (left..left + width).map(move |at| (row, at)))
-            {
-                for down in &nudges {
-                    directions.extend(
-                        nudges.iter().map(|across| lens.direction(column as f64 + across, row as f64 + down)),
-                    );
-                }
-            }
-            let mut tracer = Tracer { scene: self, lens, probe: Probe::new(self.time, lens.pixel) };
-            let pixels = paint(&mut tracer, &directions);
-            pieces
-                .into_iter()
-                .zip(pixels.chunks_exact(width))
-                .for_each(|(piece, row)| piece.copy_from_slice(row));
-        };
-        if self.parallel && tiles.len() > 1 {
-            tiles.into_par_iter().with_max_len(1).for_each(fill_tile);
-        } else {
-            tiles.into_iter().for_each(fill_tile);
-        }
-        self.distance.check_not_interrupted()
     }
-}
-
-fn check_window(size: [usize; 2], [left, top, columns, rows]: [usize; 4], len: usize) -> Result<(), Error> {
-    if left.saturating_add(columns) > size[0] || top.saturating_add(rows) > size[1] {
-        return Err(Error::Invalid(format!(
-            "the window reaches outside the picture of {}x{}",
-            size[0], size[1]
-        )));
-    }
-    fractile_fields::Error::check_length("the output", columns.saturating_mul(rows), len)?;
-    Ok(())
 }

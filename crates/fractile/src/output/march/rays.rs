@@ -3,8 +3,8 @@
 //! All the rays of a tile step together, as one batch for the evaluator, and drop out as they end.
 //! A ray's path depends on nothing but itself.
 
-use super::Scene;
 use super::camera::Lens;
+use super::solid::Solid;
 use crate::analysis::solid_search::Probe;
 use crate::data::vector::Vector;
 
@@ -42,7 +42,7 @@ pub(super) struct Outset {
 }
 
 pub(super) struct Tracer<'s> {
-    pub(super) scene: &'s Scene,
+    pub(super) scene: &'s Solid,
     pub(super) lens: &'s Lens,
     pub(super) probe: Probe,
 }
@@ -173,7 +173,7 @@ fn cone_radius(lens: &Lens, depth: f64) -> f64 {
     0.5 * lens.spread * depth + 1e-6 * lens.pixel
 }
 
-impl Scene {
+impl Solid {
     /// How far along a ray it enters the bounding sphere, or 0 from inside, and how far it leaves.
     #[inline]
     fn chord(&self, origin: Vector, direction: Vector) -> Option<[f64; 2]> {

@@ -2,10 +2,11 @@
 
 use fractile_fields::engine::Unary;
 
-use super::Scene;
 use super::camera::Lens;
 use super::light::{self, CLAY, GLOSS, GROUND, HEIGHTS, Radiance, SKY, SLATE, SUN};
 use super::rays::{CAUTIOUS, DARK, HARDNESS, MAX_STEPS};
+use super::solid::Solid;
+use super::{Scene, Subject};
 use crate::codegen::{Device, Kernel, Module, words};
 use crate::data::vector::Vector;
 use crate::eval::offload::TILE;
@@ -16,10 +17,22 @@ impl Scene {
     /// The same scene, whose [pictures](Self::draw) are drawn by `device`. The crate `fractile-gpu` calls this.
     #[doc(hidden)]
     pub fn on_device(&self, device: &dyn Device) -> Result<Self, Error> {
-        let mut module = Module::new();
-        let marcher =
-            self.template(&self.distance, [self.colour.as_ref(), self.background.as_ref()], &mut module)?;
-        Ok(Self { kernel: Some(Kernel::new(module, marcher, device)?), ..self.clone() })
+        let (solid, mut module) = (self.solid()?, Module::new());
+        let marcher = solid.template(
+            &solid.distance,
+            [solid.colour.as_ref(), solid.background.as_ref()],
+            &mut module,
+        )?;
+        let solid = Solid { kernel: Some(Kernel::new(module, marcher, device)?), ..solid.clone() };
+        Ok(Self { subject: Subject::Solid(Box::new(solid)) })
+    }
+
+    /// The solid that it shows. A landscape has no shader.
+    pub(super) fn solid(&self) -> Result<&Solid, Error> {
+        match &self.subject {
+            Subject::Solid(solid) => Ok(solid),
+            Subject::Landscape(_) => Err(Error::Invalid("a landscape cannot be drawn on the GPU".to_owned())),
+        }
     }
 
     /// The marcher with this scene's own camera, around a `distance` and the colours of its `recipe`.
@@ -31,15 +44,18 @@ impl Scene {
     ) -> Result<Template, Error> {
         let (colour, background, camera) =
             (recipe.solid_colour(), recipe.colour_named("background"), self.camera());
-        let mut marcher = self.template(distance, [colour.as_ref(), background.as_ref()], module)?;
+        let solid = self.solid()?;
+        let mut marcher = solid.template(distance, [colour.as_ref(), background.as_ref()], module)?;
         marcher
             .set("target", vector(camera.target))
             .set("arm", vector((Vector(camera.eye) - Vector(camera.target)).0));
         marcher.set("opening", float(Unary::Tan.apply(camera.fov.to_radians() / 2.0)));
-        marcher.set("center", vector(self.center.0)).set("radius", float(self.radius));
+        marcher.set("center", vector(solid.center.0)).set("radius", float(solid.radius));
         Ok(marcher)
     }
+}
 
+impl Solid {
     fn template(
         &self,
         distance: &Field,
@@ -76,7 +92,7 @@ impl Scene {
         Ok(marcher)
     }
 
-    /// [`Self::draw`], for a window that has been checked.
+    /// Draws a window on the GPU.
     pub(super) fn draw_with(
         &self,
         kernel: &Kernel,
