@@ -72,7 +72,9 @@ def main() -> None:
     one, two = (min(cost(program, *render, "--threads", threads) for _ in range(2)) for threads in (1, 2))
     ours, theirs = one.cpu_seconds * 1e9 / SIDE**2, peer_nanoseconds()
     print(f"A cold {SIDE}² on one thread: {ours:.0f} ns a node, {one.megabytes:.0f} MB")
-    print(f"fastscapelib on {PEER_SIDES[-1]}²: {theirs:.0f} ns a node, which is {theirs / ours:.1f} times as long")
+    print(
+        f"fastscapelib on {PEER_SIDES[-1]}²: {theirs:.0f} ns a node, which is {theirs / ours:.1f} times as long"
+    )
     print(f"Two threads: {one.wall_seconds / two.wall_seconds:.2f} times as fast")
 
 

@@ -65,7 +65,9 @@ def river_faults(path: Path, is_wet: NDArray[np.bool_]) -> int:
     for line in lines:
         points, own = np.array(line["geometry"]["coordinates"]), line["properties"]
         faults += int(np.any(np.diff(points[:, 2]) > 0))
-        column, row = (round((SIZE / 2 + sign * points[-1, axis]) / CELL) for axis, sign in enumerate((1, -1)))
+        column, row = (
+            round((SIZE / 2 + sign * points[-1, axis]) / CELL) for axis, sign in enumerate((1, -1))
+        )
         if own["next"] is not None:
             faults += int(lines[own["next"]]["properties"]["flow"] < own["flow"])
         elif all(4 < at < SIDE - 4 for at in (column, row)):

@@ -57,7 +57,9 @@ class Rivers(Sequence[River]):
     @cached_property
     def _rivers(self) -> list[River]:
         features = json.loads(self.geojson)["features"]
-        return [River(**each["properties"], points=np.array(each["geometry"]["coordinates"])) for each in features]
+        return [
+            River(**each["properties"], points=np.array(each["geometry"]["coordinates"])) for each in features
+        ]
 
     @property
     def __geo_interface__(self) -> dict[str, Any]:
