@@ -64,8 +64,7 @@ def test_rivers_are_lines_that_join_fall_and_reach_the_sea(fractile):
 def test_rivers_can_be_put_on_the_globe(fractile):
     path = fractile.write("rivers", "a.geojson", "-e", WORLD, "--lonlat", "10,45,11,46")
     west, south, east, north = shapely.from_geojson(path.read_text()).bounds
-    assert 10 < west < 10.2 < 10.8 < east < 11
-    assert 45 < south < 45.2 < 45.8 < north < 46
+    assert (west, south, east, north) == pytest.approx((10.1, 45.1, 10.9, 45.9), abs=0.1)
 
 
 @pytest.mark.parametrize(

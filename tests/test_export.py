@@ -218,7 +218,7 @@ def test_no_nan_reaches_an_engine(fractile):
         ("godot --mask east --mask east", "named after `east`"),
         ("godot --mask height", "`height` is a mask"),
         ("godot --mask steep-cliffs=east", "only letters, digits and `_`"),
-        ("godot --colour east", "no colour"),
+        ("godot --colour east", "not a colour"),
         ("godot --name ../a", "a name"),
         ("godot --field 0/0", "no finite sample"),
     ],

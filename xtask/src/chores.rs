@@ -22,7 +22,7 @@ const USAGE: &str = "usage: cargo xtask CHORE
   browser     only the tests of the playground and the npm package; more words go to Playwright
   arm         only the pinned samples on 64-bit ARM, under QEMU
   packages    only the checks of the published crates, and of their dependencies' licences
-  api         only the check that the released Rust API is unchanged; `--release` makes the present API the released one
+  api         only the check that the released Rust API is unchanged; `--release` makes the present API and pins the released ones
   pin         add hashes for new functions and examples; `--correct` also replaces the old ones that CHANGELOG.md names
   playground  build the playground, and serve it on localhost; more words go to `vite preview`
   site        build the playground into web/dist
@@ -44,7 +44,9 @@ fn main() -> Result<()> {
         Some(("arm", [])) => pins::check_on_arm(&shell),
         Some(("packages", [])) => packages::check(&shell),
         Some(("api", [])) => api::check(&shell),
-        Some(("api", [flag])) if flag == "--release" => api::release(&shell),
+        Some(("api", [flag])) if flag == "--release" => {
+            api::release(&shell).and_then(|()| pins::release(&shell))
+        }
         Some(("pin", [])) => pins::add(&shell),
         Some(("pin", [flag])) if flag == "--correct" => pins::correct(&shell),
         Some(("playground", rest)) => web::serve(&shell, rest),
@@ -66,6 +68,7 @@ fn test(shell: &Shell) -> Result<()> {
     setup::all(shell)?;
     lint(shell)?;
     api::check(shell)?;
+    pins::check_released(shell)?;
     packages::check(shell)?;
     // Each side works on one core for minutes at a time.
     thread::scope(|scope| {

@@ -18,7 +18,10 @@ pub fn samples(sides: &[usize]) -> u128 {
 
 /// Checks the sides that an `option` gives, so that no later arithmetic overflows or divides by 0.
 pub(crate) fn check_sides(option: &str, sides: &[usize]) -> Result<()> {
-    if let Some(side) = sides.iter().find(|side| !(1..=SIDE).contains(side)) {
+    if sides.contains(&0) {
+        refuse!("each side of `{option}` is at least 1, not 0");
+    }
+    if let Some(side) = sides.iter().find(|&&side| side > SIDE) {
         refuse!("each side of `{option}` is from 1 to the limit of {SIDE}, not {side}");
     }
     if samples(sides) > SAMPLES {

@@ -82,7 +82,8 @@ impl Field {
         let graph = builder.finish();
         Ok(Self {
             name: name.into(),
-            shown: brief(name).into(),
+            // Messages put this between backticks, and `Error::kind` skips what stands there.
+            shown: brief(name).replace('`', "'").into(),
             kind,
             value: value.clone(),
             uses_pixel: outputs.iter().any(|&output| graph.reads(output, Input::Pixel)),

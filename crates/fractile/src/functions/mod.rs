@@ -1,5 +1,5 @@
 //! The built-in functions. Each has one [`Function`] descriptor, which drives checking, the
-//! reference and the conformance tests: a new function costs its own file and one line here.
+//! reference and the conformance tests: a new function costs its own file, and two lines here.
 
 mod accepts;
 mod calculus;

@@ -65,12 +65,12 @@ pub(crate) trait Source: Any + Debug + Send + Sync {
         None
     }
 
-    /// Whether a output tells regions apart.
+    /// Whether an output tells regions apart.
     fn names_regions(&self, _slot: usize) -> bool {
         false
     }
 
-    /// Whether a output never has a fraction.
+    /// Whether an output never has a fraction.
     fn is_whole(&self, _slot: usize) -> bool {
         false
     }

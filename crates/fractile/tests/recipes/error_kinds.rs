@@ -49,6 +49,8 @@ fn mistakes_in_a_request_have_kinds() {
 
     assert_kind(colour.point::<f32>([0.0, 0.0]), WrongFieldKind);
     assert_kind(height.level(1), WrongFieldKind);
+    assert_kind(cells.level(1), WrongFieldKind);
+    assert_kind(world.field("c # a ` mark").unwrap().typed::<f32>(), WrongFieldKind);
     assert_kind(colour.normal_map(true), WrongFieldKind);
     assert_kind(cells.clone().supersampled(2), WrongFieldKind);
     assert_kind(Mesh::solid(&colour).build(), WrongFieldKind);
@@ -61,6 +63,7 @@ fn mistakes_in_a_request_have_kinds() {
     assert_kind(height.grid(&grid, &mut [0.0; 3]), BufferLength);
     assert_kind(world.shader().source(), NoShader);
     assert_kind(height.clone().interruptible(|| true).grid_to_vec::<f32>(&grid), Interrupted);
+    assert_kind(height.clone().supersampled(99), Limit);
     assert_kind(height.supersampled(0), Invalid);
 }
 

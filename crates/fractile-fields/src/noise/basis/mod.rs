@@ -6,16 +6,16 @@
 //! | File | Job |
 //! |---|---|
 //! | [`formula`] | Defines the trait [`Basis`]. |
-//! | [`cubic`] | Gives Perlin and value noise, whose cells are squares or cubes. |
+//! | [`box_cells`] | Gives Perlin and value noise, whose cells are squares or cubes. |
 //! | [`simplex`] | Gives simplex noise, whose cells are triangles or tetrahedra. |
 //! | [`corner`] | Turns the hash of a corner into its random slope or height. |
 
+mod box_cells;
 mod corner;
-mod cubic;
 mod formula;
 mod simplex;
 
+pub(super) use box_cells::{AxisWeights, BoxCells, CellProfile, Line, Perlin, Value, fade};
 pub(super) use corner::{four_slopes, random_height, random_slope};
-pub(super) use cubic::{AxisWeights, CellProfile, Cubic, Line, Perlin, Value, fade};
 pub(super) use formula::Basis;
 pub(super) use simplex::{Simplex, SlopeSource};

@@ -8,12 +8,12 @@
 //! 2. [`tile`] holds what one octave is given: the tile's coordinates, and the thread's buffers.
 //! 3. One of two files then adds that octave to the tile. Each begins by [locating](super::locate) the tile's
 //!    columns and its rows, which takes 64 + 64 coordinates in place of 64 * 64.
-//!    - [`cubic`] does Perlin and value noise. It blends a cell's corners once for all the rows in that cell.
+//!    - [`box_cells`] does Perlin and value noise. It blends a cell's corners once for all the rows in that cell.
 //!    - [`simplex`] does simplex noise, whose skewed cells do not line up with the rows. It shares what it
 //!      can through the tables of [`skewed_axis`] and [`slope_table`].
 //! 4. [`output`] stores each vector of results, or adds it to the sum.
 
-mod cubic;
+mod box_cells;
 mod output;
 mod simplex;
 mod skewed_axis;

@@ -11,7 +11,7 @@ use crate::noise::octave::Octave;
 /// A basis that can fill a grid.
 pub(super) trait GridBasis: Basis {
     /// Writes one octave to the tile's output, with the bits of [`Basis::value`]. Returns whether the samples
-    /// were all near.
+    /// were all near the origin, as [`fixed_point`](crate::noise::fixed_point) defines that.
     fn add_octave<S: Simd>(simd: S, tile: &mut Tile<'_>, octave: &Octave) -> bool;
 }
 
@@ -31,14 +31,14 @@ pub(super) struct Tile<'a> {
 
 /// Where an octave keeps the located columns and rows of a tile.
 pub(super) struct OctaveBuffers {
-    pub(super) cubic: CubicBuffers,
+    pub(super) box_cells: BoxCellBuffers,
     /// Simplex noise has one for each axis of its lattice.
     pub(super) skewed_axes: [SkewedAxis; 3],
 }
 
 /// The buffers of Perlin and value noise.
 #[repr(C, align(64))]
-pub(super) struct CubicBuffers {
+pub(super) struct BoxCellBuffers {
     /// The columns along x, the rows along y, and the grid's plane along z.
     pub(super) axes: [PositionRun; 3],
     /// Room to locate them in.
@@ -51,7 +51,7 @@ pub(super) struct CubicBuffers {
 
 impl OctaveBuffers {
     pub(super) const EMPTY: Self = Self {
-        cubic: CubicBuffers {
+        box_cells: BoxCellBuffers {
             axes: [PositionRun::EMPTY; _],
             cells: CellRun::EMPTY,
             row_fades: [0.0; _],

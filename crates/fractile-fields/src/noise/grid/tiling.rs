@@ -46,7 +46,7 @@ pub(crate) fn fill_grid(sum: &OctaveSum, axes: Axes<'_>, out: &mut [f32], stride
         with_basis!(sum, B => |tile, octave| dispatch!(simd => B::add_octave(simd, tile, octave)));
     let octaves = sum.octaves_for(axes.pixel);
 
-    // A single plain octave has no sum to keep in the cache, so its tiles are as wide as a run can be.
+    // A single plain octave has no sum to keep in the cache, so its tiles are as wide as can be located at once.
     let is_single = octaves.len() == 1 && sum.style == Style::Plain && axes.x.len() >= MAX_LANES;
     let tile_width = if is_single { MAX_RUN - MAX_LANES } else { SIDE };
     let tile_height = if is_single { 2 * SIDE } else { SIDE };
@@ -123,7 +123,7 @@ struct TileAdder<'a> {
     columns: usize,
     rows: usize,
     buffers: &'a mut OctaveBuffers,
-    /// Whether every sample was near in all the octaves so far. If not, some may be NaN.
+    /// Whether every sample was near the origin in all the octaves so far. If not, some may be NaN.
     all_near: bool,
 }
 

@@ -60,7 +60,7 @@ impl Weights {
     /// Gives all the weight of a block of one sample to the region that it lies in.
     fn add_own_region(&mut self, regions: &dyn Blendable, sample: Block<'_>, t: f64) {
         let [x, y] = sample.position(0, 0);
-        let point = Point::from([x, y, sample.heights().get(0)]).time(t).pixel(sample.pixel());
+        let point = Point::from([x, y, sample.z_values().get(0)]).time(t).pixel(sample.pixel());
         let mut owner = [NOWHERE];
         regions.find_owners(Points::from(&point), &mut owner);
         self.layers.give_all_weight(sample.rect(), self.cells.len() as Label);
@@ -100,8 +100,8 @@ impl Weights {
     /// or if the samples are so far apart that one box would hold more probes than a box for each.
     fn fit_probe_box(&mut self, lattice: &ProbeLattice<'_>, block: &Block<'_>) -> bool {
         let is_solid = lattice.layer.placement.dims == 3;
-        let one_height = [if is_solid { block.heights().get(0) } else { 0.0 }];
-        let heights = match block.heights() {
+        let one_height = [if is_solid { block.z_values().get(0) } else { 0.0 }];
+        let heights = match block.z_values() {
             Values::Each(heights) if is_solid => heights,
             _ => &one_height,
         };

@@ -36,7 +36,8 @@ pub(super) struct WindowDescent {
     /// The finest window so far, and its layer.
     pub(super) window: LabelWindow,
     pub(super) layer: usize,
-    /// The site that each label names. These are the cells of the first window.
+    /// The site that each label names. These are the cells of the first window. Where there is no
+    /// window, each sample is its own label, and this holds the samples' owners.
     pub(super) cells: Vec<Cell>,
     pub(super) builder: WindowBuilder,
     /// The next window is built here, and then swapped with `window`.

@@ -115,7 +115,7 @@ impl PartitionBuffers {
         self.spare_windows.push(shared_window);
     }
 
-    /// Fills the block that was located last, given a descent around it.
+    /// Fills a block, given a descent around it. The labeller must have located that block's samples last.
     fn fill_from_window(&mut self, stack: LayerStack<'_>, block: &Block<'_>, outputs: &mut Outputs<'_>) {
         let labels = match self.descent.window.sole_label() {
             Some(label) => Labels::All(label),

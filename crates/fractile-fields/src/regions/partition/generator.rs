@@ -235,7 +235,8 @@ impl Regions for Partition {
             whole.rect().fill(plane, f64::NAN);
         }
         let depth = self.depth_at(whole.pixel());
-        // A Voronoi diagram has a list or a lattice, but never both as the finer layers of a list have.
+        // One layer is a Voronoi diagram. The exception is a finer layer of a list. That mixes listed sites
+        // with those of a lattice, which the Voronoi code cannot do.
         if depth == self.level as usize && (depth == 0 || self.list.is_none()) {
             self.fill_as_voronoi(whole, &mut outputs);
         } else if let Some(list) = &self.list {

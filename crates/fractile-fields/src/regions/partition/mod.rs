@@ -33,7 +33,7 @@
 //! A call passes through these files:
 //!
 //! 1. [`generator`] holds the public [`Partition`], which [`builder`] makes. It describes the request's
-//!    layers in a [`stack`].
+//!    layers in a [`stack`]. With only one layer the regions are Voronoi cells, so it hands those requests over.
 //! 2. [`fill`] cuts the samples into blocks, and quarters a large block so that the quarters share its
 //!    coarse windows.
 //! 3. [`descent`] takes one block's window down the layers, until it has one label or would grow too large.

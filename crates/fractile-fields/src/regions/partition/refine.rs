@@ -7,6 +7,9 @@
 //! this layer                |2q-1|2q |
 //! ```
 //!
+//! That is because a child is less than √2 cells from the site of the cell that it lies in, while any cell
+//! outside that range is at least 1.5 cells away.
+//!
 //! Where those 4x4 cells agree, the children take their label without a search, so the work follows
 //! the borders. Repeating the rule, whatever lies in a cell descends from the 7x7 cells around it.
 

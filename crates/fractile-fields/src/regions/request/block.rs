@@ -69,7 +69,7 @@ impl<'a> Block<'a> {
     }
 
     /// The z of each sample of a row.
-    pub(crate) fn heights(&self) -> Values<'a> {
+    pub(crate) fn z_values(&self) -> Values<'a> {
         match self.samples {
             Samples::Points(points) => points.z,
             Samples::Axes(axes) => Values::Same(axes.z),

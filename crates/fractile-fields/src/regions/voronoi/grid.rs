@@ -75,7 +75,7 @@ pub(super) fn fill_grid(
     buffers: &mut GridBuffers,
 ) {
     let layer = query.layer();
-    let z = if layer.placement.dims == 3 { whole.heights().get(0) } else { 0.0 };
+    let z = if layer.placement.dims == 3 { whole.z_values().get(0) } else { 0.0 };
     layer.axes[2].locate_all(&[z], &mut buffers.located[2]);
     if buffers.located[2].cells[0] == NO_CELL || (query.sites.moves() && !whole.times().get(0).is_finite()) {
         return outputs.write_no_region(whole.rect());

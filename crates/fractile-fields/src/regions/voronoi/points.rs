@@ -70,7 +70,7 @@ fn write_any<S: Simd>(
         for column in (0..block.columns()).step_by(lanes) {
             let [x, y] = locate_in_plane(simd, layer, block, column, row);
             let z = if layer.placement.dims == 3 {
-                layer.axes[2].locate(simd, block.heights().load_wide(simd, column))
+                layer.axes[2].locate(simd, block.z_values().load_wide(simd, column))
             } else {
                 x
             };

@@ -54,7 +54,7 @@ impl Layers {
         let fields: Vec<Field> =
             masks.iter().map(|mask| choose::field(job, recipe, Some(&mask.field))).collect::<Result<_>>()?;
         if let Some(odd) = fields.iter().find(|field| field.kind() != FieldKind::Number) {
-            refuse!("`{odd}` cannot be a mask, which is a number from 0 to 1");
+            refuse!("`{odd}` is not a number, so it cannot be a mask");
         }
         let clipped = Default::default();
         Ok(Self { fields, names, normalize: export.normalize_masks, engine: export.engine, clipped })

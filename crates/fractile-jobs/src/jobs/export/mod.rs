@@ -82,6 +82,9 @@ impl Export {
 
     /// Checks the options, makes the folder, and finds the range of the heights.
     fn prepare(&self, job: &Job<'_>, recipe: &Recipe, folder: &Path) -> Result<Terrain> {
+        if let Some(path) = &self.recipe_path {
+            job.outputs().protect(path);
+        }
         let name = self.file_name()?;
         let format = self.height_format(job)?;
         let tiling = self.tiling(job)?;
@@ -169,7 +172,7 @@ impl Export {
         if let Some(name) = &self.colour {
             let colour = choose::colour(job, recipe, name)?;
             if colour.kind() != FieldKind::Colour {
-                refuse!("`{colour}` is no colour; `ramp` makes one of a number");
+                refuse!("`{colour}` is not a colour; `ramp` makes one of a number");
             }
             pictures.push(("colour", colour));
         }

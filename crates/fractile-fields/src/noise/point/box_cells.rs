@@ -6,11 +6,11 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Fallback, f32x4};
 
 use super::square::{Square, SquareBasis};
-use crate::noise::basis::{Cubic, Line, fade, four_slopes, random_height};
+use crate::noise::basis::{BoxCells, Line, fade, four_slopes, random_height};
 use crate::noise::lookup::shuffle;
 use crate::simd::{U32s, scalar};
 
-impl<const SLOPED: bool> SquareBasis for Cubic<2, SLOPED> {
+impl<const SLOPED: bool> SquareBasis for BoxCells<2, SLOPED> {
     #[inline(always)]
     fn value_in_square<S: Simd>(simd: S, Square { fractions, hashes }: Square<S>, amplitude: f32) -> f32 {
         let joined = shuffle(hashes, [0, 1, 0, 1]) ^ shuffle(hashes, [2, 2, 3, 3]);

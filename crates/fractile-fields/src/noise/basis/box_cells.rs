@@ -20,9 +20,9 @@ use crate::noise::locate::AxisPosition;
 use crate::simd::{F32s, U32s};
 
 /// Noise on squares or cubes. Corners have a random slope if `SLOPED`, and otherwise a random height.
-pub(crate) struct Cubic<const DIMS: usize, const SLOPED: bool>;
-pub(crate) type Perlin<const DIMS: usize> = Cubic<DIMS, true>;
-pub(crate) type Value<const DIMS: usize> = Cubic<DIMS, false>;
+pub(crate) struct BoxCells<const DIMS: usize, const SLOPED: bool>;
+pub(crate) type Perlin<const DIMS: usize> = BoxCells<DIMS, true>;
+pub(crate) type Value<const DIMS: usize> = BoxCells<DIMS, false>;
 
 /// How much the low and the high side of a cell count for, along one axis.
 #[derive(Clone, Copy)]
@@ -73,7 +73,7 @@ fn weighted_sum<S: Simd>(weights: [F32s<S>; 2], low: F32s<S>, high: F32s<S>) -> 
     weights[0] * low + weights[1] * high
 }
 
-impl<const DIMS: usize, const SLOPED: bool> Cubic<DIMS, SLOPED> {
+impl<const DIMS: usize, const SLOPED: bool> BoxCells<DIMS, SLOPED> {
     /// Blends a west and an east corner, given the xor of the hashes of their other axes. Returns the
     /// height, the slope along y and the slope along z.
     #[inline(always)]
@@ -135,7 +135,7 @@ impl<const DIMS: usize, const SLOPED: bool> Cubic<DIMS, SLOPED> {
     }
 }
 
-impl<const DIMS: usize, const SLOPED: bool> Basis for Cubic<DIMS, SLOPED> {
+impl<const DIMS: usize, const SLOPED: bool> Basis for BoxCells<DIMS, SLOPED> {
     const KIND: Kind = if SLOPED { Kind::Perlin } else { Kind::Value };
     const DIMS: usize = DIMS;
     const SKEW: f64 = 0.0;

@@ -2,7 +2,7 @@
 //!
 //! Consecutive rows that lie in one cell form a *group*. Within a group, the noise down a column is one
 //! [`CellProfile`], so the corners are hashed and blended once for the whole group. Each sample then costs
-//! only [`Cubic::along_profile`], which is at most three multiplications and three additions.
+//! only [`BoxCells::along_profile`], which is at most three multiplications and three additions.
 //!
 //! ```text
 //!              one strip
@@ -20,8 +20,8 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 
 use super::output::{TileOutput, WriteMode};
-use super::tile::{CubicBuffers, GridBasis, Tile};
-use crate::noise::basis::{AxisWeights, CellProfile, Cubic, Line, fade};
+use super::tile::{BoxCellBuffers, GridBasis, Tile};
+use crate::noise::basis::{AxisWeights, BoxCells, CellProfile, Line, fade};
 use crate::noise::locate::{PositionRun, Term, locate_run};
 use crate::noise::octave::Octave;
 use crate::noise::style::Style;
@@ -30,7 +30,7 @@ use crate::simd::{F32s, MAX_LANES, U32s, has_fast_paths};
 /// Where groups average this many rows, storing the samples takes longer than working out their profiles.
 const LONG_GROUP: usize = 8;
 
-/// How many rows [`Cubic::store_by_rows`] writes side by side. They share each load of a profile, and memory
+/// How many rows [`BoxCells::store_by_rows`] writes side by side. They share each load of a profile, and memory
 /// takes a few streams of stores faster than it takes one.
 const ROWS_AT_ONCE: usize = 4;
 
@@ -48,10 +48,10 @@ struct LocatedTile<'a> {
     group_ends: &'a [u32],
 }
 
-impl<const DIMS: usize, const SLOPED: bool> GridBasis for Cubic<DIMS, SLOPED> {
+impl<const DIMS: usize, const SLOPED: bool> GridBasis for BoxCells<DIMS, SLOPED> {
     #[inline(always)]
     fn add_octave<S: Simd>(simd: S, tile: &mut Tile<'_>, octave: &Octave) -> bool {
-        let CubicBuffers { axes, cells, row_fades, group_ends } = &mut tile.buffers.cubic;
+        let BoxCellBuffers { axes, cells, row_fades, group_ends } = &mut tile.buffers.box_cells;
         let coordinates = [tile.x, tile.y, if DIMS == 3 { &tile.z[..MAX_LANES] } else { &[] }];
         let mut all_near = true;
         for axis in 0..DIMS {
@@ -114,7 +114,7 @@ fn group_rows<S: Simd>(
     })
 }
 
-impl<const DIMS: usize, const SLOPED: bool> Cubic<DIMS, SLOPED> {
+impl<const DIMS: usize, const SLOPED: bool> BoxCells<DIMS, SLOPED> {
     /// Adds as many strips of `VECTORS` vectors as fit, and returns the number of columns that they cover.
     #[inline(always)]
     fn add_wide_strips<S: Simd, const VECTORS: usize>(
@@ -227,6 +227,7 @@ impl<const DIMS: usize, const SLOPED: bool> Cubic<DIMS, SLOPED> {
         let lanes = F32s::<S>::LEN;
         let TileOutput { samples, earlier_sum, stride, columns, .. } = output.reborrow();
         let last_left = columns - lanes;
+        // A single octave has no earlier sum, so that buffer is free to hold the profiles.
         let profiles = &mut earlier_sum[..4 * columns.next_multiple_of(lanes)];
         let z = AxisWeights::new(simd, tile.plane.splat(simd, 0), 1.0);
         let mut top = 0;
