@@ -59,7 +59,7 @@ def concavity(surface: Plane, network: pyflwdir.FlwdirRaster, cells: Plane) -> f
     return -float(np.polyfit(points[:, 0], points[:, 1], 1)[0])
 
 
-def river_faults(path: Path, is_wet: NDArray[np.bool_]) -> int:
+def river_faults(path: Path, is_wet: NDArray[np.bool_], is_sea: NDArray[np.bool_]) -> int:
     """Counts the lines that rise, that lose water, or that end on dry ground inside the view."""
     lines, faults = json.loads(path.read_text())["features"], 0
     for line in lines:
@@ -71,7 +71,9 @@ def river_faults(path: Path, is_wet: NDArray[np.bool_]) -> int:
         if own["next"] is not None:
             faults += int(lines[own["next"]]["properties"]["flow"] < own["flow"])
         elif all(4 < at < SIDE - 4 for at in (column, row)):
-            faults += int(not is_wet[row, column])
+            # A line runs between the nodes, so the node nearest to its mouth may be on the shore.
+            is_mouth = points[-1, 2] == 0 and is_sea[row - 1 : row + 2, column - 1 : column + 2].any()
+            faults += int(not (is_mouth or is_wet[row, column]))
     return faults
 
 
@@ -91,7 +93,7 @@ def survey(program: Path, folder: Path, heights: str, seed: int) -> Survey:
     floors = ndimage.minimum_position(surface, hollows, range(1, count + 1))
     closed_lakes = sum(bool(is_wet[floor]) for floor in floors)
     rivers = run("rivers", "a.geojson", "--least", str(RIVER_CELLS * CELL**2))
-    faults = count - closed_lakes + river_faults(rivers, is_wet | ~is_land)
+    faults = count - closed_lakes + river_faults(rivers, is_wet, ~is_land)
 
     # pyflwdir knows nothing of the land outside the view, and lets every closed lake spill.
     network = pyflwdir.from_array(directions, ftype="d8")
@@ -119,7 +121,7 @@ def main() -> None:
             spread = f"{middle:.2f} ({low:.2f} to {high:.2f})"
             print(f"| {name} | {faults:.0f} | {lakes:.0f} | {agreeing / nodes:.0%} | {spread} |", flush=True)
             all_faults += faults
-    sys.exit(all_faults > 0)
+    sys.exit(int(all_faults > 0))
 
 
 if __name__ == "__main__":

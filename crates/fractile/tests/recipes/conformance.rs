@@ -174,6 +174,9 @@ fn odd_positions_give_a_value_or_the_one_nan() {
         .collect();
     for (text, seed) in cases().flat_map(|text| [(text, 0), (text, u64::MAX)]) {
         let field = try_recipe(text, seed).unwrap().output().unwrap();
+        // Eroded land computes a large tile around each point, so it gets only those whose x and y are equal.
+        let stride = if text.contains("erode(") { odd.len() + 1 } else { 1 };
+        let points: Vec<Point> = points.iter().step_by(stride).copied().collect();
         let whole = bits(&field, Ask::Batch(&points));
         for (index, point) in points.iter().enumerate().step_by(5) {
             let grid = Grid::new(3, 2).with_origin(*point);
