@@ -55,6 +55,9 @@ def concavity(surface: Plane, network: pyflwdir.FlwdirRaster, cells: Plane) -> f
     areas, slopes = cells.flat[starts][is_sloping], drops[is_sloping] / lengths[is_sloping]
     bins = np.floor(5 * np.log10(areas))
     full = [bins == each for each in np.unique(bins) if np.sum(bins == each) >= 20]
+    # A view that is mostly sea has too few channels for a fit.
+    if len(full) < 3:
+        return float("nan")
     points = np.log([(np.median(areas[inside]), np.mean(slopes[inside])) for inside in full])
     return -float(np.polyfit(points[:, 0], points[:, 1], 1)[0])
 
@@ -93,7 +96,9 @@ def survey(program: Path, folder: Path, heights: str, seed: int) -> Survey:
     floors = ndimage.minimum_position(surface, hollows, range(1, count + 1))
     closed_lakes = sum(bool(is_wet[floor]) for floor in floors)
     rivers = run("rivers", "a.geojson", "--least", str(RIVER_CELLS * CELL**2))
-    faults = count - closed_lakes + river_faults(rivers, is_wet, ~is_land)
+    dry_hollows, faulty_rivers = count - closed_lakes, river_faults(rivers, is_wet, ~is_land)
+    if faults := dry_hollows + faulty_rivers:
+        print(f"seed {seed}: {dry_hollows} dry hollows, {faulty_rivers} faulty rivers", file=sys.stderr)
 
     # pyflwdir knows nothing of the land outside the view, and lets every closed lake spill.
     network = pyflwdir.from_array(directions, ftype="d8")
@@ -117,7 +122,7 @@ def main() -> None:
         for name, heights in inputs.items():
             surveys = [survey(program, Path(folder), heights, seed) for seed in range(seeds)]
             faults, lakes, nodes, agreeing, _ = np.sum(surveys, axis=0)
-            low, middle, high = np.percentile([each.concavity for each in surveys], [10, 50, 90])
+            low, middle, high = np.nanpercentile([each.concavity for each in surveys], [10, 50, 90])
             spread = f"{middle:.2f} ({low:.2f} to {high:.2f})"
             print(f"| {name} | {faults:.0f} | {lakes:.0f} | {agreeing / nodes:.0%} | {spread} |", flush=True)
             all_faults += faults

@@ -73,7 +73,7 @@ pub enum ErrorKind {
 /// `tests/recipes/error_kinds.rs` raises each of them.
 const MARKING_PHRASES: &[(ErrorKind, &[&str])] = &[
     (ErrorKind::NoShader, &[" has no shader: "]),
-    (ErrorKind::Limit, &[" limit of "]),
+    (ErrorKind::Limit, &[" limit of ", " is past that limit"]),
     (ErrorKind::UnknownName, &["the recipe has no ", " has no column "]),
     (
         ErrorKind::WrongFieldKind,

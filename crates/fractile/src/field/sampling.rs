@@ -157,8 +157,6 @@ pub(crate) fn check_supersampling(count: u32) -> Result<(), Error> {
     if (1..=limits::SUPERSAMPLING).contains(&count) {
         return Ok(());
     }
-    Err(Error::Invalid(match count {
-        0 => "supersampling is at least 1, not 0".to_owned(),
-        _ => format!("supersampling of {count} is past the limit of {}", limits::SUPERSAMPLING),
-    }))
+    let fault = if count == 0 { "not 0".to_owned() } else { format!("and {count} is past that limit") };
+    Err(Error::Invalid(format!("supersampling is from 1 to {}, {fault}", limits::SUPERSAMPLING)))
 }

@@ -20,6 +20,8 @@ pub(crate) struct World {
     pub(crate) warnings: Vec<Problem>,
     /// Set by the first generator.
     pub(crate) natural_view: Option<View>,
+    /// The view of the first function that reshapes other generators. It comes before the natural view.
+    pub(crate) preferred_view: Option<View>,
 }
 
 /// Why a call or an operator was refused, or what it warns of.
@@ -204,6 +206,12 @@ impl<'c> Call<'c> {
     /// Offers a view, which is the recipe's unless it states one or has an earlier generator.
     pub(super) fn offer_view(&self, center: [f64; 2], span: f64) {
         let view = &mut self.world.borrow_mut().natural_view;
+        *view = view.or(View::new(center.into(), span).ok());
+    }
+
+    /// Offers a view that comes before those of the call's own inputs.
+    pub(super) fn prefer_view(&self, center: [f64; 2], span: f64) {
+        let view = &mut self.world.borrow_mut().preferred_view;
         *view = view.or(View::new(center.into(), span).ok());
     }
 

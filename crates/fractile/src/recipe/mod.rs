@@ -166,7 +166,8 @@ impl Recipe {
     /// # Errors
     /// If a view that moves has no finite centre or no positive span at that time.
     pub fn view(&self, t: f64) -> Result<View, Error> {
-        let natural = self.checked.world.natural_view.unwrap_or_default();
+        let world = &self.checked.world;
+        let natural = world.preferred_view.or(world.natural_view).unwrap_or_default();
         let Some(Value::Tuple(parts)) = &self.view else { return Ok(natural) };
         let graph = Builder::new(self.checked.graph.clone());
         let mut numbers = [natural.center[0], natural.center[1], natural.span];

@@ -138,7 +138,7 @@ fn erode(call: &Call<'_>) -> Result<Value, Problem> {
             ),
         );
     }
-    call.offer_view([0.0; 2], call.period_along_x().unwrap_or(size));
+    call.prefer_view([0.0; 2], call.period_along_x().unwrap_or(size));
     let source =
         LandSource::new(erosion, height.range(), size, sea, reads_time, depth == Detail::Auto, nesting);
     let inputs = call.graph.position(&source).to_vec();
