@@ -126,7 +126,8 @@ test("rivers are the files of the command line", () => {
     run(FRACTILE, "rivers", `-e${text}`, "--size=200", "--least=1e5", "-o", `a.${format}`);
     const native = readFileSync(join(project, `a.${format}`));
     expect(native.length).toBeGreaterThan(5000);
-    expect(Buffer.from(new Recipe(text).rivers({ size: 200, least: 1e5, format }))).toEqual(native);
+    const made = new Recipe(text).rivers({ size: [200, 200], least: 1e5, format });
+    expect(Buffer.from(made)).toEqual(native);
   }
 });
 

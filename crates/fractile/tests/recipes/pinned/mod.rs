@@ -11,6 +11,7 @@ mod pin_file;
 
 use std::fs;
 
+use fractile::generators::SimdLevel;
 use fractile_examples::EXAMPLES;
 
 use self::pin_file::{Mode, PinFile};
@@ -45,10 +46,15 @@ fn open(file: &str) -> PinFile {
 }
 
 /// Checks every pin at every SIMD level, and only then saves any that were added or corrected.
+///
+/// Eroded land is checked only at the fastest level, because its scalar code takes a quarter of an hour under QEMU.
+/// The conformance tests hold its other levels to that one.
 fn check_and_save(file: &str, mut pins: PinFile, text_of: impl Fn(&str) -> String) {
     pins.correct(|label| hash(&text_of(label)));
     at_every_level(|level| {
-        if let Err(problem) = pins.check(|label| hash(&text_of(label))) {
+        let is_fastest = SimdLevel::available().last() == Some(level);
+        let is_checked = |label: &str| is_fastest || !text_of(label).contains("erode(");
+        if let Err(problem) = pins.check(is_checked, |label| hash(&text_of(label))) {
             panic!("in {file}, on {level}: {problem}");
         }
     });

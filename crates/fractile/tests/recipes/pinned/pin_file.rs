@@ -51,8 +51,13 @@ impl PinFile {
         }
     }
 
-    pub(super) fn check(&self, present_hash: impl Fn(&str) -> String) -> Result<(), String> {
-        let broken = self.pins.iter().filter(|pin| present_hash(&pin.label) != pin.hash);
+    pub(super) fn check(
+        &self,
+        is_checked: impl Fn(&str) -> bool,
+        present_hash: impl Fn(&str) -> String,
+    ) -> Result<(), String> {
+        let broken =
+            self.pins.iter().filter(|pin| is_checked(&pin.label) && present_hash(&pin.label) != pin.hash);
         let broken: String = broken.map(|pin| format!("{} {}\n", pin.hash, pin.label)).collect();
         if broken.is_empty() {
             return Ok(());
@@ -84,7 +89,7 @@ fn adding_pins_never_changes_an_old_one() {
     pins.add("third", changed_hash("third")).unwrap();
     pins.correct(changed_hash);
     assert_eq!(pins.changed_text().unwrap(), format!("{TWO_PINS}new-third third\n"));
-    assert!(pins.check(changed_hash).unwrap_err().contains(TWO_PINS));
+    assert!(pins.check(|_| true, changed_hash).unwrap_err().contains(TWO_PINS));
 }
 
 #[test]
@@ -93,5 +98,5 @@ fn only_a_pin_that_the_changelog_names_is_corrected() {
         PinFile::new(TWO_PINS, Mode::Correct { changelog: "`second` was wrong (old2).".to_owned() });
     pins.correct(changed_hash);
     assert_eq!(pins.changed_text().unwrap(), "old1 first\nnew-second second\n");
-    assert!(pins.check(changed_hash).unwrap_err().contains("samples:\nold1 first\nThat"));
+    assert!(pins.check(|_| true, changed_hash).unwrap_err().contains("samples:\nold1 first\nThat"));
 }
