@@ -93,8 +93,8 @@ def survey(program: Path, folder: Path, heights: str, seed: int) -> Survey:
     is_land, is_wet = surface > 0, ~np.isnan(water)
     filled, directions = pyflwdir.dem.fill_depressions(np.where(is_land, surface, NO_DATA))
     hollows, count = ndimage.label(is_land & (filled > surface), np.ones((3, 3)))
-    floors = ndimage.minimum_position(surface, hollows, range(1, count + 1))
-    closed_lakes = sum(bool(is_wet[floor]) for floor in floors)
+    insides = (hollows == number for number in range(1, count + 1))
+    closed_lakes = sum(bool(np.any(water[inside] == surface[inside].min())) for inside in insides)
     rivers = run("rivers", "a.geojson", "--least", str(RIVER_CELLS * CELL**2))
     dry_hollows, faulty_rivers = count - closed_lakes, river_faults(rivers, is_wet, ~is_land)
     if faults := dry_hollows + faulty_rivers:
