@@ -18,7 +18,10 @@ pub const EXAMPLES: &[(&str, &str)] = examples![
     "mountains",
     "hurst",
     "skyline",
+    "hexes",
+    "voxels",
     "borders",
+    "wall",
     "cracks",
     "crystals",
     "dots",
@@ -35,4 +38,5 @@ pub const EXAMPLES: &[(&str, &str)] = examples![
     "quaternion",
     "morph",
     "gyroid",
+    "mandelbulb",
 ];

@@ -5,12 +5,13 @@
 use std::sync::Arc;
 
 use fractile::{
-    CoordinateColumns, Error, Field, FieldKind, Grid, InputError, Inputs, Raster, RawLayout, Recipe, Sample,
+    CoordinateColumns, Error, Field, FieldKind, Grid, InputError, Inputs, Language, Raster, RawLayout, Recipe, Sample,
     SiteTable,
 };
 
+/// The recipes that can be used. The length of a name chooses among them.
 #[derive(Debug)]
-struct Files;
+struct Files(Vec<String>);
 
 impl Inputs for Files {
     fn sites(&self, _: &str, columns: &CoordinateColumns) -> Result<SiteTable, InputError> {
@@ -23,17 +24,26 @@ impl Inputs for Files {
         raster.extend([0.0, 1.0, 4.0, f64::NAN, -2.0, 0.5]);
         Ok(raster.build()?)
     }
+
+    fn recipe(&self, name: &str) -> Result<String, InputError> {
+        Ok(self.0.get(name.len() % 4).ok_or("no such file")?.clone())
+    }
 }
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let recipe = match Recipe::builder(text).inputs(Arc::new(Files)).build() {
+    // Each `@` starts another file.
+    let files = Files(text.split('@').map(str::to_owned).collect());
+    let text = text.split('@').next().unwrap_or_default();
+    let recipe = match Recipe::builder(text).inputs(Arc::new(files)).build() {
         Ok(recipe) => recipe,
         Err(Error::Recipe(diagnostic)) => return assert!(text.get(diagnostic.span()).is_some()),
         Err(other) => panic!("no place in the text: {other}"),
     };
     // These may refuse, but not panic.
-    let _ =
-        (recipe.view(0.5), recipe.field(text.lines().last().unwrap_or_default()), recipe.shader().source());
+    let _ = (recipe.view(0.5), recipe.field(text.lines().last().unwrap_or_default()));
+    if let Err(error) = recipe.shader().language(Language::Glsl).source() {
+        assert!(!error.to_string().contains("cannot be translated"), "{error}");
+    }
     let Ok(field) = recipe.output().map(Field::single_threaded) else { return };
     if field.kind() == FieldKind::Colour {
         samples(&field, |colour: [f32; 4]| colour.map(f32::to_bits));

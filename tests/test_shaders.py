@@ -42,28 +42,33 @@ class Sampler:
             return self(*more)
         return found
 
-    def around(self):
-        """The CPU's samples at the corners of the band around each position."""
+    def placement(self):
+        """The x and y of the first sample, and the step."""
         flags = [flag for flag in self.flags if flag not in ("--dtype", "float32")]
         axes = [
             self.fractile.write("render", f"{axis}.npy", *flags, "--field", axis, "--dtype", "float64")
             for axis in "xy"
         ]
         x, y = (np.load(axis).ravel() for axis in axes)
-        step = x[1] - x[0]
+        return float(x[0]), float(y[0]), float(x[1] - x[0])
+
+    def around(self):
+        """The CPU's samples at the corners of the band around each position."""
+        x, y, step = self.placement()
         if "--center" in self.flags:
             index = self.flags.index("--center")
             del self.flags[index : index + 4]
-        corners = [
-            (x[0] + east * step, y[0] + north * step) for east in (-BAND, BAND) for north in (-BAND, BAND)
-        ]
+        corners = [(x + east * step, y + north * step) for east in (-BAND, BAND) for north in (-BAND, BAND)]
         return [self("--origin", f"{float(x)!r},{float(y)!r}", "--step", float(step)) for x, y in corners]
 
 
 def strays(fractile, text, *flags):
     """The share of the GPU's samples that are unlike all of the CPU's within the band."""
     sample = Sampler(fractile, text, flags)
-    cpu, gpu = sample(), sample("--gpu")
+    return share_astray(sample, sample(), sample("--gpu"))
+
+
+def share_astray(sample, cpu, gpu):
     assert cpu.size >= 4096
     if cpu.dtype == np.int64:
         assert len(np.unique(cpu)) > 1
@@ -80,7 +85,7 @@ def strays(fractile, text, *flags):
 
 @pytest.mark.parametrize("text", CASES)
 def test_a_shader_matches_the_cpu(fractile, text):
-    assert strays(fractile, text) <= (CHAOTIC if re.search("julia|mandelbrot", text) else 0)
+    assert strays(fractile, text) <= (CHAOTIC if re.search("julia|mandelbrot|repeat", text) else 0)
 
 
 @pytest.mark.parametrize("center", ["1e9,-1e9", "-123456789012.5,7"])
@@ -187,7 +192,7 @@ def compile_with_glslang(folder, target, source):
 
 SCENES = [
     (ROOT / "examples" / f"{name}.frac").read_text(encoding="utf-8")
-    for name in ("gyroid", "quaternion", "julia", "graph")
+    for name in ("gyroid", "quaternion", "julia", "graph", "mandelbulb")
 ]
 
 

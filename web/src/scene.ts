@@ -6,6 +6,7 @@ import { desk } from "./engine/pools";
 import { type Control, type Inspection, type Problem, type World, isProblem, keyOf } from "./engine/world";
 import { follow } from "./follow";
 import { loadFiles } from "./work/file-store";
+import { libraryFiles, usedLibrary, wholeSource } from "./work/library";
 import * as state from "./work/state";
 import { usedFiles } from "./work/text";
 import { type Mode, activeSettings } from "./work/work";
@@ -39,8 +40,12 @@ export function allows(mode: Mode): boolean {
   return mode === "map" || scene.value?.solid !== undefined;
 }
 
-const params = computed(() => activeSettings({ recipe: state.recipe.value, params: state.params.value }));
-const files = computed(() => usedFiles(state.recipe.value, state.files.value));
+const params = computed(() =>
+  activeSettings({ recipe: state.recipe.value, params: state.params.value, library: state.library.value }),
+);
+const files = computed(() =>
+  usedFiles(wholeSource(state.recipe.value, state.library.value), state.files.value),
+);
 
 const question = computed(() => ({
   id: state.id.value,
@@ -48,6 +53,7 @@ const question = computed(() => ({
   seed: state.seed.value,
   params: params.value,
   files: files.value,
+  library: state.library.value,
   field: state.field.value,
   time: state.time.value,
 }));
@@ -70,12 +76,19 @@ export function checkRecipes(): void {
   follow(
     () => question.value,
     async (asked, { overdue }) => {
-      const { id, text, seed, params, files, field, time } = asked;
+      const { id, text, seed, params, files, library, field, time } = asked;
       const pause = TYPING_PAUSE_MS - state.millisecondsSince("typing");
       if (pause > 0) await new Promise((resolve) => setTimeout(resolve, pause));
       if (text !== state.recipe.peek()) return;
 
-      const world = { text, seed, params, files: await loadFiles(files), filesKey: JSON.stringify(files) };
+      const contents = { ...(await loadFiles(files)), ...libraryFiles(text, library) };
+      const world = {
+        text,
+        seed,
+        params,
+        files: contents,
+        filesKey: JSON.stringify([files, usedLibrary(text, library)]),
+      };
       const found = await desk.run<Inspection | Problem>((engine) => engine.inspect(world, field, time), {
         overdue,
       });

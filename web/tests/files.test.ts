@@ -1,6 +1,6 @@
 // Files that are dropped on the page, or opened.
 
-import { writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { PNG } from "pngjs";
@@ -157,4 +157,51 @@ test.describe("in a wide, low window", () => {
       expect(difference(await app.picture(), picture)).toBe(0);
     });
   }
+});
+
+test("a recipe opens with the files that it uses, and its link carries them", async ({
+  app,
+  page,
+  browser,
+}) => {
+  const files = {
+    "main.frac": 'use "stone.frac" as stone\nstone.lit(perlin(100))',
+    "stone.frac": 'use "lib/gain.frac"\nfn lit(h) = ramp(gain * h, "magma", -1, 1)',
+    "gain.frac": "param gain = 1 in 0 .. 4",
+  };
+  const choose = (chosen: Record<string, string>) =>
+    page
+      .locator("#picker")
+      .setInputFiles(
+        Object.entries(chosen).map(([name, text]) => ({
+          name,
+          mimeType: "text/plain",
+          buffer: Buffer.from(text),
+        })),
+      );
+  await app.open({ recipe: RECIPE });
+  await choose({ "main.frac": files["main.frac"] });
+  await expect(page.locator("#messages")).toContainText("drop it on this page");
+  await choose({ "stone.frac": "\nfn lit(h) = rmap(h)" });
+  await expect(page.locator("#messages")).toContainText("stone.frac, line 2");
+
+  await choose(files);
+  await expect(page.locator("#sliders")).toContainText("stone.gain");
+  await page.locator("#sliders input[type=range]").fill("3");
+  mkdirSync(join(app.folder, "lib"));
+  writeFileSync(join(app.folder, "stone.frac"), files["stone.frac"]);
+  writeFileSync(join(app.folder, "lib/gain.frac"), files["gain.frac"]);
+  await app.expectCommandToMatch();
+
+  await page.locator("#share").click();
+  await expect(page.locator("#link")).toHaveValue(/#2\./);
+  const stranger = await (await browser.newContext()).newPage();
+  await stranger.goto(await page.locator("#link").inputValue());
+  await expect(stranger.locator("#sliders input[type=range]")).toHaveValue("3");
+  await expect(stranger.locator("#messages")).toBeEmpty();
+  await stranger.locator(".cm-content").click();
+  await stranger.keyboard.press("Control+End");
+  await stranger.keyboard.type(" * stone.l");
+  await expect(stranger.getByRole("option")).toHaveText([".lit"]);
+  await stranger.close();
 });

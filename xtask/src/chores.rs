@@ -129,7 +129,7 @@ fn lint(shell: &Shell) -> Result<()> {
 fn readers(shell: &Shell, words: &[String]) -> Result<()> {
     let python = python::with_package(shell, "dev")?;
     let program = paths::debug_command(shell)?;
-    setup::system_tools(shell, &[setup::GDAL, setup::GLSLANG, setup::GPU_DRIVER])?;
+    setup::system_tools(shell, &[setup::GDAL, setup::GLSLANG, setup::GPU_DRIVER, setup::OPENGL])?;
     setup::system_tools(shell, &setup::FOR_GAMES)?;
     let sdk = Sdk::for_tests(shell).build(shell)?;
     if words.is_empty() {

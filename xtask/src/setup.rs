@@ -24,7 +24,7 @@ const API_RUST: &str = "1.95.0";
 /// Installs everything that `cargo xtask test` needs.
 pub(crate) fn all(shell: &Shell) -> Result<()> {
     let emulates_arm = cfg!(all(target_os = "linux", not(target_arch = "aarch64")));
-    let mut programs = vec![CLANG, GDAL, GLSLANG, GPU_DRIVER];
+    let mut programs = vec![CLANG, GDAL, GLSLANG, GPU_DRIVER, OPENGL];
     programs.extend(FOR_GAMES);
     programs.extend(emulates_arm.then_some(ARM_EMULATOR));
     system_tools(shell, &programs)?;
@@ -69,9 +69,16 @@ pub(crate) const GDAL: SystemTool = SystemTool {
 };
 
 pub(crate) const GLSLANG: SystemTool = SystemTool {
-    what: "glslangValidator, to compile shaders",
-    debian_packages: &["glslang-tools"],
-    is_installed: || are_on_path(&["glslangValidator"]),
+    what: "glslangValidator and SPIRV-Cross, to compile shaders",
+    debian_packages: &["glslang-tools", "spirv-cross"],
+    is_installed: || are_on_path(&["glslangValidator", "spirv-cross"]),
+};
+
+/// Other systems have their own. Mesa's needs neither hardware nor a screen.
+pub(crate) const OPENGL: SystemTool = SystemTool {
+    what: "OpenGL through EGL, to run shaders",
+    debian_packages: &["libegl1", "libegl-mesa0", "libgl1", "libgl1-mesa-dri"],
+    is_installed: || !cfg!(target_os = "linux") || Path::new("/usr/share/glvnd/egl_vendor.d").is_dir(),
 };
 
 /// macOS and Windows always have one. Mesa's drivers include one that needs no hardware.

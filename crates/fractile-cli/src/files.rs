@@ -105,6 +105,10 @@ impl Inputs for Folder {
     fn raster(&self, name: &str, layout: RawLayout) -> Result<Raster, InputError> {
         Ok(read_raster(&self.0.join(name), layout)?)
     }
+
+    fn recipe(&self, name: &str) -> Result<String, InputError> {
+        Ok(read_recipe(&self.0.join(name))?)
+    }
 }
 
 /// A folder that reads each height file once. Worlds that are built from one another share their recipe's files
@@ -124,6 +128,10 @@ impl CachedFolder {
 impl Inputs for CachedFolder {
     fn sites(&self, name: &str, columns: &CoordinateColumns) -> Result<SiteTable, InputError> {
         self.folder.sites(name, columns)
+    }
+
+    fn recipe(&self, name: &str) -> Result<String, InputError> {
+        self.folder.recipe(name)
     }
 
     fn raster(&self, name: &str, layout: RawLayout) -> Result<Raster, InputError> {

@@ -49,12 +49,14 @@ pub mod engine {
     pub use crate::erosion::{ErosionInput, ErosionPlanes};
     pub use crate::escape::{SMOOTH_DISTANCE, SetPlanes};
     pub use crate::generator::{Axes, Kernel};
-    pub use crate::hash::NumberHash;
+    pub use crate::hash::{ListHash, NumberHash};
     pub use crate::math::{Binary, Unary, choose, narrow, narrow_to_u8, narrow_to_u16, widen, widen_one};
+    pub use crate::noise::SpacetimeNoise;
     pub use crate::plan::{LayerPlan, ListPlan, Plan};
     pub use crate::points::Values;
     pub use crate::regions::{
-        CellPolygon, ClassBlend, Density, Poisson, RegionKernel, RegionPlanes, Samples, SiteBox,
+        CellPolygon, ClassBlend, Density, Poisson, RegionKernel, RegionPlanes, Samples, SiteBox, TileShape,
+        Tiling,
     };
     pub use crate::simd::warm;
 }

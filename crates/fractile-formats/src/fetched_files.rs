@@ -10,7 +10,7 @@ use crate::RasterFormat;
 
 type Fetch = dyn Fn(&str) -> Option<Vec<u8>> + Send + Sync;
 
-/// [`Inputs`] that read site lists and height files from the bytes that a function fetches.
+/// [`Inputs`] that read site lists, height files and used recipes from the bytes that a function fetches.
 pub struct FetchedFiles {
     fetch: Box<Fetch>,
     warnings: Mutex<Vec<String>>,
@@ -49,6 +49,10 @@ impl Inputs for FetchedFiles {
         let warnings = read.warnings.iter().map(|warning| format!("{name}: {warning}"));
         self.warnings.lock().unwrap_or_else(PoisonError::into_inner).extend(warnings);
         Ok(read.table)
+    }
+
+    fn recipe(&self, name: &str) -> Result<String, InputError> {
+        Ok(encoding_rs::UTF_8.decode(&self.bytes(name)?).0.into_owned())
     }
 
     fn raster(&self, name: &str, layout: RawLayout) -> Result<Raster, InputError> {

@@ -64,8 +64,12 @@ impl<'a> Provenance<'a> {
             self.view(),
             ("fractile:range", range.unwrap_or_default()),
         ];
+        // A keyword is short and plain, so each file's path is the first line of its text.
+        let used = (1..).zip(self.recipe.used_files());
+        let used =
+            used.map(|(number, (path, text))| (format!("fractile:use:{number}"), format!("{path}\n{text}")));
         let said = chunks.into_iter().filter(|(_, text)| !text.is_empty());
-        said.map(|(keyword, text)| (keyword.to_owned(), text)).collect()
+        said.map(|(keyword, text)| (keyword.to_owned(), text)).chain(used).collect()
     }
 
     /// The keyword of the flags that give exactly this view, and those flags.

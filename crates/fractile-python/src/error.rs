@@ -34,9 +34,16 @@ pub(crate) fn report<'py>(py: Python<'py>, function: &str, what: impl IntoPyObje
 }
 
 /// The arguments of a `RecipeError` or a `RecipeWarning`.
-fn arguments(found: &Diagnostic) -> (String, String, Option<String>, usize, usize) {
+fn arguments(found: &Diagnostic) -> (String, String, Option<String>, usize, usize, Option<String>) {
     let shown = found.to_string();
     // Python puts the name of a warning's class in this place.
     let shown = shown.strip_prefix("warning: ").unwrap_or(&shown).to_owned();
-    (shown, found.summary().to_owned(), found.help().map(str::to_owned), found.line(), found.column())
+    (
+        shown,
+        found.summary().to_owned(),
+        found.help().map(str::to_owned),
+        found.line(),
+        found.column(),
+        found.file().map(str::to_owned),
+    )
 }

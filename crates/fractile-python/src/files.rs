@@ -118,6 +118,16 @@ impl Inputs for Files {
         })
     }
 
+    fn recipe(&self, name: &str) -> Result<String, InputError> {
+        Python::attach(|py| {
+            let bytes = self
+                .supplier
+                .call_method1(py, "recipe", (name,))
+                .and_then(|bytes| bytes.extract::<PyBackedBytes>(py));
+            Ok(decode(&bytes.map_err(|exception| self.keep(py, exception))?))
+        })
+    }
+
     fn raster(&self, name: &str, layout: RawLayout) -> Result<Raster, InputError> {
         Python::attach(|py| {
             let keep = |exception| self.keep(py, exception);

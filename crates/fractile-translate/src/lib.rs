@@ -1,55 +1,40 @@
-//! WGSL as GLSL and HLSL, through naga. This is a part of `fractile`, and has no stable API of its own.
+//! fractile's own WGSL as GLSL and HLSL. This is a part of `fractile`, and has no stable API of its own.
 //!
-//! naga's writers are generic, so they are compiled in the crate that calls them. In this one they can be left
-//! unoptimised, which shortens a release build.
+//! General translators such as naga go through an intermediate form, which has no comments, no `for` loops and no
+//! nested calls. Their output is for compilers. Ours is for people, so it is rewritten line for line, and keeps its
+//! names, its brackets and its comments.
+//!
+//! That is simple only because fractile writes a small part of WGSL, and keeps to these rules:
+//!
+//! - Each declaration comes after those that it uses.
+//! - A literal has the type that it looks like, so an `f32` has a point or an exponent.
+//! - No name is a word of another language, and none hides a name from an outer scope.
+//! - A variable is written before it is read, so none needs WGSL's initial zeros.
+//!
+//! The translator is a crate of its own so that it need not be optimised, which shortens a release build.
 
-use naga::back::{glsl, hlsl};
-use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+mod declarations;
+mod dialect;
+mod expressions;
+mod tokens;
+mod types;
 
-/// naga writes GLSL only for an entry point.
-const ENTRY: &str = "@fragment fn unused() {}";
+use declarations::Translator;
+use dialect::Dialect;
 
-fn checked(wgsl: &str) -> Result<(naga::Module, ModuleInfo), String> {
-    let module = naga::front::wgsl::parse_str(wgsl).map_err(|error| error.emit_to_string(wgsl))?;
-    let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module);
-    Ok((module, info.map_err(|error| error.emit_to_string(wgsl))?))
-}
-
-/// Declarations that GLSL ES 3.00 and GLSL 3.30 both accept, or naga's error.
+/// Declarations that GLSL ES 3.00, GLSL 3.30 and Godot's language all accept. A `var<private>` is left out, for the
+/// caller to declare.
+///
+/// # Errors
+/// If the WGSL is outside the part that fractile writes.
 pub fn to_glsl(wgsl: &str) -> Result<String, String> {
-    let (module, info) = checked(&format!("{wgsl}{ENTRY}"))?;
-    let options = glsl::Options {
-        version: glsl::Version::Embedded { version: 300, is_webgl: true },
-        writer_flags: glsl::WriterFlags::INCLUDE_UNUSED_ITEMS,
-        ..Default::default()
-    };
-    let stage = glsl::PipelineOptions {
-        shader_stage: naga::ShaderStage::Fragment,
-        entry_point: "unused".to_owned(),
-        multiview: None,
-    };
-    let mut code = String::new();
-    glsl::Writer::new(&mut code, &module, &info, &options, &stage, Default::default())
-        .and_then(|mut writer| writer.write())
-        .map_err(|error| error.to_string())?;
-    let is_preamble = |line: &&str| line.starts_with("#version") || line.starts_with("precision ");
-    let lines =
-        code.lines().filter(|line| !is_preamble(line)).take_while(|line| !line.starts_with("void main("));
-    Ok(lines.collect::<Vec<_>>().join("\n"))
+    Translator::new(wgsl, Dialect::Glsl).module()
 }
 
-/// Declarations for shader model 5, or naga's error.
+/// The same, for shader model 5.
+///
+/// # Errors
+/// As [`to_glsl`].
 pub fn to_hlsl(wgsl: &str) -> Result<String, String> {
-    let (module, info) = checked(wgsl)?;
-    let options = hlsl::Options {
-        shader_model: hlsl::ShaderModel::V5_0,
-        restrict_indexing: false,
-        force_loop_bounding: false,
-        ..Default::default()
-    };
-    let mut code = String::new();
-    hlsl::Writer::new(&mut code, &options, &Default::default())
-        .write(&module, &info, None)
-        .map_err(|error| error.to_string())?;
-    Ok(code)
+    Translator::new(wgsl, Dialect::Hlsl).module()
 }

@@ -50,6 +50,7 @@ pub(crate) fn described(diagnostic: &Diagnostic, text: &str) -> Value {
     json!({
         "summary": diagnostic.summary(),
         "help": diagnostic.help(),
+        "file": diagnostic.file(),
         "line": diagnostic.line(),
         "column": diagnostic.column(),
         "from": utf16(diagnostic.span().start),

@@ -29,10 +29,12 @@ export interface Diagnostic {
   /** What is wrong, in one line. */
   summary: string;
   help: string | null;
+  /** The file that `line` is in, if that is one which the recipe brought in with `use`. */
+  file: string | null;
   /** From 1. */
   line: number;
   column: number;
-  /** `text.slice(from, to)` is at fault. */
+  /** `text.slice(from, to)` is at fault. For a mistake in a `file`, that is the `use` or the call that led to it. */
   from: number;
   to: number;
 }

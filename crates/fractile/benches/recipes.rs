@@ -34,4 +34,22 @@ fn main() {
         .into_iter()
         .fold(race, |race, (name, text, step)| enter::<[u8; 4]>(race, name, text, step))
         .run();
+
+    let ship = "fn next(z) = cmul(abs(z), abs(z)) + (x, y) / 340 - (2, -1.5)
+                fn escaped(z) = length(z) > 2
+                length(repeat(1000, (0, 0), next, until: escaped))";
+    let library = [
+        ("perlin, 3D", "perlin(64, dims: 3)"),
+        ("perlin, 4D", "perlin(64, dims: 4)"),
+        ("simplex, 4D", "simplex(64, dims: 4)"),
+        ("hexes", "hexes(64).edge"),
+        ("bricks with jitter", "bricks(64, jitter: 0.5).edge"),
+        ("curve of five points", "curve(perlin(256), ((-1, 0), (-0.1, 60), (0.1, 70), (0.4, 90), (1, 200)))"),
+        ("hash of two numbers", "hash(x, y)"),
+        ("Burning Ship, 1,000 turns", ship),
+    ];
+    let race = Race::new("recipe: library");
+    library.into_iter().fold(race, |race, (name, text)| enter::<f32>(race, name, text, 1.0)).run();
+    let check = move || drop(Recipe::new(ship).and_then(|recipe| recipe.output()).expect("a valid recipe"));
+    Race::new("recipe: checking").rival("1,000 turns of `repeat`, each", 1000, check).run();
 }

@@ -10,6 +10,7 @@ import { visit } from "../sharing/address";
 import { readTuning } from "../sharing/tuning";
 import { size } from "../stage/surface";
 import { loadFiles, storeFile } from "../work/file-store";
+import { type Library, libraryFiles, usedLibrary, wholeSource } from "../work/library";
 import * as state from "../work/state";
 import { NAME, isSidecar, usedFiles, withoutComments } from "../work/text";
 import { type Opening, activeSettings, newId } from "../work/work";
@@ -61,9 +62,10 @@ function readText(file: Blob): Promise<string> {
   });
 }
 
-function worldOf({ recipe, params = {} }: Opening, files: Contents): World {
-  const settings = activeSettings({ recipe, params });
-  return { text: recipe, seed: 0n, params: settings, files: usedFiles(recipe, files), filesKey: newId() };
+function worldOf({ recipe, params = {}, library = {} }: Opening, files: Contents): World {
+  const settings = activeSettings({ recipe, params, library });
+  const contents = { ...usedFiles(wholeSource(recipe, library), files), ...libraryFiles(recipe, library) };
+  return { text: recipe, seed: 0n, params: settings, files: contents, filesKey: newId() };
 }
 
 function inspect(world: World): Promise<Inspection | Problem> {
@@ -83,14 +85,20 @@ async function allowsSettings(opening: Opening, world: World): Promise<boolean> 
 }
 
 /** A recipe opens even with mistakes, since it may have been saved with them. Text that is no recipe does not. */
-async function readRecipe(file: File, files: Contents): Promise<ReturnType<typeof readTuning>> {
-  const read = readTuning(await readText(await copyOf(file)));
+async function readRecipe(
+  name: string,
+  chosen: Library,
+  files: Contents,
+): Promise<ReturnType<typeof readTuning>> {
+  const tuned = readTuning(chosen[name] ?? "");
+  // A downloaded recipe notes the files that it used.
+  const library = { ...state.library.peek(), ...tuned.opening.library, ...chosen };
+  const read = { ...tuned, opening: { ...tuned.opening, library } };
   const { recipe } = read.opening;
   const isText = !/[^\P{Cc}\s]/u.test(withoutComments(recipe));
   if (isText && CODE.test(withoutComments(recipe))) return read;
   const problem = isText && (await problemIn(worldOf(read.opening, files)));
-  if (problem === false || (problem && !problem.isMissingFile))
-    throw new Error(`${file.name} holds no recipe.`);
+  if (problem === false || (problem && !problem.isMissingFile)) throw new Error(`${name} holds no recipe.`);
   return read;
 }
 
@@ -128,9 +136,19 @@ async function starterFor(name: string, files: Contents): Promise<Opening> {
   return { recipe: rasterRecipe(name, outline, size.value[0] / size.value[1]) };
 }
 
+/** Of the chosen recipes, the one to open: that which neither the others nor the open recipe `use`. */
+function recipeToOpen(names: string[], library: Library, openRecipe: string): string | undefined {
+  const usedBy = (text = ""): string[] => Object.keys(usedLibrary(text, library));
+  const usedByOthers = names.flatMap((name) => usedBy(library[name]).filter((used) => used !== name));
+  const unused = names.filter((name) => !usedByOthers.includes(name) && !usedBy(openRecipe).includes(name));
+  if (unused.length > 1) throw new Error("Open one recipe at a time, with the files that it uses.");
+  return unused[0];
+}
+
 async function open(chosen: File[]): Promise<void> {
   chosen.forEach(checkKind);
-  if (chosen.filter(isRecipe).length > 1) throw new Error("Open one recipe at a time.");
+  const recipes: [string, string][] = [];
+  for (const file of chosen.filter(isRecipe)) recipes.push([file.name, await readText(await copyOf(file))]);
   const inputs: [string, Blob][] = [];
   // A recipe's string cannot hold these characters.
   for (const file of chosen.filter((file) => !isRecipe(file)))
@@ -139,9 +157,15 @@ async function open(chosen: File[]): Promise<void> {
   const work = state.work.peek();
   const files = { ...(await loadFiles(work.files)), ...Object.fromEntries(inputs) };
 
-  const recipeFile = chosen.find(isRecipe);
-  const read = recipeFile && (await readRecipe(recipeFile, files));
-  const world = worldOf(read?.opening ?? work, files);
+  const library = { ...work.library, ...Object.fromEntries(recipes) };
+  const recipeName = recipeToOpen(
+    recipes.map(([name]) => name),
+    library,
+    work.recipe,
+  );
+  const read =
+    recipeName === undefined ? undefined : await readRecipe(recipeName, Object.fromEntries(recipes), files);
+  const world = worldOf(read?.opening ?? { ...work, library }, files);
   const used = names.filter((name) => Object.hasOwn(world.files, name));
   if (used.length > 0) await tryInputs(world, used);
   const shown = used.length > 0 ? undefined : names.find((name) => !isSidecar(name));
@@ -150,10 +174,11 @@ async function open(chosen: File[]): Promise<void> {
 
   const keys: [string, string][] = [];
   for (const [name, content] of inputs) keys.push([name, await storeFile(name, content)]);
-  if (opening) visit({ ...opening, files: Object.fromEntries(keys) });
-  else if (keys.length > 0) state.change({ files: { ...state.files.peek(), ...Object.fromEntries(keys) } });
+  if (opening) visit({ library, ...opening, files: Object.fromEntries(keys) });
+  else if (chosen.length > 0)
+    state.change({ files: { ...state.files.peek(), ...Object.fromEntries(keys) }, library });
 
-  const named = usedFiles(state.recipe.peek(), files);
+  const named = usedFiles(wholeSource(state.recipe.peek(), state.library.peek()), files);
   const unused = names.filter((name) => !Object.hasOwn(named, name));
   if (isDamaged) tell("A note at the end of this recipe is damaged, so its seed, params or view may differ.");
   else if (unused.length > 0) tell(`The recipe does not use ${unused.join(" or ")} yet.`);

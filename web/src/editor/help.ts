@@ -13,7 +13,8 @@ import { type EditorView, hoverTooltip, keymap } from "@codemirror/view";
 import type { FunctionInfo } from "fractile";
 
 import { make, prose } from "../dom";
-import { COMMENT_OR_STRING, NAME } from "../work/text";
+import * as work from "../work/state";
+import { COMMENT_OR_STRING, NAME, withoutComments } from "../work/text";
 import { GIVEN, KEYWORDS } from "./language";
 
 type Parameter = FunctionInfo["parameters"][number];
@@ -25,10 +26,12 @@ const LOOK_BACK = 4000;
 const pattern = (source: string, flags = ""): RegExp =>
   new RegExp(source.replaceAll("NAME", NAME), `u${flags}`);
 const CALL_OR_BRACKET = pattern(String.raw`(\.?NAME)\s*\(|[()[\]]`, "g");
-const DEFINITION = pattern(String.raw`(?:^|;)\s*(?:fn\s+(NAME)|(?:param\s+)?(NAME)\s*=(?!=))`, "gm");
+const DEFINITION = pattern(String.raw`(?:^|[;{])\s*(?:fn\s+(NAME)|(?:param\s+)?(NAME)\s*=(?!=))`, "gm");
 const OPEN_FUNCTION = pattern(
   String.raw`(?:^|[;\n])[ \t]*fn\s+NAME\s*\(([^)]*)\)\s*=[^;\n]*(\n[ \t][^;\n]*)*$`,
 );
+const USE = pattern(String.raw`(?:^|;)\s*use\s*["'](?:[^"']*[/\\])?([^"']*)["'](?:[ \t]+as\s+(NAME))?`, "gm");
+const ALIAS = pattern(String.raw`(NAME)$`);
 const WORD = pattern(String.raw`\.?NAME|\.(?<![\d.]\.)`);
 const NAMED_STRING = pattern(String.raw`(NAME)\s*:\s*["'][^"']*$`);
 
@@ -66,16 +69,37 @@ function parameterCard({ name, summary, accepts, default: value }: Parameter): H
   return card(value === null ? name : `${name}: ${value}`, summary, `Takes ${accepts}.`);
 }
 
-/** The names that the recipe has defined before a position, and the parameters of a `fn` that is being typed. */
+/** The names that a text defines, with each after `lead`. */
+function definedIn(text: string, lead = ""): Completion[] {
+  return [...text.replace(COMMENT_OR_STRING, "").matchAll(DEFINITION)].map(([, fn, name]) => ({
+    label: lead + (fn ?? name ?? ""),
+    type: fn ? "function" : "variable",
+    boost: 1,
+  }));
+}
+
+/** Each file that a text uses: its alias, if it has one, and its own text without what its blocks hold. */
+function usesOf(text: string): { alias: string | undefined; text: string }[] {
+  const library = new Map(Object.entries(work.library.peek()));
+  return [...withoutComments(text).matchAll(USE)].map(([, file = "", alias]) => ({
+    alias,
+    text: withoutClosedBlocks(library.get(file) ?? ""),
+  }));
+}
+
+function withoutClosedBlocks(text: string): string {
+  const shorter = text.replace(COMMENT_OR_STRING, "").replace(/\{[^{}]*\}/g, "");
+  return shorter.length < text.length ? withoutClosedBlocks(shorter) : text;
+}
+
+/** The names that the recipe has defined or brought in before a position, and the parameters of a `fn` that is being typed. */
 function ownNames(before: string, code: string): Completion[] {
-  const definitions = [...before.replace(COMMENT_OR_STRING, "").matchAll(DEFINITION)];
   const parameters = OPEN_FUNCTION.exec(code)?.[1]?.match(pattern("NAME", "g")) ?? [];
   return [
-    ...definitions.map(([, fn, name]) => ({
-      label: fn ?? name ?? "",
-      type: fn ? "function" : "variable",
-      boost: 1,
-    })),
+    ...usesOf(before).flatMap(({ alias, text }) =>
+      alias ? [{ label: alias, type: "namespace", boost: 1 }] : definedIn(text),
+    ),
+    ...definedIn(withoutClosedBlocks(before)),
     ...parameters.map((label) => ({ label, type: "variable", boost: 3 })),
   ];
 }
@@ -109,7 +133,13 @@ function completions(reference: Reference): CompletionSource {
     if (!word && !context.explicit && !opensCall) return null;
     const [from, typed] = [word?.from ?? pos, word?.text ?? ""];
     if (/\d/.test(state.sliceDoc(from - 1, from)) && !typed.startsWith(".")) return null;
-    if (typed.startsWith(".")) return { from, options: members };
+    if (typed.startsWith(".")) {
+      const receiver = ALIAS.exec(code.slice(0, code.length - typed.length))?.[1];
+      const file = usesOf(state.sliceDoc(0, pos)).find(
+        ({ alias }) => alias !== undefined && alias === receiver,
+      );
+      return { from, options: file ? definedIn(file.text, ".") : members };
+    }
 
     const startsArgument = /[(,]\s*$/.test(code.slice(0, code.length - typed.length));
     const labels = (startsArgument ? parameters : []).map((parameter, index) => ({

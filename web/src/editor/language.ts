@@ -5,7 +5,7 @@ import { tags } from "@lezer/highlight";
 
 import { NAME } from "../work/text";
 
-export const KEYWORDS = ["param", "view", "fn", "version", "in", "and", "or", "not"];
+export const KEYWORDS = ["param", "view", "fn", "use", "as", "version", "in", "and", "or", "not"];
 
 export const GIVEN = new Map([
   ["x", "The position, eastwards."],

@@ -21,8 +21,8 @@ function messages(): Message[] {
   if (!checked) return all;
   const common = { severity: "warning", text: checked.world.text } as const;
   // While there is a mistake, the scene is of an older text, whose lines may have moved.
-  for (const { summary, help, line, from, to } of found ? [] : checked.diagnostics)
-    all.push({ ...common, summary, help, place: { line, from, to } });
+  for (const { summary, help, file, line, from, to } of found ? [] : checked.diagnostics)
+    all.push({ ...common, summary, help, place: { file, line, from, to } });
   for (const summary of checked.fileWarnings) all.push({ ...common, summary, help: null });
   return all;
 }
@@ -41,7 +41,8 @@ export function showMessages(editor: EditorView): void {
     const marks: Diagnostic[] = [];
     for (const { severity, summary, help, place, text } of JSON.parse(asText.value) as Message[]) {
       const message = help === null ? summary : `${summary}: ${help}`;
-      const title = place ? `Line ${String(place.line)}` : severity === "error" ? "Error" : undefined;
+      const where = place?.file ? `${place.file}, line` : "Line";
+      const title = place ? `${where} ${String(place.line)}` : severity === "error" ? "Error" : undefined;
       const heading = title === undefined ? [] : [make(place ? "button" : "strong", {}, title), " "];
       const paragraph = make("p", { className: severity }, ...heading, ...prose(message));
       paragraph.addEventListener("click", () => {

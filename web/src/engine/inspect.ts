@@ -78,9 +78,15 @@ export function problemOf(error: unknown): Problem {
   if (!(error instanceof Error) || error instanceof WebAssembly.RuntimeError) throw error;
   const params = paramsOf(error);
   if (error.name !== "RecipeError") return { summary: error.message, help: null, params };
-  const { summary, help, line, from, to, missingFile } = error as RecipeError;
+  const { summary, help, file, line, from, to, missingFile } = error as RecipeError;
   const advice = missingFile === null ? help : "drop it on this page, or use Open";
-  return { summary, help: advice, place: { line, from, to }, params, isMissingFile: missingFile !== null };
+  return {
+    summary,
+    help: advice,
+    place: { file, line, from, to },
+    params,
+    isMissingFile: missingFile !== null,
+  };
 }
 
 /** Every field's value at one point. */

@@ -54,7 +54,8 @@ export interface Inspection {
 export interface Problem {
   summary: string;
   help: string | null;
-  place?: { line: number; from: number; to: number };
+  /** The line is that of `file`, if the mistake is in one that the recipe uses. The rest is always the recipe's. */
+  place?: { file: string | null; line: number; from: number; to: number };
   /** The params that the text declares, unless it cannot be parsed. */
   params?: Control[];
   isMissingFile?: boolean;

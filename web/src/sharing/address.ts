@@ -57,7 +57,14 @@ export function visit(opening: Opening): void {
   saveWork();
   history.pushState(null, "");
   // A file is often opened before the recipe that names it.
-  state.change(workOf({ ...opening, files: { ...state.files.peek(), ...opening.files } }));
+  const { files, library } = state.work.peek();
+  state.change(
+    workOf({
+      ...opening,
+      files: { ...files, ...opening.files },
+      library: { ...library, ...opening.library },
+    }),
+  );
   showLink();
 }
 

@@ -5,6 +5,7 @@ import { find } from "../dom";
 import { desk } from "../engine/pools";
 import { messageOf, tell } from "../notice";
 import { type Scene, current, isUpToDate, mode } from "../scene";
+import { usedLibrary, wholeSource } from "../work/library";
 import * as state from "../work/state";
 import { usedFiles } from "../work/text";
 import { commands } from "./command";
@@ -61,10 +62,14 @@ export function startSharing(): void {
     fill("short-command", lines?.short, changed.signal);
     fill("shader", scene && shaderOf(scene, changed.signal), changed.signal);
 
-    const files = Object.keys(usedFiles(work.recipe, work.files));
-    find("#left-out", HTMLElement).textContent = files.length
-      ? `Send ${files.join(", ")} along: no link or command holds a file.`
-      : "";
+    const files = Object.keys(usedFiles(wholeSource(work.recipe, work.library), work.files));
+    const recipes = Object.keys(usedLibrary(work.recipe, work.library));
+    find("#left-out", HTMLElement).textContent = [
+      files.length ? `Send ${files.join(", ")} along: no link or command holds a file.` : "",
+      recipes.length ? `The link holds ${recipes.join(", ")}, but a command reads that from its folder.` : "",
+    ]
+      .join(" ")
+      .trim();
     return () => {
       changed.abort();
     };

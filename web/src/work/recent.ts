@@ -5,6 +5,7 @@ import * as v from "valibot";
 
 import { isExample } from "../examples";
 import { seedOf } from "./seed";
+import { wholeSource } from "./library";
 import { readSnapshot, snapshotOf } from "./snapshot";
 import { usedFiles } from "./text";
 import { type Work, newId, workOf } from "./work";
@@ -65,9 +66,9 @@ export function forget(key: string): void {
 }
 
 /** The files that a recipe uses, or names in a comment, which may be a line that is only turned off for now. */
-function filesOf({ recipe, files }: Work): Work["files"] {
+function filesOf({ recipe, files, library }: Work): Work["files"] {
   const mentioned = Object.entries(files).filter(([name]) => recipe.includes(name));
-  return { ...Object.fromEntries(mentioned), ...usedFiles(recipe, files) };
+  return { ...Object.fromEntries(mentioned), ...usedFiles(wholeSource(recipe, library), files) };
 }
 
 function entryOf(work: Work): Omit<v.InferInput<typeof Entry>, "savedAt"> {

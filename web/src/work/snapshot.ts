@@ -2,6 +2,7 @@
 
 import * as v from "valibot";
 
+import { usedLibrary } from "./library";
 import { seedOf, wordOf } from "./seed";
 import { MODES, type Opening, type Work } from "./work";
 
@@ -20,6 +21,7 @@ const Seed = v.pipe(
 /** Keys may be added, but none may change its meaning. */
 const Snapshot = v.object({
   recipe: v.string(),
+  library: v.optional(v.record(v.string(), v.string())),
   seed: v.optional(Seed),
   word: v.optional(v.string()),
   params: v.optional(v.record(v.string(), v.union([Finite, ChoiceWord]))),
@@ -38,7 +40,9 @@ export type Snapshot = v.InferOutput<typeof Snapshot>;
 export function snapshotOf(work: Work): Snapshot {
   const { recipe, seed, params, field, view, time, playing, mode, orbit, exaggeration, water } = work;
   const shown = { field, view, time, playing, mode, orbit, exaggeration, water };
-  return { recipe, seed: String(seedOf(seed)), word: wordOf(seed), params, ...shown };
+  const used = usedLibrary(recipe, work.library);
+  const library = Object.keys(used).length > 0 ? used : undefined;
+  return { recipe, library, seed: String(seedOf(seed)), word: wordOf(seed), params, ...shown };
 }
 
 /** Reads a snapshot. If it is not valid, the error's message says which part is at fault. */

@@ -27,6 +27,7 @@ export const seedText = part("seed");
 export const seed = computed(() => seedOf(seedText.value));
 export const params = part("params");
 export const files = part("files");
+export const library = part("library");
 export const field = part("field");
 export const view = part("view");
 export const time = part("time");

@@ -47,7 +47,7 @@ export function mentionsTime(text: string): boolean {
 const stemOf = (file: string): string => file.replace(/(\.aux\.xml|\.[^.]*)$/i, "");
 
 /** The names of the files that the text's strings could stand for. A browser knows only the last part of a path. */
-function namedFiles(text: string): Set<string> {
+export function namedFiles(text: string): Set<string> {
   const strings = [...text.matchAll(COMMENT_OR_STRING)].filter(([found]) => !found.startsWith("#"));
   return new Set(strings.map(([string]) => string.slice(1, -1).split(/[/\\]/).at(-1) ?? ""));
 }

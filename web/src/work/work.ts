@@ -2,6 +2,7 @@
 
 import type { View } from "fractile";
 
+import { type Library, wholeSource } from "./library";
 import { declaredDefaults, sharedEnds, viewStatement } from "./text";
 
 export const MODES = ["map", "terrain", "march"] as const;
@@ -34,6 +35,8 @@ export interface Work {
   replaced: Record<string, string>;
   /** The key of each input file in the file store, by the file's name. */
   files: Record<string, string>;
+  /** The recipes that it can `use`. */
+  library: Library;
   /** Undefined for the recipe's output. */
   field: string | undefined;
   /** Undefined for the recipe's own view. */
@@ -69,6 +72,7 @@ export function workOf(opening: Opening): Work {
     seed: opening.seed ?? "0",
     ...withSettings(recipe, opening.params ?? {}),
     files: opening.files ?? {},
+    library: opening.library ?? {},
     field: opening.field,
     view: opening.view,
     time: opening.time ?? 0,
@@ -108,8 +112,13 @@ export function withText(work: Work, recipe: string): Partial<Work> {
   };
 }
 
-/** The settings of the params that the text declares. */
-export function activeSettings({ recipe, params }: Pick<Work, "recipe" | "params">): Settings {
-  const defaults = declaredDefaults(recipe);
-  return Object.fromEntries(Object.entries(params).filter(([name]) => defaults.has(name)));
+/** The settings of the params that the text or its used files declare. One in a file may be named `alias.name`. */
+export function activeSettings({
+  recipe,
+  params,
+  library,
+}: Pick<Work, "recipe" | "params" | "library">): Settings {
+  const defaults = declaredDefaults(wholeSource(recipe, library));
+  const isActive = ([name]: [string, unknown]): boolean => defaults.has(name.split(".").at(-1) ?? name);
+  return Object.fromEntries(Object.entries(params).filter(isActive));
 }

@@ -8,6 +8,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Fallback, i32x4, u32x4};
 
 use crate::lattice::Cells;
+use crate::points::Values;
 use crate::simd::{F64s, U32s, load_wide, scalar, store};
 
 /// Chooses one world, and one of the independent fields in it.
@@ -49,6 +50,7 @@ pub(crate) enum Kind {
     /// The points that a blend sums its weights over.
     Blend = 21,
     Poisson = 22,
+    Tiling = 23,
     Erosion = 30,
 }
 
@@ -246,6 +248,49 @@ impl NumberHash {
             for (half, out) in out.chunks_mut(F64s::<S>::LEN).enumerate() {
                 let random = [first, second][half].to_float::<F64s<S>>() * UNIT;
                 store(numbers[half].is_nan().select(F64s::<S>::splat(simd, f64::NAN), random), out);
+            }
+        }
+    }
+}
+
+/// A recipe's `hash(a, b, ...)`: an independent random value in 0..1 for each list of numbers.
+#[derive(Clone, Debug)]
+pub struct ListHash {
+    /// One for each place in the list, so that the order of the numbers matters.
+    places: Vec<NumberHash>,
+}
+
+impl ListHash {
+    /// The hash that `seed` chooses, for lists of this length.
+    pub fn new(seed: Seed, length: usize) -> Self {
+        let place = |place: usize| NumberHash { key: Key::new(seed, Kind::Number, 1 + place as u32) };
+        Self { places: (0..length).map(place).collect() }
+    }
+
+    /// The hash of each place.
+    pub fn places(&self) -> &[NumberHash] {
+        &self.places
+    }
+
+    /// Hashes one list for each item of `out`. A list that holds NaN gives NaN.
+    pub fn map(&self, lists: &[Values<'_>], out: &mut [f64]) {
+        const RUN: usize = 256;
+        for (run, out) in out.chunks_mut(RUN).enumerate() {
+            let mut hashes = [0.0; RUN];
+            let hashes = &mut hashes[..out.len()];
+            out.fill(0.0);
+            for (place, numbers) in self.places.iter().zip(lists) {
+                match numbers.slice(run * RUN..run * RUN + out.len()) {
+                    Values::Each(numbers) => place.map(numbers, hashes),
+                    Values::Same(number) => {
+                        place.map(&[number], &mut hashes[..1]);
+                        hashes.fill(hashes[0]);
+                    }
+                }
+                for (so_far, &hash) in out.iter_mut().zip(&*hashes) {
+                    let joined = finish_one((*so_far / UNIT) as u32 ^ (hash / UNIT) as u32);
+                    *so_far = if (*so_far + hash).is_nan() { f64::NAN } else { unit(joined) };
+                }
             }
         }
     }

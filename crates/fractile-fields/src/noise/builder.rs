@@ -5,8 +5,9 @@ use super::family::{Family, with_basis};
 use super::generator::Noise;
 use super::octave::Octave;
 use super::octave_sum::OctaveSum;
+use super::spacetime::{self, SpacetimeNoise};
 use super::style::Style;
-use crate::hash::{Key, Kind};
+use crate::hash::Key;
 use crate::lattice::{Wrap, check_size};
 use crate::math::Binary;
 use crate::{Detail, Error, Period, Seed};
@@ -121,7 +122,23 @@ impl NoiseBuilder {
     /// If an argument is outside its range, or the finest octave would be more than 2^31 times
     /// finer than the first.
     pub fn build(self) -> Result<Noise, Error> {
-        let Self { family, dims, style, lacunarity, .. } = self;
+        // A 3D noise is not an extrusion of the 2D one, so their keys differ.
+        let key_set = self.dims.saturating_sub(2);
+        Ok(Noise::new(self.octave_sum(key_set, with_basis!(self, B => B::PEAK))?))
+    }
+
+    /// The noise in four dimensions, whatever its `dims`. It repeats along t unless `time_period` is 0.
+    #[doc(hidden)]
+    pub fn build_in_spacetime(self, time_period: f64) -> Result<SpacetimeNoise, Error> {
+        let (solid, peak) = (self.dims(3), spacetime::peak(self.family));
+        let space = solid.octave_sum(2, peak)?;
+        let time = solid.period([time_period, 0.0]).octave_sum(3, peak)?;
+        Ok(SpacetimeNoise { space, time })
+    }
+
+    /// Octaves with different `key_set`s are unrelated. `peak` is the greatest value of the basis.
+    fn octave_sum(&self, key_set: u32, peak: f64) -> Result<OctaveSum, Error> {
+        let &Self { family, dims, style, lacunarity, .. } = self;
         check_size(self.size)?;
         Error::check_range("hurst", self.hurst, 0.0, 4.0)?;
         Error::check_range("lacunarity", lacunarity, 1.0, 16.0)?;
@@ -140,20 +157,25 @@ impl NoiseBuilder {
         let mut wraps = self.period.wraps(self.size)?;
         wraps[dims as usize..].fill(None);
 
-        Ok(Noise::new(OctaveSum {
+        Ok(OctaveSum {
             family,
             dims,
             style,
-            octaves: self.lay_out_octaves(wraps)?,
+            octaves: self.lay_out_octaves(wraps, key_set, peak)?,
             stops_at_pixel: self.octaves == Detail::Auto,
             wraps,
             is_endless: wraps == [None; 3],
-        }))
+        })
     }
 
     /// Makes the octaves, and divides the range -1..1 among them.
-    fn lay_out_octaves(&self, wraps: [Option<Wrap>; 3]) -> Result<Box<[Octave]>, Error> {
-        let (kind, peak) = with_basis!(self, B => (B::KIND, B::PEAK));
+    fn lay_out_octaves(
+        &self,
+        wraps: [Option<Wrap>; 3],
+        key_set: u32,
+        peak: f64,
+    ) -> Result<Box<[Octave]>, Error> {
+        let kind = with_basis!(self, B => B::KIND);
         let count = self.octave_count()?;
         let gain = Binary::Pow.apply(self.lacunarity, -self.hurst);
         let total_weight: f64 = powers(gain).take(count).sum();
@@ -167,7 +189,7 @@ impl NoiseBuilder {
             let share = if share < 1e-20 { 0.0 } else { share };
             let amplitude = share * stretch / peak;
             octaves.push(Octave::new(
-                self.key(kind, index as u32),
+                Key::new(self.seed, kind, key_set << 16 | index as u32),
                 self.size,
                 refinement,
                 wraps,
@@ -176,11 +198,6 @@ impl NoiseBuilder {
             ));
         }
         Ok(octaves.into())
-    }
-
-    /// A 3D noise is not an extrusion of the 2D one, so their keys differ.
-    fn key(&self, kind: Kind, octave: u32) -> Key {
-        Key::new(self.seed, kind, (self.dims - 2) << 16 | octave)
     }
 
     /// How many octaves are laid out. [`Detail::Auto`] takes as many as there can be.

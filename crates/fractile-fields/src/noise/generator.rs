@@ -4,11 +4,10 @@ use super::basis::Basis;
 use super::batch::fill_batch;
 use super::family::with_basis;
 use super::grid::fill_grid;
-use super::octave::Octave;
 use super::octave_sum::OctaveSum;
 use super::point::PointPath;
 use crate::generator::{Axes, Kernel};
-use crate::plan::{LayerPlan, Plan, lengths};
+use crate::plan::Plan;
 use crate::{Point, Points};
 
 /// Smooth random hills in -1..1: Perlin, simplex or value noise, in one octave or many.
@@ -53,16 +52,7 @@ impl Noise {
     /// What its shader is written from.
     #[doc(hidden)]
     pub fn plan(&self) -> Plan {
-        let layer = |octave: &Octave| {
-            LayerPlan::new(&octave.key, octave.periods, octave.size, [octave.share, octave.amplitude])
-        };
-        Plan {
-            skew: with_basis!(self.sum, B => B::SKEW),
-            dims: self.sum.dims as usize,
-            layers: self.sum.octaves.iter().map(layer).collect(),
-            stops_at_pixel: self.sum.stops_at_pixel,
-            periods: lengths(self.sum.wraps),
-        }
+        self.sum.plan(with_basis!(self.sum, B => B::SKEW))
     }
 }
 

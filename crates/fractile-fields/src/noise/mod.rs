@@ -39,6 +39,7 @@
 //! | File | Job |
 //! |---|---|
 //! | [`builder`] | Checks the arguments, and lays out the octaves. |
+//! | [`spacetime`] | Gives noise in four dimensions, by a path of its own. |
 //! | [`gradient`] | Gives the derivative, on top of the batch path. |
 //! | [`generator`] | Holds [`Noise`], which hands each request to its path. |
 //! | [`octave_sum`], [`octave`], [`style`] | Describe a noise, as plain data. |
@@ -62,6 +63,7 @@ mod nan;
 mod octave;
 mod octave_sum;
 mod point;
+mod spacetime;
 mod style;
 #[cfg(test)]
 mod tests;
@@ -69,4 +71,5 @@ mod tests;
 pub use builder::NoiseBuilder;
 pub use generator::Noise;
 pub use gradient::NoiseGradient;
+pub use spacetime::SpacetimeNoise;
 pub use style::Style;

@@ -4,6 +4,7 @@ use super::family::Family;
 use super::octave::Octave;
 use super::style::Style;
 use crate::lattice::Wrap;
+use crate::plan::{LayerPlan, Plan, lengths};
 
 /// The octaves of a noise, and the settings that they share.
 #[derive(Clone, Debug)]
@@ -23,6 +24,20 @@ pub(super) struct OctaveSum {
 }
 
 impl OctaveSum {
+    /// What its shader is written from, for a basis with this skew.
+    pub(super) fn plan(&self, skew: f64) -> Plan {
+        let layer = |octave: &Octave| {
+            LayerPlan::new(&octave.key, octave.periods, octave.size, [octave.share, octave.amplitude])
+        };
+        Plan {
+            skew,
+            dims: self.dims as usize,
+            layers: self.octaves.iter().map(layer).collect(),
+            stops_at_pixel: self.stops_at_pixel,
+            periods: lengths(self.wraps),
+        }
+    }
+
     /// The octaves that are added for samples that are `pixel` apart. There is always at least one.
     #[inline]
     pub(super) fn octaves_for(&self, pixel: f64) -> &[Octave] {

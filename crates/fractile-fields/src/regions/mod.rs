@@ -41,6 +41,7 @@
 //! | Files | Job |
 //! |---|---|
 //! | [`poisson`] | Gives sites with a least spacing, and their regions. It has a method of its own. |
+//! | [`tiling`] | Gives hexagons and bricks, which need no search. |
 //! | [`partition`] | Gives regions with fractal borders. |
 //! | [`voronoi`] | Gives regions with straight borders. |
 //! | [`kernel`], [`views`] | Offer a generator to the recipe evaluator, and its members as generators. |
@@ -66,6 +67,7 @@ mod request;
 mod site;
 mod site_box;
 mod site_set;
+mod tiling;
 mod views;
 mod voronoi;
 
@@ -79,5 +81,6 @@ pub use polygon::CellPolygon;
 pub use request::{RegionPlanes, Samples};
 pub use site::{NO_REGION, Site};
 pub use site_box::SiteBox;
+pub use tiling::{TileShape, Tiling};
 pub use views::{Distance, Owners};
 pub use voronoi::{Voronoi, VoronoiBuilder};

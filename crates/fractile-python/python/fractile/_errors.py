@@ -11,11 +11,14 @@ class Error(ValueError):
 class _Diagnostic(Exception):
     """What is said of one place in a recipe."""
 
-    def __init__(self, message: str, summary: str, help: str | None, line: int, column: int) -> None:
+    def __init__(
+        self, message: str, summary: str, help: str | None, line: int, column: int, file: str | None = None
+    ) -> None:
         # All are passed on, so that it is pickled whole on its way back from a worker.
-        super().__init__(message, summary, help, line, column)
+        super().__init__(message, summary, help, line, column, file)
         self.summary = summary
         self.help = help
+        self.file = file
         self.line = line
         self.column = column
 
@@ -29,6 +32,7 @@ class RecipeError(_Diagnostic, Error):
     Attributes:
         summary: What is wrong, in one line.
         help: What might put it right.
+        file: The file that the line is in, if that is one which the recipe brought in with `use`.
         line: The line, from 1.
         column: The character in that line, from 1.
     """

@@ -1,6 +1,7 @@
 """The files that a recipe names: read from a folder, or given as contents or arrays."""
 
 import os
+import posixpath
 import warnings
 from collections.abc import Mapping
 from pathlib import Path
@@ -22,6 +23,9 @@ _MAX_TABLE_BYTES = 2**30
 _MAX_RASTER_BYTES = 2**33
 
 _MAX_SIDECAR_BYTES = 2**24
+
+# UTF-16 takes two bytes for each that counts. The exact limit is checked on the text.
+_MAX_RECIPE_BYTES = 2**21
 
 
 class Contents(NamedTuple):
@@ -70,6 +74,14 @@ class Files:
         if isinstance(found, dict):
             raise Error(f"`{name}` is a table, and heights are one array")
         return found if isinstance(found, Contents) else as_heights(name, found)
+
+    def recipe(self, name: str) -> bytes:
+        """The contents of a file that `use` asks for. The name has no `./`, whatever the recipe wrote."""
+        given = next((key for key in self._given if posixpath.normpath(key.replace("\\", "/")) == name), name)
+        found = self._find(given, _MAX_RECIPE_BYTES)
+        if not isinstance(found, Contents):
+            raise Error(f"`{name}` must be the path of a recipe, or its text as bytes")
+        return found.data
 
     def beside(self, name: str, other: str) -> bytes | None:
         """The contents of the file `other` in the folder of the height file `name`, such as its world file."""

@@ -49,7 +49,7 @@ impl Kernel {
         module.add(template.set("texel", "$name_texel"), "kernel");
         let iterations = calls * module.functions.iter().map(|(field, _)| field.iterations()).sum::<u64>();
         let origins = module.origins.take().unwrap_or_default().into();
-        let source = text::with_private_tables(&module.link(&["kernel_main".to_owned()], "fractile_"));
+        let source = text::with_private_tables(&module.link(&["kernel_main".to_owned()]));
         Ok(Self { pipeline: device.compile(&source).map_err(Error::Device)?, origins, iterations })
     }
 
@@ -102,7 +102,7 @@ impl TileSampler for DeviceSampler {
 impl DeviceSampler {
     fn new(field: &Field, device: &dyn Device) -> Result<Self, Error> {
         let (mut module, mut template, kind) =
-            (Module::new(), Template::new(include_str!("device.wgsl")), field.kind());
+            (Module::new("fractile_"), Template::new(include_str!("device.wgsl")), field.kind());
         module.origins = Some(Vec::new());
         template.set("field", module.function(field, "field")?);
         template.flag("ids", matches!(kind, FieldKind::Id | FieldKind::Regions));

@@ -2,12 +2,46 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use crate::ErrorKind;
 
-/// Bytes of a recipe's text.
+/// A text that spans can point into: a recipe, a file that it uses, or an expression.
+#[derive(Clone, Debug)]
+pub(crate) struct Text {
+    /// What diagnostics call it. For a used file, that is its path from the recipe's folder.
+    pub(crate) name: String,
+    pub(crate) content: Arc<str>,
+    /// The place of its first byte among the spans. No two texts of one recipe overlap.
+    pub(crate) base: usize,
+    /// For a used file, the `use` in the recipe itself that led to it.
+    pub(crate) used_at: Option<Span>,
+}
+
+impl Text {
+    pub(crate) fn new(name: &str, content: Arc<str>, base: usize) -> Self {
+        Self { name: name.to_owned(), content, base, used_at: None }
+    }
+
+    /// Where the spans of the next text may start.
+    pub(crate) fn end(&self) -> usize {
+        self.base + self.content.len() + 1
+    }
+
+    /// The bytes of this text that `span` covers, if it is one of its spans.
+    fn bytes(&self, span: Span) -> Option<Range<usize>> {
+        (self.base..self.end()).contains(&span.start).then(|| span.start - self.base..span.end - self.base)
+    }
+
+    /// With every line ending as `\n`. It has the same number of bytes, so the spans hold.
+    fn with_plain_lines(&self) -> String {
+        self.content.replace("\r\n", " \n").replace('\r', "\n")
+    }
+}
+
+/// Bytes of a [`Text`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Span {
     pub(crate) start: usize,
@@ -48,44 +82,58 @@ impl Fault {
         Self { kind, ..self }
     }
 
-    /// Shows the fault as an error in `text`, whose first byte is at `base` in the spans.
-    pub(crate) fn locate(self, name: &str, text: &str, base: usize) -> Diagnostic {
-        self.show(Level::ERROR.no_name(), name, text, base)
+    /// Shows the fault as an error about `own`. If it lies in one of the `used` files, that is shown first.
+    pub(crate) fn locate(self, own: &Text, used: &[Text]) -> Diagnostic {
+        self.show(Level::ERROR.no_name(), own, used)
     }
 
     /// As [`locate`](Self::locate), but as a warning.
-    pub(crate) fn locate_warning(self, name: &str, text: &str, base: usize) -> Diagnostic {
-        self.show(Level::WARNING, name, text, base)
+    pub(crate) fn locate_warning(self, own: &Text, used: &[Text]) -> Diagnostic {
+        self.show(Level::WARNING, own, used)
     }
 
-    fn show(self, level: Level<'static>, name: &str, text: &str, base: usize) -> Diagnostic {
-        let inside = |span: Span| (span.start >= base).then(|| span.start - base..span.end - base);
-        let called_at = self.called_at.and_then(inside);
-        let (span, called_at) = match inside(self.span) {
-            Some(span) => (span, called_at),
-            None => (called_at.unwrap_or(0..text.len()), None),
-        };
-        // The same number of bytes, so that the spans hold.
-        let text = text.replace("\r\n", " \n").replace('\r', "\n");
+    fn show(self, level: Level<'static>, own: &Text, used: &[Text]) -> Diagnostic {
+        let elsewhere = used.iter().find_map(|file| Some((file, file.bytes(self.span)?)));
+        // What led to the fault in the caller's own text.
+        let call = self.called_at.and_then(|call| Some((own.bytes(call)?, "in this call")));
+        let cause = call.or_else(|| Some((own.bytes(elsewhere.as_ref()?.0.used_at?)?, "used here")));
+        let own_span =
+            own.bytes(self.span).or(cause.clone().map(|(bytes, _)| bytes)).unwrap_or(0..own.content.len());
+        let (file, span) = elsewhere.clone().unwrap_or((own, own_span.clone()));
+
+        let (text, own_text) = (file.with_plain_lines(), own.with_plain_lines());
         let before = &text[..span.start];
         let line = 1 + before.matches('\n').count();
         let column = 1 + before.rsplit('\n').next().unwrap_or_default().chars().count();
+        let folder = own.name.trim_end_matches(|letter| !['/', '\\'].contains(&letter));
+        let is_relative = elsewhere.is_some() && !file.name.starts_with('/');
+        let path = format!("{}{}", if is_relative { folder } else { "" }, file.name);
 
-        // A fault that spans a whole long recipe is shown by its first line.
-        let first_line = |span: &Range<usize>| {
-            span.start..text[span.clone()].find('\n').map_or(span.end, |at| span.start + at)
-        };
-        let call =
-            called_at.map(|call| AnnotationKind::Context.span(first_line(&call)).label("in this call"));
-        let snippet =
-            Snippet::source(&text).path(name).annotation(AnnotationKind::Primary.span(first_line(&span)));
-        let report = level
-            .primary_title(&self.message)
-            .element(snippet.annotations(call))
-            .elements(self.help.as_deref().map(|help| Level::HELP.message(help)));
-        let shown = Renderer::plain().render(&[report]);
-        Diagnostic { kind: self.kind, summary: self.message, help: self.help, line, column, span, shown }
+        let primary = AnnotationKind::Primary.span(first_line(&text, &span));
+        let mut snippets = vec![Snippet::source(&text).path(&path).annotation(primary)];
+        let context = cause
+            .map(|(bytes, label)| AnnotationKind::Context.span(first_line(&own_text, &bytes)).label(label));
+        match context {
+            Some(context) if elsewhere.is_some() => {
+                snippets.push(Snippet::source(&own_text).path(&own.name).annotation(context));
+            }
+            Some(context) if own.bytes(self.span).is_some() => {
+                snippets = snippets.into_iter().map(|snippet| snippet.annotation(context.clone())).collect();
+            }
+            _ => {}
+        }
+        let help = self.help.as_deref().map(|help| Level::HELP.message(help));
+        let shown =
+            Renderer::plain().render(&[level.primary_title(&self.message).elements(snippets).elements(help)]);
+        let (Self { kind, message: summary, help, .. }, file) =
+            (self, elsewhere.map(|(file, _)| file.name.clone()));
+        Diagnostic { kind, summary, help, file, line, column, span: own_span, shown }
     }
+}
+
+/// A fault that spans a whole long recipe is shown by its first line.
+fn first_line(text: &str, span: &Range<usize>) -> Range<usize> {
+    span.start..text[span.clone()].find('\n').map_or(span.end, |at| span.start + at)
 }
 
 /// A mistake in a recipe, or a [warning](crate::Recipe::warnings) about it.
@@ -96,6 +144,7 @@ pub struct Diagnostic {
     pub(super) kind: ErrorKind,
     summary: String,
     help: Option<String>,
+    file: Option<String>,
     line: usize,
     column: usize,
     span: Range<usize>,
@@ -113,7 +162,12 @@ impl Diagnostic {
         self.help.as_deref()
     }
 
-    /// The line, from 1.
+    /// The file that it is in, if that is one which the recipe brought in with `use`. The path is from the recipe's folder.
+    pub fn file(&self) -> Option<&str> {
+        self.file.as_deref()
+    }
+
+    /// The line, from 1, of the recipe or else of the [file](Self::file).
     pub fn line(&self) -> usize {
         self.line
     }
@@ -123,7 +177,8 @@ impl Diagnostic {
         self.column
     }
 
-    /// The bytes of the text that are at fault.
+    /// The bytes of the recipe's own text that are at fault. For a mistake in another [file](Self::file), they are
+    /// the `use` or the call that led to it.
     pub fn span(&self) -> Range<usize> {
         self.span.clone()
     }

@@ -29,6 +29,15 @@ pub trait Inputs: Debug + Send + Sync {
         let _ = layout;
         Err(format!("no raster \"{name}\" was supplied").into())
     }
+
+    /// The text that `use name` asks for. The name is relative to the recipe, even if another file uses it, and its
+    /// folders are parted by `/`.
+    ///
+    /// # Errors
+    /// If there is no such file, or it cannot be read.
+    fn recipe(&self, name: &str) -> Result<String, InputError> {
+        Err(format!("no recipe \"{name}\" was supplied").into())
+    }
 }
 
 /// What a height file cannot say of itself: the layout of one with no header, or what its colours mean.

@@ -19,6 +19,24 @@ pub const GENERATORS: usize = 5_000;
 /// Parameters of one `fn`.
 pub const FN_PARAMETERS: usize = 64;
 
+/// Names that a block can see from its `fn` and from the blocks around it, its own included.
+pub const LOCAL_NAMES: usize = 256;
+
+/// Turns of one `repeat`. Each also counts towards [`OPERATIONS`].
+pub const REPEATS: u32 = 10_000;
+
+/// Files that a recipe brings in with `use`, directly or not.
+pub const USED_FILES: usize = 256;
+
+/// Files that `use` one another in a chain.
+pub const USE_NESTING: usize = 32;
+
+/// Bytes of text in all the files that a recipe uses.
+pub const USED_BYTES: usize = 4 * TEXT_BYTES;
+
+/// Numbers in one `hash`.
+pub const HASHED_NUMBERS: usize = 16;
+
 /// Values in a tuple, those of inner tuples included.
 pub const TUPLE_VALUES: usize = 1024;
 

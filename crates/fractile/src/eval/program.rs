@@ -6,6 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::guards::Guards;
 use crate::graph::{Graph, Id, Lookup, Op, Shared, Source};
 
+/// A program with more registers than this no longer fits the second-level cache, so a second order is tried.
+const MANY_REGISTERS: usize = 32;
+
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Operand {
     Constant(f64),
@@ -49,9 +52,19 @@ pub(crate) struct Program {
 impl Program {
     /// Every path from `outputs` must end at a constant or at one of `inputs`.
     pub(crate) fn compile(graph: &Graph, inputs: &[Id], outputs: &[Id]) -> Self {
-        let plan = Plan::new(graph, inputs, outputs);
+        let mut plan = Plan::new(graph, inputs, outputs);
+        let program = Self::of_plan(&plan, inputs, outputs);
+        if program.registers <= MANY_REGISTERS {
+            return program;
+        }
+        plan.order_as_written();
+        let other = Self::of_plan(&plan, inputs, outputs);
+        if other.registers < program.registers { other } else { program }
+    }
+
+    fn of_plan(plan: &Plan<'_>, inputs: &[Id], outputs: &[Id]) -> Self {
         let mut writer = Writer {
-            plan: &plan,
+            plan,
             uses_left: plan.uses.clone(),
             registers: inputs.iter().copied().zip(0..).collect(),
             free: Vec::new(),
@@ -137,9 +150,20 @@ impl<'g> Plan<'g> {
             } else if self.graph.constant(id).is_none() && seen.insert(id) {
                 pending.push((id, true));
                 pending.extend(self.operands(id).into_iter().rev().map(|operand| (operand, false)));
+                // Guards are known only once there is a first order, which reaches them through their `if`s.
+                pending.extend(self.guards.of(id).into_iter().rev().map(|(condition, _)| (condition, false)));
             }
         }
         order
+    }
+
+    /// Computes the nodes in the order in which they were made, apart from the conditions that guard them.
+    ///
+    /// Depth first, one part of a `repeat`'s state would be taken through every turn before the next part. All that
+    /// those parts share would stay alive meanwhile.
+    fn order_as_written(&mut self) {
+        self.order.sort_unstable();
+        self.order = self.depth_first(&self.order);
     }
 
     fn note_uses_by(&mut self, id: Id) {

@@ -9,6 +9,16 @@ use crate::graph::{Builder, Input};
 pub(super) enum Accepts {
     Number,
     NumberOrColour,
+    /// Given a vector, the function works on each of its parts in turn.
+    NumberOrVector,
+    /// As [`Self::NumberOrVector`], or a colour.
+    NumberVectorOrColour,
+    /// A vector whose length is from the first bound to the second.
+    Vector(usize, usize),
+    /// A number or a vector, which the function takes whole.
+    Numbers,
+    /// The name of a `fn`, which the checker calls.
+    Function,
     Regions,
     Sites,
     Text,
@@ -23,7 +33,8 @@ pub(super) enum Accepts {
     /// As [`Self::Whole`], or `auto`.
     Detail(u32, u32),
     Seed,
-    Period,
+    /// One constant, or one for each of up to this many axes.
+    Period(usize),
     Choice(&'static [&'static str]),
     /// A tuple of finite constants, named by these words.
     Constants(&'static [&'static str]),
@@ -40,6 +51,12 @@ impl Accepts {
         match self {
             Self::Number => "a number".to_owned(),
             Self::NumberOrColour => "a number or a colour".to_owned(),
+            Self::NumberOrVector | Self::Numbers => "a number or a vector".to_owned(),
+            Self::NumberVectorOrColour => "a number, a vector or a colour".to_owned(),
+            Self::Vector(least, most) if least == most => format!("a vector of {least}"),
+            Self::Vector(least, most) if least + 1 == most => format!("a vector of {least} or {most}"),
+            Self::Vector(..) => "a vector".to_owned(),
+            Self::Function => "the name of a `fn`".to_owned(),
             Self::Regions => "regions".to_owned(),
             Self::Sites => "a site list".to_owned(),
             Self::AnyConstant => "a constant".to_owned(),
@@ -50,13 +67,20 @@ impl Accepts {
             Self::Whole(low, high) => format!("a whole constant from {low} to {high}"),
             Self::Detail(low, high) => format!("a whole constant from {low} to {high}, or `auto`"),
             Self::Seed => "a whole constant of up to 64 bits, or below 2^53 if it is computed".to_owned(),
-            Self::Period => "a constant, `(px, py)` or `(px, py, pz)`".to_owned(),
+            Self::Period(2) => "a constant or `(px, py)`".to_owned(),
+            Self::Period(3) => "a constant, `(px, py)` or `(px, py, pz)`".to_owned(),
+            Self::Period(_) => "a constant, `(px, py)`, `(px, py, pz)` or `(px, py, pz, pt)`".to_owned(),
             Self::Choice(choices) => format!("one of \"{}\"", choices.join("\", \"")),
             Self::Constants(parts) => format!("constants `({})`", parts.join(", ")),
             Self::Moving => "a constant, or an expression of `t`".to_owned(),
             Self::MovingTuple(parts) => format!("`({})`, constants or expressions of `t`", parts.join(", ")),
             Self::Other(words) => words.to_owned(),
         }
+    }
+
+    /// Whether a vector makes the function work part by part.
+    pub(super) fn splits_vectors(self) -> bool {
+        matches!(self, Self::NumberOrVector | Self::NumberVectorOrColour)
     }
 
     pub(super) fn choices(self) -> &'static [&'static str] {
@@ -88,7 +112,7 @@ impl Accepts {
             (Self::Detail(..), Value::Text(text)) if text.eq_ignore_ascii_case("auto") => {
                 return Ok(Value::Auto);
             }
-            (Self::NumberOrColour, Value::Colour(_))
+            (Self::NumberOrColour | Self::NumberVectorOrColour, Value::Colour(_))
             | (Self::Regions, Value::Regions(_))
             | (Self::Sites, Value::Sites(_))
             | (Self::Text, Value::Text(_))
@@ -96,6 +120,12 @@ impl Accepts {
             | (Self::Seed, Value::LongWhole(_))
             | (Self::Other(_), _) => true,
             (Self::Number | Self::NumberOrColour, _) => value.number(graph).is_some(),
+            (Self::NumberOrVector | Self::NumberVectorOrColour | Self::Numbers, _) => {
+                value.number(graph).is_some() || value.vector(graph).is_some()
+            }
+            (Self::Vector(least, most), _) => {
+                value.vector(graph).is_some_and(|parts| (least..=most).contains(&parts.len()))
+            }
             (Self::Constant(low, high), _) => is(&|number| low <= number && number <= high),
             (Self::AnyConstant, _) => is(&|_| true),
             (Self::Positive, _) => is(&|number| number > 0.0),
@@ -104,11 +134,13 @@ impl Accepts {
             (Self::Seed, _) => {
                 is(&|seed| seed.fract() == 0.0 && seed.abs() < (1_u64 << f64::MANTISSA_DIGITS) as f64)
             }
-            (Self::Period, _) => is(&|_| true) || tuple(&[2, 3], &|item| constant(item).is_some()),
+            (Self::Period(axes), _) => {
+                is(&|_| true) || tuple(&[2, 3, 4][..axes - 1], &|item| constant(item).is_some())
+            }
             (Self::Constants(parts), _) => tuple(&[parts.len()], &|item| constant(item).is_some()),
             (Self::Moving, _) => moves(&value),
             (Self::MovingTuple(parts), _) => tuple(&[parts.len()], &moves),
-            (Self::Regions | Self::Sites | Self::Text | Self::Choice(_), _) => false,
+            (Self::Regions | Self::Sites | Self::Text | Self::Choice(_) | Self::Function, _) => false,
         };
         if admitted { Ok(value) } else { Err(self.refusal(name, &value, graph)) }
     }
@@ -125,6 +157,10 @@ impl Accepts {
             (Value::Text(text), _) if matches!(self, Self::Sites) => {
                 (value.describe().to_owned(), Some(format!("write `sites: sites(\"{}\")`", brief(text))))
             }
+            (_, Some(_)) if matches!(self, Self::Vector(..)) => (
+                "a number".to_owned(),
+                Some("a vector has brackets of its own, as in `length((x, y))`".to_owned()),
+            ),
             (Value::Tuple(tuple), _) if !takes_fields => {
                 (format!("this tuple of {}", tuple.items().len()), None)
             }

@@ -4,9 +4,10 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use fractile_fields::{Detail, Seed};
+use rustc_hash::FxHashMap;
 
 use super::{Compound, Earth, Function, LoadedInputs, Regions, Sites, Value};
-use crate::graph::{Builder, Input, Shared, Source, Term};
+use crate::graph::{Builder, Id, Input, Op, Shared, Source, Term};
 use crate::{ErrorKind, InputError, View};
 
 /// What the calls of one recipe share.
@@ -25,6 +26,8 @@ pub(crate) struct World {
     pub(crate) preferred_view: Option<View>,
     /// The view of the first height file.
     pub(crate) file_view: Option<View>,
+    /// The tables and sources that several calls share, by their function and their settings.
+    pub(crate) shared: FxHashMap<(&'static str, Vec<Option<Value>>), Op>,
 }
 
 /// Why a call or an operator was refused, or what it warns of.
@@ -145,6 +148,11 @@ impl<'c> Call<'c> {
         self.items(name).iter().filter_map(|item| item.number(self.graph)).collect()
     }
 
+    /// The parts of a vector, or a number as the only part.
+    pub(super) fn parts(&self, name: &str) -> Vec<Term<'c>> {
+        self.optional_number(name).map_or_else(|| self.numbers(name), |number| vec![number])
+    }
+
     /// The argument as a tuple of `N` constants, if it is one.
     pub(super) fn constants<const N: usize>(&self, name: &str) -> Option<[f64; N]> {
         self.numbers(name).into_iter().filter_map(Term::constant).collect::<Vec<_>>().try_into().ok()
@@ -186,9 +194,15 @@ impl<'c> Call<'c> {
 
     /// The period of x, y and z.
     pub(super) fn period(&self) -> [f64; 3] {
-        (self.constants("period").map(|[x, y]| [x, y, 0.0]))
-            .or_else(|| self.constants("period"))
-            .unwrap_or_else(|| [self.constant("period"); 3])
+        let [x, y, z, _] = self.period_with_time();
+        [x, y, z]
+    }
+
+    /// The period of x, y, z and t. One number serves for all, and a tuple leaves the axes past its end endless.
+    pub(super) fn period_with_time(&self) -> [f64; 4] {
+        let listed: Vec<f64> = self.numbers("period").into_iter().filter_map(Term::constant).collect();
+        let for_all = self.optional_constant("period").unwrap_or(0.0);
+        std::array::from_fn(|axis| listed.get(axis).copied().unwrap_or(for_all))
     }
 
     pub(super) fn input(&self, input: Input) -> Term<'c> {
@@ -199,6 +213,20 @@ impl<'c> Call<'c> {
     pub(super) fn generate(&self, source: impl Source + 'static) -> Value {
         let source: Shared<dyn Source> = Shared(Arc::new(source));
         self.graph.sample(&source, &self.graph.position(&*source), 0).into()
+    }
+
+    /// Runs a table or a source on `inputs`, and gives its first `N` outputs. If an earlier call had the same
+    /// `settings`, its one is run in place of `op`, so that a shader holds it once.
+    pub(super) fn run_shared<const N: usize>(
+        &self,
+        op: Op,
+        settings: &[Option<&Value>],
+        inputs: &[Id],
+    ) -> [Term<'c>; N] {
+        let key = (self.name(), settings.iter().map(|setting| setting.cloned()).collect());
+        let op = self.world.borrow_mut().shared.entry(key).or_insert(op).clone();
+        let call = self.graph.add(op, inputs).id;
+        std::array::from_fn(|slot| self.graph.add(Op::Output(slot), &[call]))
     }
 
     /// Reports something that is allowed, but is probably not what the user meant. Every front shows it.

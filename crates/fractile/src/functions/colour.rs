@@ -94,6 +94,6 @@ impl Lookup for Palette {
     }
 
     fn shader(&self) -> Result<Shader, NoShader> {
-        Ok(Shader { function: "palette", ..self.0.shader()? })
+        Ok(Shader { function: "_palette", ..self.0.shader()? })
     }
 }

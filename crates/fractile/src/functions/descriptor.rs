@@ -16,6 +16,7 @@ pub struct Function {
     range: Option<(f64, f64)>,
     example: &'static str,
     build: Build,
+    is_shader_function: bool,
 }
 
 /// What a member can follow.
@@ -23,6 +24,7 @@ pub struct Function {
 pub(super) enum Receiver {
     AnyField,
     Colour,
+    Tuple,
     Regions,
     Compound(&'static CompoundKind),
 }
@@ -39,6 +41,7 @@ impl Function {
             range: None,
             example: "",
             build,
+            is_shader_function: false,
         }
     }
 
@@ -56,6 +59,11 @@ impl Function {
 
     pub(super) const fn within(self, low: f64, high: f64) -> Self {
         Self { range: Some((low, high)), ..self }
+    }
+
+    /// A shader writes it as a function of its own, and not as bare arithmetic at each call.
+    pub(super) const fn shader_function(self) -> Self {
+        Self { is_shader_function: true, ..self }
     }
 
     #[expect(clippy::wrong_self_convention, reason = "this is the English \"as in\", and no conversion")]
@@ -104,12 +112,13 @@ impl Function {
             None => "",
             Some(Receiver::AnyField) => "field",
             Some(Receiver::Colour) => "colour",
+            Some(Receiver::Tuple) => "vector",
             Some(Receiver::Regions) => "regions",
             Some(Receiver::Compound(kind)) => kind.receiver,
         };
         let parameter = |parameter: &Parameter| match parameter.default() {
+            _ if parameter.repeats => format!("{}, ...", parameter.name),
             Some(default) => format!("{}: {default}", parameter.name),
-            None if parameter.repeats => format!("{}, ...", parameter.name),
             None => parameter.name.to_owned(),
         };
         let parameters: Vec<String> = self.parameters.iter().map(parameter).collect();
@@ -123,9 +132,19 @@ impl Function {
         self.receiver.is_some_and(|receiver| match receiver {
             Receiver::AnyField => value.is_field(),
             Receiver::Colour => matches!(value, Value::Colour(_)),
+            Receiver::Tuple => matches!(value, Value::Tuple(_)),
             Receiver::Regions => matches!(value, Value::Regions(_)),
             Receiver::Compound(kind) => matches!(value, Value::Compound(compound) if compound.kind == kind),
         })
+    }
+
+    pub(crate) fn is_shader_function(&self) -> bool {
+        self.is_shader_function
+    }
+
+    /// Whether some of its arguments are `fn`s. Only the checker can call those, so it builds such a call itself.
+    pub(crate) fn takes_functions(&self) -> bool {
+        self.parameters.iter().any(Parameter::takes_function)
     }
 
     /// Adds a call to the graph. Each argument has been [admitted](Parameter::admit).
@@ -136,6 +155,10 @@ impl Function {
         receiver: Option<&Value>,
         arguments: &[Option<Value>],
     ) -> Result<Value, Problem> {
+        if let Some(parts) = super::vectors::split_arguments(self.parameters, arguments)? {
+            let part = |arguments: &Vec<_>| self.build(graph, world, receiver, arguments);
+            return Value::tuple(parts.iter().map(part).collect::<Result<_, _>>()?);
+        }
         let call = Call::new(self, graph, world, receiver, arguments);
         // A parameter of either name takes heights in the unit of x and y.
         ["h", "height"].into_iter().for_each(|name| call.warn_of_degrees(name));
@@ -172,7 +195,7 @@ impl Parameter {
 
     pub(super) const PERIOD: Self = Self::new(
         "period",
-        Accepts::Period,
+        Accepts::Period(3),
         "Repeats the field after this distance, a whole multiple of `size`. 0 leaves an axis endless.",
     )
     .or(0.0)
@@ -186,6 +209,15 @@ impl Parameter {
     /// A number field that needs no more words than its name.
     pub(super) const fn number(name: &'static str) -> Self {
         Self::new(name, Accepts::Number, "")
+    }
+
+    /// The same, or a vector that the function works on part by part.
+    pub(super) const fn numbers(name: &'static str) -> Self {
+        Self::new(name, Accepts::NumberOrVector, "")
+    }
+
+    pub(super) const fn accepting(self, accepts: Accepts) -> Self {
+        Self { accepts, ..self }
     }
 
     pub(super) const fn or(self, default: f64) -> Self {
@@ -205,7 +237,7 @@ impl Parameter {
         Self { named_only: true, ..self }
     }
 
-    /// The last parameter takes every remaining argument, as a tuple.
+    /// It takes every remaining argument that has no name, as a tuple.
     pub(super) const fn repeated(self) -> Self {
         Self { repeats: true, ..self }
     }
@@ -251,6 +283,19 @@ impl Parameter {
 
     pub(crate) fn repeats(&self) -> bool {
         self.repeats
+    }
+
+    pub(crate) fn takes_function(&self) -> bool {
+        matches!(self.accepts, Accepts::Function)
+    }
+
+    /// Whether its strings are the paths of files.
+    pub(crate) fn names_files(&self) -> bool {
+        self.name == "file"
+    }
+
+    pub(super) fn splits_vectors(&self) -> bool {
+        self.accepts.splits_vectors()
     }
 
     pub(crate) fn default_value(&self, graph: &Builder) -> Option<Value> {

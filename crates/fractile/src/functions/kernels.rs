@@ -52,7 +52,7 @@ impl<K: Kernel<Sample = f32>> Kernel for Widened<K> {
     }
 }
 
-fn with_singles(len: usize, work: impl FnOnce(&mut [f32])) {
+pub(super) fn with_singles(len: usize, work: impl FnOnce(&mut [f32])) {
     SINGLES.with_borrow_mut(|singles| {
         singles.resize(singles.len().max(len + LINE), 0.0);
         let start = singles.as_ptr().align_offset(64).min(LINE);

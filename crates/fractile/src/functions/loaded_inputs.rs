@@ -11,6 +11,7 @@ pub(crate) struct LoadedInputs {
     supplier: Option<Arc<dyn Inputs>>,
     rasters: Files<RawLayout, Raster>,
     tables: Files<CoordinateColumns, Arc<SiteTable>>,
+    recipes: Files<(), Arc<str>>,
 }
 
 impl LoadedInputs {
@@ -24,6 +25,7 @@ impl LoadedInputs {
             supplier: self.supplier.clone(),
             rasters: self.rasters.for_rebuild(),
             tables: self.tables.for_rebuild(),
+            recipes: self.recipes.for_rebuild(),
         }
     }
 
@@ -58,6 +60,11 @@ impl LoadedInputs {
     ) -> Result<Arc<SiteTable>, InputError> {
         let supplier = self.supplier.as_deref().unwrap_or(&NoInputs);
         self.tables.get(name, columns, || supplier.sites(name, columns).map(Arc::new))
+    }
+
+    pub(crate) fn recipe(&mut self, name: &str) -> Result<Arc<str>, InputError> {
+        let supplier = self.supplier.as_deref().unwrap_or(&NoInputs);
+        self.recipes.get(name, &(), || supplier.recipe(name).map(Arc::from))
     }
 
     /// How many samples all of this recipe's rasters hold.

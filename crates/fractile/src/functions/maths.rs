@@ -8,14 +8,14 @@ use super::operators::{channelwise, combine};
 use super::{Accepts, Call, Function, Parameter, Problem, Value};
 use crate::graph::{Interval, Term};
 
-const X: Parameter = Parameter::number("x");
-const Y: Parameter = Parameter::number("y");
+const X: Parameter = Parameter::numbers("x");
+const Y: Parameter = Parameter::numbers("y");
 
 const fn paint(name: &'static str) -> Parameter {
-    Parameter::new(name, Accepts::NumberOrColour, "")
+    Parameter::new(name, Accepts::NumberVectorOrColour, "")
 }
 
-const PAINT: &str = "a number or a colour";
+const PAINT: &str = "a number, a vector or a colour";
 
 macro_rules! unary {
     ($name:literal, $op:ident, $summary:literal, $argument:literal) => {
@@ -40,11 +40,11 @@ pub(super) const FUNCTIONS: &[Function] = &[
     .giving(PAINT)
     .as_in("select(3 * partition(100).random, \"#ca6702\", \"#94d2bd\", \"#005f73\")"),
     Function::new("mix", "Goes from `a` to `b` as `amount` goes from 0 to 1: `a * (1 - amount) + b * amount`.", mix)
-        .takes(&[paint("a"), paint("b"), Parameter::number("amount")])
+        .takes(&[paint("a"), paint("b"), Parameter::numbers("amount")])
         .giving(PAINT)
         .as_in("mix(\"#001219\", \"#ee9b00\", 0.5 + 0.5 * simplex(100))"),
     Function::new("clamp", "Holds `x` between `lo` and `hi`, which also gives it that range.", clamp)
-        .takes(&[paint("x"), Parameter::number("lo"), Parameter::number("hi")])
+        .takes(&[paint("x"), Parameter::numbers("lo"), Parameter::numbers("hi")])
         .giving(PAINT)
         .as_in("clamp(x, -2, 2)"),
     Function::new("min", "The least of its arguments, or NaN if any is.", |call| Ok(fold(call, Binary::Min)))
@@ -58,14 +58,14 @@ pub(super) const FUNCTIONS: &[Function] = &[
     Function::new("step", "0 where `x` is below `edge`, else 1.", |call| {
         Ok(call.number("x").less(call.number("edge")).unary(Unary::Not).into())
     })
-    .takes(&[Parameter::number("edge"), X])
+    .takes(&[Parameter::numbers("edge"), X])
     .within(0.0, 1.0)
     .as_in("step(0.2, perlin(100))"),
     Function::new("smoothstep", "Eases from 0 at `edge0` to 1 at `edge1`.", smoothstep)
-        .takes(&[Parameter::number("edge0"), Parameter::number("edge1"), X])
+        .takes(&[Parameter::numbers("edge0"), Parameter::numbers("edge1"), X])
         .within(0.0, 1.0)
         .as_in("smoothstep(6, 2, hypot(x, y))"),
-    Function::new("hypot", "The length of a vector, without overflow.", |call| Ok(fold(call, Binary::Hypot)))
+    Function::new("hypot", "The square root of the sum of the squares of its arguments, without overflow.", |call| Ok(fold(call, Binary::Hypot)))
         .takes(&[Parameter::number("a"), Parameter::number("b").repeated()])
         .as_in("hypot(x, y)"),
     Function::new("pow", "`x ^ y`.", |call| Ok(combine(call.graph, Binary::Pow, call.value("x"), call.value("y"))))
@@ -130,17 +130,24 @@ fn branch(call: &Call<'_>) -> Result<Value, Problem> {
 }
 
 fn select(call: &Call<'_>) -> Result<Value, Problem> {
-    /// Halves the options at each test, so that a long list stays shallow.
-    fn pick<'g>(index: Term<'g>, first: usize, options: &[Term<'g>]) -> Term<'g> {
-        let (low, high) = options.split_at(options.len() / 2);
-        if low.is_empty() {
-            return high[0];
-        }
-        let middle = first + low.len();
-        index.less(middle as f64).choose(pick(index, first, low), pick(index, middle, high))
-    }
+    let index = call.number("index");
     let options: Vec<&Value> = call.items("options").iter().collect();
-    Ok(channelwise(call.graph, &options, |options| pick(call.number("index"), 0, options)))
+    Ok(channelwise(call.graph, &options, |options| pick(options, 0, &|option| index.less(option as f64))))
+}
+
+/// One of some options, which are counted from `first`. `is_before(n)` says whether it comes before option `n`.
+/// The options are halved at each test, so that a long list stays shallow.
+pub(super) fn pick<'g>(
+    options: &[Term<'g>],
+    first: usize,
+    is_before: &dyn Fn(usize) -> Term<'g>,
+) -> Term<'g> {
+    let (low, high) = options.split_at(options.len() / 2);
+    if low.is_empty() {
+        return high[0];
+    }
+    let middle = first + low.len();
+    is_before(middle).choose(pick(low, first, is_before), pick(high, middle, is_before))
 }
 
 fn mix(call: &Call<'_>) -> Result<Value, Problem> {
@@ -151,6 +158,7 @@ fn mix(call: &Call<'_>) -> Result<Value, Problem> {
             return ends[0];
         }
         let mixed = ends[0] * (1.0 - amount) + ends[1] * amount;
+        mixed.known_as("mix", &[&[ends[0]], &[ends[1]], &[amount]]);
         if amount.range().is_within(Interval::UNIT) {
             mixed.within(ends[0].range().hull(ends[1].range()))
         } else {
@@ -163,8 +171,11 @@ fn clamp(call: &Call<'_>) -> Result<Value, Problem> {
     if call.number("lo").range().low > call.number("hi").range().high {
         return Err(Problem::with("lo", "`lo` is above `hi`").help("write `clamp(x, lo, hi)`".to_owned()));
     }
-    let raised = combine(call.graph, Binary::Max, call.value("x"), call.value("lo"));
-    Ok(combine(call.graph, Binary::Min, &raised, call.value("hi")))
+    let (low, high) = (call.number("lo"), call.number("hi"));
+    Ok(match call.value("x").colour(call.graph) {
+        Some([r, g, b, a]) => [r.clamp(low, high), g.clamp(low, high), b.clamp(low, high), a].into(),
+        None => call.number("x").clamp(low, high).into(),
+    })
 }
 
 fn fold(call: &Call<'_>, op: Binary) -> Value {
@@ -174,7 +185,5 @@ fn fold(call: &Call<'_>, op: Binary) -> Value {
 }
 
 fn smoothstep(call: &Call<'_>) -> Result<Value, Problem> {
-    let (start, end) = (call.number("edge0"), call.number("edge1"));
-    let along = ((call.number("x") - start) / (end - start)).clamp(0.0, 1.0);
-    Ok((along * along * (3.0 - 2.0 * along)).within(Interval::UNIT).into())
+    Ok(call.number("x").smoothstep(call.number("edge0"), call.number("edge1")).into())
 }

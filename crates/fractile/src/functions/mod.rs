@@ -2,6 +2,7 @@
 //! reference and the conformance tests: a new function costs its own file, and two lines here.
 
 mod accepts;
+mod areas;
 mod calculus;
 mod call;
 mod colour;
@@ -11,6 +12,7 @@ mod descriptor;
 mod earth;
 mod erosion;
 mod hash;
+mod hues;
 mod kernels;
 mod loaded_inputs;
 mod maths;
@@ -21,12 +23,16 @@ mod ramp;
 mod ramp_tables;
 mod raster;
 mod regions;
+mod repeat;
 mod sets;
 mod shading;
+mod shapes;
+mod shaping;
 mod space;
 mod steep_curve;
 mod terrain;
 mod value;
+mod vectors;
 
 use std::sync::LazyLock;
 
@@ -49,6 +55,7 @@ pub(crate) use shading::normal_map;
 pub(crate) use space::VIEW;
 pub(crate) use value::Value;
 pub use value::hex_colour;
+pub(crate) use vectors::swizzle;
 
 /// The sections of the reference, in order.
 static TOPICS: &[(&str, &[&[Function]])] = &[
@@ -61,6 +68,7 @@ static TOPICS: &[(&str, &[&[Function]])] = &[
             regions::partition::FUNCTIONS,
             regions::voronoi::FUNCTIONS,
             regions::poisson::FUNCTIONS,
+            regions::tiling::FUNCTIONS,
             regions::classes::FUNCTIONS,
             regions::members::FUNCTIONS,
             regions::blend::FUNCTIONS,
@@ -68,9 +76,12 @@ static TOPICS: &[(&str, &[&[Function]])] = &[
         ],
     ),
     ("Escape-time sets", &[sets::FUNCTIONS]),
-    ("Space and slopes", &[space::FUNCTIONS, calculus::FUNCTIONS]),
-    ("Colours", &[colour::FUNCTIONS, ramp::FUNCTIONS]),
+    ("Shapes", &[shapes::FUNCTIONS]),
+    ("Space and slopes", &[space::FUNCTIONS, calculus::FUNCTIONS, areas::FUNCTIONS]),
+    ("Curves and tables", &[shaping::FUNCTIONS]),
+    ("Colours", &[colour::FUNCTIONS, hues::FUNCTIONS, ramp::FUNCTIONS]),
     ("Shades and lines", &[shading::FUNCTIONS, plot::FUNCTIONS]),
+    ("Vectors and loops", &[vectors::FUNCTIONS, repeat::FUNCTIONS]),
     ("Maths", &[maths::FUNCTIONS]),
 ];
 

@@ -1,11 +1,14 @@
-//! Operators, on numbers and on colours. Words can only be compared.
+//! Operators, on numbers, vectors and colours. Words can only be compared.
 
 use fractile_fields::engine::{Binary, Unary};
 
-use super::{Problem, Value};
+use super::{Problem, Value, vectors};
 use crate::graph::{Builder, Term};
 
 pub(crate) fn prefix(graph: &Builder, operator: &str, operand: &Value) -> Result<Value, Problem> {
+    if let ("-", Some(parts)) = (operator, operand.vector(graph)) {
+        return Ok(Value::of_vector(parts.into_iter().map(|part| -part)));
+    }
     let number = operand.number(graph).ok_or_else(|| refusal(operator, operand))?;
     Ok(number.unary(if operator == "not" { Unary::Not } else { Unary::Neg }).into())
 }
@@ -28,6 +31,9 @@ pub(crate) fn infix(graph: &Builder, operator: &str, left: &Value, right: &Value
         "and" => (Binary::And, false),
         _ => (Binary::Or, false),
     };
+    if (takes_colours || op == Binary::Mod) && [left, right].iter().any(|side| side.vector(graph).is_some()) {
+        return on_vectors(graph, operator, op, [left, right]);
+    }
     let fits =
         |value: &&Value| value.number(graph).is_some() || takes_colours && matches!(value, Value::Colour(_));
     if let Some(misfit) = [left, right].into_iter().find(|value| !fits(value)) {
@@ -38,6 +44,16 @@ pub(crate) fn infix(graph: &Builder, operator: &str, left: &Value, right: &Value
     } else {
         combine(graph, op, left, right)
     })
+}
+
+/// Applies `op` part by part. A number acts on every part.
+fn on_vectors(graph: &Builder, operator: &str, op: Binary, sides: [&Value; 2]) -> Result<Value, Problem> {
+    let length = vectors::common_length(&sides)?.unwrap_or(0);
+    let [left, right] = sides.map(|side| {
+        let spread = || side.number(graph).map(|number| vec![number; length]);
+        side.vector(graph).or_else(spread).ok_or_else(|| refusal(operator, side))
+    });
+    Ok(Value::of_vector(left?.into_iter().zip(right?).map(|(left, right)| left.binary(op, right))))
 }
 
 /// Applies `op` to numbers or colours. A number acts on red, green and blue, and leaves alpha alone.

@@ -24,10 +24,12 @@ pub(super) const FUNCTIONS: &[Function] = &[
             Parameter::new("ticks", Accepts::Number, "How far they reach to each side, in pixels.").or(4.0),
         ])
         .within(0.0, 1.0)
+        .shader_function()
         .as_in("max(axes(), stroke(implicit(y - tan(x))))"),
     Function::new("grid", "Antialiased lines at whole multiples of `spacing`, in x and in y.", grid)
         .takes(&[SPACING, Parameter::new("width", Accepts::Number, "In pixels.").or(1.0)])
         .within(0.0, 1.0)
+        .shader_function()
         .as_in("1 - 0.3 * grid(2)"),
 ];
 

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use fractile_fields::engine::Binary;
+
 use super::ramp_tables::{NAMED, NAMES};
 use super::{Accepts, Call, Function, Parameter, Problem, Value};
 use crate::data::suggest::{brief, did_you_mean_or_list};
-use crate::graph::{Interval, Lookup, Outputs, Shared};
+use crate::graph::{Interval, Lookup, Op, Outputs, Shared};
 use crate::wgsl::{Arguments, NoShader, Shader, ShaderOutput, Template, float, vector};
 
 pub(super) const FUNCTIONS: &[Function] = &[Function::new(
@@ -26,24 +28,32 @@ pub(super) const FUNCTIONS: &[Function] = &[Function::new(
     Parameter::new("lo", Accepts::Number, "The value at the start. With `hi`, it defaults to the range of `v`, or to 0..1 if that is unbounded.")
         .or_else("least"),
     Parameter::new("hi", Accepts::Number, "The value at the end.").or_else("greatest"),
+    Parameter::new(
+        "cyclic",
+        Accepts::Whole(0, 1),
+        "With 1, the gradient repeats from `lo` to `hi`, which default to 0 and 1, and its last colour fades into its first. \
+         Positions that are values of `v` repeat from the first to the last.",
+    )
+    .or(0.0)
+    .by_name(),
 ])
 .giving("a colour")
 .as_in("ramp(perlin(200, octaves: 5), \"terrain\", -0.5, 0.6)")];
 
 fn ramp(call: &Call<'_>) -> Result<Value, Problem> {
-    let (ramp, positioned) = match call.text("stops") {
+    let (mut ramp, positioned) = match call.text("stops") {
         Some(name) => (named(name)?, false),
         None => stops(call)?,
     };
-    let v = call.number("v");
+    let (v, is_cyclic) = (call.number("v"), call.whole("cyclic") == 1);
     let natural =
         Some(v.range()).filter(|range| range.is_finite() && range.low < range.high).unwrap_or(Interval::UNIT);
-    let along = match (call.optional_number("lo"), call.optional_number("hi")) {
+    let mut along = match (call.optional_number("lo"), call.optional_number("hi")) {
         (Some(lo), Some(hi)) if lo.id == hi.id => {
             return Err(Problem::with("hi", "`lo` and `hi` must differ"));
         }
         (Some(lo), Some(hi)) => (v - lo) / (hi - lo),
-        (None, None) if positioned => v,
+        (None, None) if positioned || is_cyclic => v,
         (None, None) => (v - natural.low) / (natural.high - natural.low),
         _ => return Err(Problem::new("give both `lo` and `hi`, or neither")),
     };
@@ -52,8 +62,13 @@ fn ramp(call: &Call<'_>) -> Result<Value, Problem> {
         let help = "leave `lo` and `hi` out, and positions are values of `v`".to_owned();
         return Err(Problem::with("stops", "with `lo` and `hi`, positions run from 0 to 1").help(help));
     }
-    let ramp: Shared<dyn Lookup> = Shared(Arc::new(ramp));
-    Ok([0, 1, 2, 3].map(|channel| along.look_up(&ramp, channel)).into())
+    let is_scaled = Value::Number(call.graph.number(f64::from(call.get("lo").is_some())).id);
+    if is_cyclic {
+        let (start, length) = ramp.close(positioned && call.get("lo").is_none())?;
+        along = (along - start).binary(Binary::Mod, length) + start;
+    }
+    let settings = [call.get("stops"), call.get("cyclic"), is_cyclic.then_some(&is_scaled)];
+    Ok(call.run_shared::<4>(Op::Lookup(Shared(Arc::new(ramp))), &settings, &[along.id]).into())
 }
 
 fn named(name: &str) -> Result<Ramp, Problem> {
@@ -117,6 +132,24 @@ impl Ramp {
         Self { positions: (0..colours.len()).map(|index| index as f64 / last).collect(), colours, even: true }
     }
 
+    /// Makes the ramp a cycle, and gives its start and its length. Unless it `has_own_ends`, it is 1 long, and ends
+    /// in its first colour again.
+    fn close(&mut self, has_own_ends: bool) -> Result<(f64, f64), Problem> {
+        let (start, end) = (self.positions[0], self.positions[self.positions.len() - 1]);
+        if has_own_ends {
+            let problem = || Problem::with("stops", "the last position of a cycle must be above the first");
+            return (end > start).then_some((start, end - start)).ok_or_else(problem);
+        }
+        let is_closed = self.colours.first() == self.colours.last();
+        if !self.even {
+            self.positions.push(start + 1.0);
+            self.colours.push(self.colours[0]);
+        } else if !is_closed {
+            *self = Self::spread([&self.colours[..], &self.colours[..1]].concat());
+        }
+        Ok((start, 1.0))
+    }
+
     #[inline]
     pub(super) fn colour(&self, position: f64) -> [f64; 4] {
         let last = self.colours.len() - 1;
@@ -155,8 +188,8 @@ impl Lookup for Ramp {
         template.table("rows", "vec4<f32>", self.colours.iter().map(|&colour| vector(colour)));
         template.table("stops", "f32", self.positions.iter().map(|&stop| float(stop)));
         let channel = |name| ShaderOutput { may_be_nan: Some(false), ..ShaderOutput::member(name) };
-        let shader = Shader::new("colours", template, Arguments::Inputs(&[&[0]]));
-        Ok(Shader { function: "ramp", ..shader.with_outputs(["r", "g", "b", "a"].map(channel)) })
+        Ok(Shader::new("ramp", template, Arguments::Inputs(&[&[0]]))
+            .with_outputs("vec4<f32>", ["x", "y", "z", "w"].map(channel)))
     }
 }
 

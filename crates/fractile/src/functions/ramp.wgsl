@@ -1,4 +1,4 @@
-fn $name_ramp(position: f32) -> vec4<f32> {
+fn $name(position: f32) -> vec4<f32> {
     if is_missing(position) {
         return vec4(0.0);
     }
@@ -18,6 +18,6 @@ fn $name_ramp(position: f32) -> vec4<f32> {
 
 // The first digits of a random number choose the hue, and later ones how light it is.
 fn $name_palette(random: f32) -> vec4<f32> {
-    let hue = $name_ramp(random);
+    let hue = $name(random);
     return select(vec4(hue.rgb * (1.0 - 0.14 * fract(random * 1024.0)), hue.a), hue, is_missing(random));
 }

@@ -22,6 +22,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         Parameter::new("altitude", Accepts::Number, "How high the sun is, from 0 to 90 degrees.").or(45.0),
     ])
     .within(0.0, 1.0)
+    .shader_function()
     .as_in("hillshade(120 * perlin(200, octaves: 6))"),
     Function::new("normal", "The normal map of a height field: red is east, green is north and blue is up.", normal)
         .takes(&[
@@ -35,10 +36,12 @@ pub(super) const FUNCTIONS: &[Function] = &[
             .or_text("up"),
         ])
         .giving("a colour")
+        .shader_function()
         .as_in("normal(60 * perlin(200, octaves: 5))"),
     Function::new("outline", "1 where the sample to the east or south has another owner, else 0.", outline)
         .takes(&[REGIONS])
         .within(0.0, 1.0)
+        .shader_function()
         .as_in("outline(partition(100))"),
     Function::new(
         "stroke",
@@ -50,10 +53,12 @@ pub(super) const FUNCTIONS: &[Function] = &[
         Parameter::new("width", Accepts::Number, "In pixels.").or(1.5),
     ])
     .within(0.0, 1.0)
+    .shader_function()
     .as_in("stroke(hypot(x, y) - 5, width: 3)"),
     Function::new("dots", "An antialiased disc at each region's site, as far as it lies in that region.", dots)
         .takes(&[REGIONS, Parameter::new("radius", Accepts::Number, "In pixels.").or(3.0)])
         .within(0.0, 1.0)
+        .shader_function()
         .as_in("dots(partition(100, depth: 0))"),
 ];
 

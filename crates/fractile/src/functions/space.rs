@@ -11,7 +11,7 @@ pub(super) const FUNCTIONS: &[Function] = &[Function::new(
 )
 .of(Receiver::AnyField)
 .takes(&[
-    Parameter::number("x").or_else("x"),
+    Parameter::new("x", Accepts::Numbers, "A vector gives x, y and any further coordinates at once.").or_else("x"),
     Parameter::number("y").or_else("y"),
     Parameter::number("z").or_else("z"),
     Parameter::number("t").or_else("t"),
@@ -28,10 +28,24 @@ pub(crate) static VIEW: Function = Function::new("view", "Where the recipe is lo
 
 fn at(call: &Call<'_>) -> Result<Value, Problem> {
     let axes = [("x", Input::X), ("y", Input::Y), ("z", Input::Z), ("t", Input::T)];
-    let moves: Vec<_> =
-        axes.iter().filter_map(|(name, axis)| Some((axis.id(), call.optional_number(name)?.id))).collect();
+    let leading = call.parts("x");
+    if leading.len() > axes.len() {
+        return Err(Problem::with("x", "a position has at most four parts: x, y, z and t"));
+    }
+    let mut moves = Vec::new();
+    for (index, (name, axis)) in axes.into_iter().enumerate() {
+        let named = call.optional_number(name).filter(|_| index > 0);
+        if named.is_some() && index < leading.len() {
+            let help = "after a vector, name the coordinates that follow, as in `.at(p, t: 0)`".to_owned();
+            return Err(Problem::with(name, format!("the vector already gives {name}")).help(help));
+        }
+        moves.extend(named.or(leading.get(index).copied()).map(|coordinate| (axis.id(), coordinate.id)));
+    }
     if call.world.borrow().earth.has_placed_input() {
-        let field = call.receiver().channels(call.graph);
+        let field = match call.receiver() {
+            tuple @ Value::Tuple(_) => tuple.nodes(),
+            field => field.channels(call.graph),
+        };
         call.world.borrow_mut().earth.note_move(&call.graph.graph(), &field, &moves);
     }
     Ok(call.receiver().rewritten(|nodes| call.graph.edit(|graph| graph.substitute(nodes, &moves))))

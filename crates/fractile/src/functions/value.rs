@@ -81,6 +81,27 @@ impl Value {
         }
     }
 
+    /// The parts of a tuple of two or more numbers.
+    pub(crate) fn vector<'g>(&self, graph: &'g Builder) -> Option<Vec<Term<'g>>> {
+        let Self::Tuple(tuple) = self else { return None };
+        tuple
+            .items
+            .iter()
+            .map(|item| item.number(graph))
+            .collect::<Option<Vec<_>>>()
+            .filter(|parts| parts.len() > 1)
+    }
+
+    pub(crate) fn of_vector<'g>(parts: impl IntoIterator<Item = Term<'g>>) -> Self {
+        let items: Arc<[Self]> = parts.into_iter().map(Self::from).collect();
+        Self::Tuple(Tuple { weight: 1 + items.len(), items })
+    }
+
+    fn is_vector(&self) -> bool {
+        let is_number = |item: &Self| matches!(item.kind(), Some(FieldKind::Number | FieldKind::Id));
+        matches!(self, Self::Tuple(tuple) if tuple.items.len() > 1 && tuple.items.iter().all(is_number))
+    }
+
     pub(super) fn colour<'g>(&self, graph: &'g Builder) -> Option<[Term<'g>; 4]> {
         if let Self::Colour(channels) = self { Some(channels.map(|id| graph.term(id))) } else { None }
     }
@@ -98,7 +119,7 @@ impl Value {
 
     /// Whether it depends on position, or could.
     pub(super) fn is_field(&self) -> bool {
-        self.kind().is_some()
+        self.kind().is_some() || matches!(self, Self::Tuple(tuple) if tuple.items.iter().all(Self::is_field))
     }
 
     /// The nodes that give its samples: four for a colour, and one for any other field.
@@ -111,6 +132,16 @@ impl Value {
         }
     }
 
+    /// The node that runs the generator, if this is a value whose members are that generator's outputs.
+    pub(crate) fn generator_call(&self, graph: &Builder) -> Option<Id> {
+        let output = match self {
+            Self::Regions(regions) => regions.generated_id(graph)?,
+            Self::Compound(compound) => compound.output(graph, 0),
+            _ => return None,
+        };
+        graph.graph().node(output.id).inputs.first().copied()
+    }
+
     /// The nodes that a field is made of.
     pub(super) fn nodes_mut(&mut self) -> Vec<&mut Id> {
         match self {
@@ -118,12 +149,19 @@ impl Value {
             Self::Colour(channels) => channels.iter_mut().collect(),
             Self::Regions(regions) => regions.nodes_mut(),
             Self::Compound(compound) => compound.inputs.iter_mut().collect(),
-            Self::LongWhole(_) | Self::Sites(_) | Self::Tuple(_) | Self::Text(_) | Self::Auto => Vec::new(),
+            Self::Tuple(tuple) => {
+                Arc::make_mut(&mut tuple.items).iter_mut().flat_map(Self::nodes_mut).collect()
+            }
+            Self::LongWhole(_) | Self::Sites(_) | Self::Text(_) | Self::Auto => Vec::new(),
         }
     }
 
+    pub(crate) fn nodes(&self) -> Vec<Id> {
+        self.clone().nodes_mut().into_iter().map(|id| *id).collect()
+    }
+
     /// The same kind of field, made of the nodes that `rewrite` gives for this one's.
-    pub(super) fn rewritten(&self, rewrite: impl FnOnce(&[Id]) -> Vec<Id>) -> Self {
+    pub(crate) fn rewritten(&self, rewrite: impl FnOnce(&[Id]) -> Vec<Id>) -> Self {
         let mut value = self.clone();
         let nodes = value.nodes_mut();
         let copies = rewrite(&nodes.iter().map(|id| **id).collect::<Vec<_>>());
@@ -138,6 +176,7 @@ impl Value {
             Self::Regions(_) => "regions",
             Self::Compound(compound) => compound.kind.description,
             Self::Sites(_) => "a site list",
+            Self::Tuple(_) if self.is_vector() => "a vector",
             Self::Tuple(_) => "a tuple",
             Self::Text(_) => "a string",
             Self::Auto => "`auto`",
@@ -154,7 +193,12 @@ impl Value {
             Self::Compound(compound) => compound.kind.advice?,
             Self::Sites(_) => "`voronoi(sites: ...)` and `partition(sites: ...)` make regions of it",
             Self::Text(_) => "a colour is written \"#rrggbb\", \"#rrggbbaa\" or \"#rgb\"",
-            Self::Tuple(tuple) if tuple.items.len() == 2 => "a decimal is written with a point, as in `0.5`",
+            Self::Tuple(tuple) if tuple.items.len() == 2 && self.is_vector() => {
+                "a vector gives numbers by `.x`, `.y` or `length(...)`; a decimal is written with a point, as in `0.5`"
+            }
+            Self::Tuple(_) if self.is_vector() => {
+                "a vector gives numbers by `.x`, `.y`, `.z` or `length(...)`, and a colour by `rgb(v.x, v.y, v.z)`"
+            }
             _ => return None,
         };
         Some(advice.to_owned())

@@ -7,6 +7,7 @@ mod affine;
 mod boxes;
 mod derivative;
 mod interval;
+pub(crate) mod outline;
 mod rewrite;
 mod source;
 mod specials;
@@ -85,6 +86,15 @@ impl Node {
     pub(crate) fn operands(&self) -> &[Id] {
         if self.op == Op::Estimate { &self.inputs[..1] } else { &self.inputs }
     }
+
+    /// The same, where there are no neighbouring samples to copy.
+    pub(crate) fn unshifted_operands(&self) -> &[Id] {
+        if self.op == Op::Choose && self.inputs[0] == Input::Regular.id() {
+            &self.inputs[2..]
+        } else {
+            self.operands()
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -101,11 +111,12 @@ pub(crate) struct Graph {
     entries: Vec<Entry>,
     ids: FxHashMap<Node, Id>,
     work: usize,
+    outline: Option<Box<outline::Outline>>,
 }
 
 impl Graph {
     pub(crate) fn new() -> Self {
-        let mut graph = Self { entries: Vec::new(), ids: FxHashMap::default(), work: 0 };
+        let mut graph = Self { entries: Vec::new(), ids: FxHashMap::default(), work: 0, outline: None };
         for input in Input::ALL {
             graph.add(Op::Input(input), &[]);
         }
@@ -149,7 +160,9 @@ impl Graph {
     /// Whether a limit has been passed. From then on new nodes are placeholders, so the code that
     /// builds them needs no error handling; the checker asks this after each step.
     pub(crate) fn is_exhausted(&self) -> bool {
-        self.entries.len() > limits::OPERATIONS || self.work > limits::CHECKING_WORK
+        // An outline proves each call by writing it out a second time.
+        let allowance = if self.outline.is_some() { 3 } else { 1 };
+        self.entries.len() > allowance * limits::OPERATIONS || self.work > allowance * limits::CHECKING_WORK
     }
 
     pub(crate) fn number(&mut self, value: f64) -> Id {

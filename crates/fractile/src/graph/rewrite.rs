@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Graph, Id, Input, Op, Term};
+use super::{Graph, Id, Input, Node, Op, Term};
 
 impl Graph {
     /// Copies of `roots` in which each first node of `replacements` is its second, all at once.
@@ -14,12 +14,18 @@ impl Graph {
         if copies.iter().any(|(&old, &new)| planar(old) || planar(new)) {
             copies.insert(Input::Regular.id(), self.number(0.0));
         }
-        self.rebuild(roots, copies, false)
+        self.rebuild(roots, &mut copies, false);
+        if self.outline.is_some() && replacements.iter().all(|&(old, _)| old < Input::Regular.id()) {
+            self.note_move(roots, &copies);
+        }
+        replaced(roots, &copies)
     }
 
     /// Copies of `roots` in which every distance estimate is the form that is safe to draw.
     pub(crate) fn drawable(&mut self, roots: &[Id]) -> Vec<Id> {
-        self.rebuild(roots, FxHashMap::default(), true)
+        let mut copies = FxHashMap::default();
+        self.rebuild(roots, &mut copies, true);
+        replaced(roots, &copies)
     }
 
     /// A copy of `root` in which every generator gives its [smooth](super::Source::smooth) result.
@@ -48,9 +54,10 @@ impl Graph {
         (extracted, copies[&root])
     }
 
-    fn rebuild(&mut self, roots: &[Id], mut copies: FxHashMap<Id, Id>, drawable: bool) -> Vec<Id> {
+    /// Adds to `copies` each node of `roots` that depends on one which is there already.
+    fn rebuild(&mut self, roots: &[Id], copies: &mut FxHashMap<Id, Id>, drawable: bool) {
         if self.is_exhausted() {
-            return roots.to_vec();
+            return copies.clear();
         }
         let drops_shifts = copies.contains_key(&Input::Regular.id());
         let order = self.reachable(roots, |id, node| match node.op {
@@ -60,18 +67,28 @@ impl Graph {
         });
         self.charge(order.len());
         for id in order {
-            let node = self.node(id);
-            let inputs: Vec<Id> =
-                node.inputs.iter().map(|input| *copies.get(input).unwrap_or(input)).collect();
-            if drawable && node.op == Op::Estimate {
-                copies.insert(id, inputs[1]);
-            } else if *inputs != *node.inputs && !copies.contains_key(&id) {
-                let copy = self.add(node.op.clone(), &inputs);
-                copies.insert(id, copy);
+            match self.node(id) {
+                Node { op: Op::Estimate, inputs } if drawable => {
+                    copies.insert(id, replaced(inputs, copies)[1]);
+                }
+                _ => self.copy_if_changed(id, copies),
             }
         }
-        roots.iter().map(|root| *copies.get(root).unwrap_or(root)).collect()
     }
+
+    /// Adds a node to `copies` if any of its inputs is there.
+    pub(super) fn copy_if_changed(&mut self, id: Id, copies: &mut FxHashMap<Id, Id>) {
+        let node = self.node(id);
+        let inputs = replaced(&node.inputs, copies);
+        if *inputs != *node.inputs && !copies.contains_key(&id) {
+            let copy = self.add(node.op.clone(), &inputs);
+            copies.insert(id, copy);
+        }
+    }
+}
+
+pub(super) fn replaced(nodes: &[Id], copies: &FxHashMap<Id, Id>) -> Vec<Id> {
+    nodes.iter().map(|id| *copies.get(id).unwrap_or(id)).collect()
 }
 
 impl Term<'_> {

@@ -24,6 +24,10 @@ impl Builder {
         self.0.borrow()
     }
 
+    pub(crate) fn graph_mut(&mut self) -> &mut Graph {
+        self.0.get_mut()
+    }
+
     pub(crate) fn edit<T>(&self, edit: impl FnOnce(&mut Graph) -> T) -> T {
         edit(&mut self.0.borrow_mut())
     }
@@ -144,7 +148,15 @@ impl Term<'_> {
     }
 
     pub(crate) fn clamp(self, low: impl Operand, high: impl Operand) -> Self {
-        self.max(low).min(high)
+        let [low, high] = [low.id(self.builder), high.id(self.builder)].map(|id| self.builder.term(id));
+        self.max(low).min(high).known_as("clamp", &[&[self], &[low], &[high]])
+    }
+
+    /// Eases from 0 where this is `start` to 1 where it is `end`.
+    pub(crate) fn smoothstep(self, start: Self, end: Self) -> Self {
+        let along = ((self - start) / (end - start)).clamp(0.0, 1.0);
+        let eased = along * along * (3.0 - 2.0 * along);
+        eased.known_as("smoothstep", &[&[start], &[end], &[self]]).within(Interval::UNIT)
     }
 
     pub(crate) fn less(self, other: impl Operand) -> Self {

@@ -21,6 +21,7 @@ pub(super) fn assign<'c>(call: &'c Call, slots: &[Slot<'_>]) -> Result<Vec<Vec<&
     let names = || slots.iter().map(|slot| slot.name).collect::<Vec<_>>();
     let mut assigned: Vec<Vec<&Expression>> = vec![Vec::new(); slots.len()];
     let mut in_place = true;
+    let repeating = slots.iter().position(|slot| slot.repeats);
     for (position, argument) in call.arguments.iter().enumerate() {
         let index = match &argument.name {
             Some(name) => slots.iter().position(|slot| slot.name == &*name.text).ok_or_else(|| {
@@ -32,7 +33,7 @@ pub(super) fn assign<'c>(call: &'c Call, slots: &[Slot<'_>]) -> Result<Vec<Vec<&
                 return Err(argument.value.span.fault("after a named argument, this one needs a name too"));
             }
             None if slots.get(position).is_some_and(|slot| slot.by_position) => position,
-            None if slots.last().is_some_and(|slot| slot.repeats) => slots.len() - 1,
+            None if repeating.is_some() => repeating.unwrap_or(position),
             None => {
                 let help =
                     slots.get(position).map(|slot| format!("others go by name, as in `{}: ...`", slot.name));

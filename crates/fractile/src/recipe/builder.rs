@@ -1,17 +1,19 @@
-//! Reading a recipe: its settings, and its statements from first to last.
+//! A recipe's settings, and building it from them.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::checker::{Checked, Checker};
-use super::params::{self, Setting};
-use super::scope::{Frame, Meaning};
-use super::syntax::{Name, ParamDeclaration, Statement};
-use super::{Liveness, Param, Recipe, parser, uniform};
-use crate::data::diagnostic::{Fault, Span};
+use super::checker::Checked;
+use super::files::{Files, Step};
+use super::params::Setting;
+use super::reader::Reader;
+use super::scope::RECIPE;
+use super::syntax::Statement;
+use super::{Liveness, Param, Recipe};
+use crate::data::diagnostic::{Fault, Span, Text};
 use crate::data::suggest::{brief, did_you_mean_or_list};
-use crate::functions::{self, LoadedInputs, Value, World};
+use crate::functions::{LoadedInputs, World};
 use crate::{Error, ErrorKind, Inputs};
 
 /// The settings of a [`Recipe`], from [`Recipe::builder`].
@@ -23,16 +25,18 @@ pub struct RecipeBuilder {
     world: World,
     /// The params, by index, that are to be no constants.
     pub(super) open: Vec<(usize, Liveness)>,
+    /// Whether the graph gets an outline, for a shader.
+    pub(super) is_outlined: bool,
 }
 
 /// What a recipe remembers of its builder, to be built again.
 #[derive(Clone, Debug)]
 pub(super) struct Settings {
-    pub(super) name: String,
+    name: String,
     /// Whether a file that cannot be read fails only the fields that need it.
-    tolerates_missing_files: bool,
+    pub(super) tolerates_missing_files: bool,
     /// The params that have been set. The others follow their defaults, which may depend on these.
-    params: Vec<(String, Setting)>,
+    pub(super) params: Vec<(String, Setting)>,
 }
 
 impl Recipe {
@@ -51,7 +55,8 @@ impl Recipe {
     pub fn to_builder(&self) -> RecipeBuilder {
         let inputs = self.checked.world.inputs.for_rebuild();
         let world = World { seed: self.seed(), inputs, ..World::default() };
-        RecipeBuilder { text: self.text.clone(), settings: self.settings.clone(), world, open: Vec::new() }
+        let (text, settings) = (self.checked.files.recipe().content.clone(), self.settings.clone());
+        RecipeBuilder { text, settings, world, open: Vec::new(), is_outlined: false }
     }
 }
 
@@ -59,7 +64,7 @@ impl RecipeBuilder {
     pub(super) fn new(text: &str) -> Self {
         let settings =
             Settings { name: "recipe".to_owned(), tolerates_missing_files: false, params: Vec::new() };
-        Self { text: text.into(), settings, world: World::default(), open: Vec::new() }
+        Self { text: text.into(), settings, world: World::default(), open: Vec::new(), is_outlined: false }
     }
 
     /// Chooses the world. The default is 0.
@@ -100,7 +105,7 @@ impl RecipeBuilder {
         self
     }
 
-    /// Supplies the files that the recipe names. Without this, it can name none.
+    /// Supplies the files that the recipe names or uses. Without this, it can name none.
     pub fn inputs(mut self, inputs: Arc<dyn Inputs>) -> Self {
         self.world.inputs = LoadedInputs::new(inputs);
         self
@@ -119,15 +124,21 @@ impl RecipeBuilder {
     /// [`Error::Recipe`] for a mistake in the text, a [limit](crate::limits) passed, or a param set
     /// outside its range; [`Error::Invalid`] for a param that the recipe does not have.
     pub fn build(self) -> Result<Recipe, Error> {
-        let Self { text, world, settings, open } = self;
+        let Self { text, mut world, settings, open, is_outlined } = self;
         super::check_length(&text)?;
-        let locate = |fault: Fault| Error::from(fault.locate(&settings.name, &text, 0));
-        let statements = parser::statements(&text).map_err(locate)?;
-        check_settings(&settings.params, &statements)?;
+        let mut files = Files::new(Text::new(&settings.name, text.clone(), 0));
+        let steps = files.load(&mut world.inputs);
+        let files = Arc::new(files);
+        let locate = |fault: Fault| Error::from(fault.locate(files.recipe(), files.used()));
+        let steps = steps.map_err(locate)?;
+        check_settings(&settings.params, &files, &steps)?;
 
-        let mut reader = Reader::new(world, &settings, &open);
-        reader.checker.scope.announced = statements.iter().filter_map(defined_name).collect();
-        statements.into_iter().try_for_each(|statement| reader.read(statement)).map_err(locate)?;
+        let mut checked = Checked::new(world, files.clone());
+        if is_outlined {
+            checked.graph.start_outline();
+        }
+        let mut reader = Reader::new(checked, &steps, &settings, &open);
+        steps.iter().try_for_each(|step| reader.read(step)).map_err(locate)?;
         let Reader { mut checker, params, view, output, .. } = reader;
         let empty =
             || Span::default().fault("the recipe defines nothing").hint("try `height = perlin(size: 100)`");
@@ -144,14 +155,16 @@ impl RecipeBuilder {
             Some(name) => (name.text.clone(), name.text),
             None => {
                 let words: Vec<&str> = text[output.span.start..output.span.end].split_whitespace().collect();
-                (free_name(&checker.scope.announced), words.join(" ").into())
+                let announced = checker.scope.announced.iter().filter(|(file, _)| *file == RECIPE);
+                let taken =
+                    announced.map(|(_, name)| &**name).chain(checker.scope.values().map(|(name, _)| name));
+                (free_name(&taken.collect()), words.join(" ").into())
             }
         };
         let warnings =
-            checker.warnings.drain(..).map(|warning| warning.locate_warning(&settings.name, &text, 0));
+            checker.warnings.drain(..).map(|warning| warning.locate_warning(files.recipe(), files.used()));
         let warnings = warnings.collect();
         Ok(Recipe {
-            text,
             settings,
             warnings,
             checked: Arc::new(checker.finish()),
@@ -170,15 +183,17 @@ impl RecipeBuilder {
     /// A statement with a mistake is passed over. A number that was set is held within its range, and any other
     /// setting that is not allowed leaves the default.
     #[doc(hidden)]
-    pub fn fitted_params(self) -> Option<Vec<Param>> {
+    pub fn fitted_params(mut self) -> Option<Vec<Param>> {
         super::check_length(&self.text).ok()?;
-        let mut statements = parser::statements(&self.text).ok()?;
-        let last = statements.iter().rposition(|statement| matches!(statement, Statement::Param(_)));
-        statements.truncate(last.map_or(0, |last| last + 1));
-        let mut reader = Reader { fits_settings: true, ..Reader::new(self.world, &self.settings, &[]) };
-        for statement in statements {
+        let mut files = Files::new(Text::new(&self.settings.name, self.text, 0));
+        let mut steps = files.load(&mut self.world.inputs).ok()?;
+        let last = steps.iter().rposition(|step| matches!(step.statement, Statement::Param(_)));
+        steps.truncate(last.map_or(0, |last| last + 1));
+        let mut reader = Reader::new(Checked::new(self.world, files.into()), &steps, &self.settings, &[]);
+        reader.fits_settings = true;
+        for step in &steps {
             reader.output = None;
-            if reader.read(statement).is_err_and(|fault| fault.kind == ErrorKind::Limit) {
+            if reader.read(step).is_err_and(|fault| fault.kind == ErrorKind::Limit) {
                 break;
             }
         }
@@ -187,8 +202,7 @@ impl RecipeBuilder {
 }
 
 /// The name of a bare expression: `value`, with as many `_` after it as tell it from those that are `taken`.
-fn free_name(taken: &[Box<str>]) -> Box<str> {
-    let taken: FxHashSet<&str> = taken.iter().map(|name| &**name).collect();
+fn free_name(taken: &FxHashSet<&str>) -> Arc<str> {
     let mut name = "value".to_owned();
     while taken.contains(&*name) {
         name.push('_');
@@ -196,22 +210,13 @@ fn free_name(taken: &[Box<str>]) -> Box<str> {
     name.into()
 }
 
-fn defined_name(statement: &Statement) -> Option<Box<str>> {
-    match statement {
-        Statement::Definition(name, _) | Statement::Param(ParamDeclaration { name, .. }) => {
-            Some(name.text.clone())
-        }
-        Statement::Function(function) => Some(function.name.text.clone()),
-        Statement::View(_) | Statement::Output(_) => None,
-    }
-}
-
-fn check_settings(settings: &[(String, Setting)], statements: &[Statement]) -> Result<(), Error> {
-    let params: Vec<&str> = (statements.iter())
-        .filter_map(
-            |statement| if let Statement::Param(param) = statement { Some(&*param.name.text) } else { None },
-        )
-        .collect();
+fn check_settings(settings: &[(String, Setting)], files: &Files, steps: &[Step]) -> Result<(), Error> {
+    let name = |step: &Step| match &step.statement {
+        Statement::Param(param) => Some(files.param_name(step.file, &param.name.text)),
+        _ => None,
+    };
+    let params: Vec<String> = steps.iter().filter_map(name).collect();
+    let params: Vec<&str> = params.iter().map(String::as_str).collect();
     let Some((unknown, _)) = settings.iter().find(|(name, _)| !params.contains(&&**name)) else {
         return Ok(());
     };
@@ -219,89 +224,4 @@ fn check_settings(settings: &[(String, Setting)], statements: &[Statement]) -> R
     let help = did_you_mean_or_list(&unknown, &params, "its params are");
     let help = help.unwrap_or_else(|| format!("declare one as `param {unknown} = 1`"));
     Err(Error::Invalid(format!("the recipe has no param `{unknown}`; {help}")))
-}
-
-/// The last definition so far.
-struct Output {
-    value: Value,
-    name: Option<Name>,
-    span: Span,
-}
-
-struct Reader<'s> {
-    checker: Checker,
-    settings: &'s Settings,
-    /// Whether a setting that is not allowed is replaced by one that is.
-    fits_settings: bool,
-    open: &'s [(usize, Liveness)],
-    params: Vec<Param>,
-    view: Option<Value>,
-    output: Option<Output>,
-}
-
-impl<'s> Reader<'s> {
-    fn new(world: World, settings: &'s Settings, open: &'s [(usize, Liveness)]) -> Self {
-        let checker = Checker::resume(Checked::new(world));
-        Self { checker, settings, fits_settings: false, open, params: Vec::new(), view: None, output: None }
-    }
-
-    fn read(&mut self, statement: Statement) -> Result<(), Fault> {
-        if let Some(Output { name: None, span, .. }) = self.output
-            && !matches!(statement, Statement::View(_))
-        {
-            let help =
-                "name it, as in `height = ...`; if it goes on from the line above, put brackets around both";
-            return Err(span.fault("only the last expression of a recipe may go without a name").hint(help));
-        }
-        match statement {
-            Statement::Definition(name, expression) => {
-                let (value, meaning) = match self.checker.value(&expression, Frame::TOP) {
-                    Ok(value) => (value.clone(), Meaning::Value(value)),
-                    Err(fault) if fault.kind == ErrorKind::Input && self.settings.tolerates_missing_files => {
-                        self.checker
-                            .warn(fault.clone().hint("the fields that do not need this file still work"));
-                        (Value::Auto, Meaning::Unreadable(fault))
-                    }
-                    Err(fault) => return Err(fault),
-                };
-                self.checker.scope.define(&name, meaning)?;
-                self.output = Some(Output { value, name: Some(name), span: expression.span });
-            }
-            Statement::Output(expression) => {
-                let value = self.checker.value(&expression, Frame::TOP)?;
-                self.output = Some(Output { value, name: None, span: expression.span });
-            }
-            Statement::Param(declaration) => self.param(&declaration)?,
-            Statement::Function(function) => {
-                self.checker.check_names(&function)?;
-                self.checker.scope.define(&function.name.clone(), Meaning::Function(Arc::new(function)))?;
-            }
-            Statement::View(call) if self.view.is_some() => {
-                return Err(call.span.fault("a recipe has only one `view`"));
-            }
-            Statement::View(call) => {
-                self.view = Some(self.checker.call(&functions::VIEW, None, &call, Frame::TOP)?);
-            }
-        }
-        Ok(())
-    }
-
-    fn param(&mut self, declaration: &ParamDeclaration) -> Result<(), Fault> {
-        let name = &declaration.name;
-        let setting =
-            self.settings.params.iter().find(|(set, _)| **set == *name.text).map(|(_, value)| value);
-        let param = params::declare(&mut self.checker, declaration, setting, self.fits_settings)?;
-        let graph = &self.checker.graph;
-        let value = match (param.word(), self.open.iter().find(|(index, _)| *index == self.params.len())) {
-            (Some(word), _) => Value::text(word, graph),
-            (None, Some(&(index, liveness))) => uniform::open(graph, index, &param, liveness),
-            (None, None) => graph.number(param.value).into(),
-        };
-        self.checker.scope.define(name, Meaning::Value(value))?;
-        if !param.choices.is_empty() {
-            self.checker.scope.choices.insert(name.text.clone(), param.choices.clone());
-        }
-        self.params.push(param);
-        Ok(())
-    }
 }

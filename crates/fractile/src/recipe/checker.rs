@@ -1,10 +1,14 @@
 //! Turns expressions into values of a graph, finding every mistake on the way.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::arguments::{Slot, assign};
+use super::files::Files;
 use super::habits;
-use super::scope::{Callee, Frame, Scope};
+use super::outlining::Templates;
+use super::scope::{Callee, Frame, Meaning, RECIPE, Scope};
 use super::syntax::{self, Expression, Form, Member};
 use crate::data::diagnostic::{Fault, Span};
 use crate::data::suggest::{brief, did_you_mean_or_list};
@@ -18,6 +22,7 @@ pub(super) struct Checked {
     pub(super) graph: Graph,
     pub(super) scope: Scope,
     pub(super) world: World,
+    pub(super) files: Arc<Files>,
     calls: Calls,
 }
 
@@ -25,8 +30,8 @@ pub(super) struct Checked {
 type Calls = FxHashMap<(&'static str, Option<Value>, Vec<Option<Value>>), Value>;
 
 impl Checked {
-    pub(super) fn new(world: World) -> Self {
-        Self { graph: Graph::new(), scope: Scope::default(), world, calls: Calls::default() }
+    pub(super) fn new(world: World, files: Arc<Files>) -> Self {
+        Self { graph: Graph::new(), scope: Scope::default(), world, files, calls: Calls::default() }
     }
 }
 
@@ -34,19 +39,23 @@ pub(super) struct Checker {
     pub(super) graph: Builder,
     pub(super) scope: Scope,
     pub(super) world: World,
+    pub(super) files: Arc<Files>,
     calls: Calls,
+    pub(super) templates: Templates,
     depth: usize,
     /// What calls have warned of since checking was resumed.
     pub(super) warnings: Vec<Fault>,
 }
 
 impl Checker {
-    pub(super) fn resume(Checked { graph, scope, world, calls }: Checked) -> Self {
-        Self { graph: Builder::new(graph), scope, world, calls, depth: 0, warnings: Vec::new() }
+    pub(super) fn resume(Checked { graph, scope, world, files, calls }: Checked) -> Self {
+        let (graph, templates) = (Builder::new(graph), Templates::default());
+        Self { graph, scope, world, files, calls, templates, depth: 0, warnings: Vec::new() }
     }
 
     pub(super) fn finish(self) -> Checked {
-        Checked { graph: self.graph.finish(), scope: self.scope, world: self.world, calls: self.calls }
+        let Self { graph, scope, world, files, calls, .. } = self;
+        Checked { graph: graph.finish(), scope, world, files, calls }
     }
 
     pub(super) fn value(&mut self, expression: &Expression, frame: Frame<'_>) -> Result<Value, Fault> {
@@ -58,11 +67,11 @@ impl Checker {
         self.depth += 1;
         let value = self.value_of_form(expression, frame);
         self.depth -= 1;
-        self.charge(1 + frame.parameters.len() / 8, expression.span)?;
+        self.charge(1 + frame.locals.len() / 8, expression.span)?;
         value
     }
 
-    fn charge(&self, work: usize, span: Span) -> Result<(), Fault> {
+    pub(super) fn charge(&self, work: usize, span: Span) -> Result<(), Fault> {
         self.graph.edit(|graph| graph.charge(work));
         if self.graph.graph().is_exhausted() {
             let message = format!(
@@ -70,8 +79,7 @@ impl Checker {
                 limits::OPERATIONS,
                 limits::GENERATORS
             );
-            let help =
-                "each `.at` and each call of a `fn` copies what it refers to, so nesting them multiplies";
+            let help = "each `.at`, each call of a `fn` and each turn of a `repeat` copies what it refers to, so nesting them multiplies";
             return Err(span.fault(message).of_kind(ErrorKind::Limit).hint(help));
         }
         Ok(())
@@ -86,7 +94,7 @@ impl Checker {
             Form::Name(name) => self.scope.value(name, frame, &self.graph),
             Form::Tuple(items) => self.tuple(items.iter(), frame, span),
             Form::Call(call) => match self.scope.callee(&call.name, frame)? {
-                Callee::Own(function, visible) => self.inline(&function, visible, call, frame),
+                Callee::Own(closure) => self.inline(&closure, call, frame),
                 Callee::BuiltIn(function) => self.call(function, None, call, frame),
             },
             Form::Prefix(operator, operand) => {
@@ -107,8 +115,36 @@ impl Checker {
                 Ok(left)
             }
             Form::Members(base, members) => {
-                let base = self.value(base, frame)?;
+                let (base, members) = match self.through_aliases(base, members, frame)? {
+                    Some((meaning, [first, rest @ ..])) if first.has_brackets => {
+                        (self.inline(&*meaning.function(&first.call.name)?, &first.call, frame)?, rest)
+                    }
+                    Some((meaning, [first, rest @ ..])) => (meaning.value(&first.call.name)?, rest),
+                    _ => (self.value(base, frame)?, &members[..]),
+                };
                 members.iter().try_fold(base, |value, member| self.member(&value, member, frame))
+            }
+            Form::Block(bindings, value) => self.block(bindings, value, frame),
+        }
+    }
+
+    /// If `base` is the name of a used file, the meaning of what is taken from it, and the members from that one on.
+    pub(super) fn through_aliases<'m>(
+        &self,
+        base: &Expression,
+        mut members: &'m [Member],
+        frame: Frame<'_>,
+    ) -> Result<Option<(Meaning, &'m [Member])>, Fault> {
+        let Form::Name(alias) = &base.form else { return Ok(None) };
+        let Some(&Meaning::File(mut file)) = self.scope.meaning(alias, frame, false) else { return Ok(None) };
+        let mut alias = alias;
+        loop {
+            let name = &members[0].call.name;
+            match self.scope.offered(alias, file, name)? {
+                &Meaning::File(inner) if members.len() > 1 => {
+                    (alias, file, members) = (name, inner, &members[1..])
+                }
+                meaning => return Ok(Some((meaning.clone(), members))),
             }
         }
     }
@@ -116,8 +152,7 @@ impl Checker {
     /// Warns if `choice` names a choice, and `word` is none of its words.
     fn check_compared_word(&mut self, choice: &Expression, word: &Expression, frame: Frame<'_>) {
         let (Form::Name(name), Form::Text(text)) = (&choice.form, &word.form) else { return };
-        let is_shadowed = frame.parameters.iter().any(|parameter| parameter.text == name.text);
-        let Some(words) = self.scope.choices.get(&name.text).filter(|_| !is_shadowed) else { return };
+        let Some(Meaning::Choice(_, words)) = self.scope.meaning(name, frame, false).cloned() else { return };
         let words: Vec<&str> = words.iter().map(String::as_str).collect();
         if !words.contains(&&**text) {
             let warning = word.span.fault(format!("`{}` is never \"{}\"", brief(&name.text), brief(text)));
@@ -135,30 +170,13 @@ impl Checker {
         Value::tuple(items).map_err(|problem| fault(problem, span))
     }
 
-    fn inline(
-        &mut self,
-        function: &syntax::Function,
-        visible: usize,
-        call: &syntax::Call,
-        frame: Frame<'_>,
-    ) -> Result<Value, Fault> {
-        let slot = |name| Slot { name, by_position: true, repeats: false, required: true };
-        let slots: Vec<_> = function.parameters.iter().map(|name| slot(&*name.text)).collect();
-        let arguments: Vec<_> = assign(call, &slots)?
-            .iter()
-            .map(|given| self.value(given[0], frame))
-            .collect::<Result<_, _>>()?;
-        let inner = Frame { visible, parameters: &function.parameters, arguments: &arguments };
-        let earlier_warnings = self.warnings.len();
-        let value = self.value(&function.body, inner);
-        self.warnings[earlier_warnings..].iter_mut().for_each(|warning| warning.called_at = Some(call.span));
-        value.map_err(|fault| Fault { called_at: Some(call.span), ..fault })
-    }
-
     fn member(&mut self, receiver: &Value, member: &Member, frame: Frame<'_>) -> Result<Value, Fault> {
         let (name, span) = (&*member.call.name.text, member.call.name.span);
         let Some(function) = functions::members_of(receiver).find(|function| &function.name()[1..] == name)
         else {
+            if let Some(picked) = functions::swizzle(receiver, name).filter(|_| !member.has_brackets) {
+                return picked.map_err(|problem| fault(problem, span));
+            }
             let known: Vec<_> =
                 functions::members_of(receiver).map(|function| &function.name()[1..]).collect();
             let message = format!("there is no `.{}` on {}", brief(name), receiver.describe());
@@ -196,6 +214,9 @@ impl Checker {
                 None => fault.help(format!("write `{}`", function.signature())),
             }
         })?;
+        if function.takes_functions() {
+            return self.repeat(parameters, &assigned, call.span, frame);
+        }
         let mut arguments = Vec::new();
         for (parameter, given) in parameters.iter().zip(&assigned) {
             arguments.push(self.argument(parameter, given, frame)?);
@@ -222,7 +243,10 @@ impl Checker {
             self.warn(at_its_argument(warning));
         }
         self.charge(0, call.span)?;
-        Ok(self.calls.entry(key).or_insert(value?).clone())
+        let value = value?;
+        self.outline_built_in(function, &assigned, &key.2, &value);
+        self.calls.insert(key, value.clone());
+        Ok(value)
     }
 
     /// A call in the body of a `fn` is built each time that `fn` is called, and its warning is kept only once.
@@ -233,7 +257,7 @@ impl Checker {
         }
     }
 
-    fn argument(
+    pub(super) fn argument(
         &mut self,
         parameter: &Parameter,
         given: &[&Expression],
@@ -247,6 +271,11 @@ impl Checker {
                 }
                 _ => fault,
             })?;
+            // A path that a `fn` was handed was written by its caller.
+            let is_handed =
+                matches!(&expression.form, Form::Name(name) if frame.local(name, false).is_some());
+            let is_path = parameter.names_files() && frame.file != RECIPE && !is_handed;
+            let value = if is_path { self.beside_file(frame.file, value) } else { value };
             values.push(
                 parameter.admit(value, &self.graph).map_err(|problem| fault(problem, expression.span))?,
             );
@@ -260,39 +289,19 @@ impl Checker {
         }
     }
 
-    /// Checks the names in the body of a `fn`, whose types are not known until it is called.
-    pub(super) fn check_names(&self, function: &syntax::Function) -> Result<(), Fault> {
-        let parameters = &function.parameters[..];
-        if let Some(extra) = parameters.get(limits::FN_PARAMETERS) {
-            return Err(extra
-                .span
-                .fault(format!("a `fn` has at most {} parameters", limits::FN_PARAMETERS))
-                .of_kind(ErrorKind::Limit));
-        }
-        for (index, name) in parameters.iter().enumerate() {
-            if parameters[..index].iter().any(|earlier| earlier.text == name.text) {
-                return Err(name.span.fault(format!("`{}` is already a parameter", brief(&name.text))));
+    /// Paths that were written in a used file, as paths from the recipe's folder.
+    fn beside_file(&self, file: usize, paths: Value) -> Value {
+        match &paths {
+            Value::Text(path) => Value::Text(self.files.resolve(file, path).into()),
+            Value::Tuple(tuple) => {
+                let items = tuple.items().iter().map(|path| self.beside_file(file, path.clone()));
+                Value::tuple(items.collect()).unwrap_or(paths)
             }
+            _ => paths,
         }
-        let frame =
-            Frame { visible: self.scope.len(), parameters, arguments: &vec![Value::Auto; parameters.len()] };
-        let mut pending = vec![&function.body];
-        while let Some(expression) = pending.pop() {
-            match &expression.form {
-                Form::Name(name) => match self.scope.value(name, frame, &self.graph) {
-                    // A file is missed only when the `fn` is called.
-                    Err(fault) if fault.kind != ErrorKind::Input => return Err(fault),
-                    _ => {}
-                },
-                Form::Call(call) => drop(self.scope.callee(&call.name, frame)?),
-                _ => {}
-            }
-            pending.extend(expression.parts().into_iter().rev());
-        }
-        Ok(())
     }
 }
 
-fn fault(problem: Problem, span: Span) -> Fault {
+pub(super) fn fault(problem: Problem, span: Span) -> Fault {
     span.fault(problem.message).of_kind(problem.kind).help(problem.help)
 }

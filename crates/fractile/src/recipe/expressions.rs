@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::checker::{Checked, Checker};
-use super::scope::{Frame, Meaning};
+use super::scope::{Frame, Meaning, RECIPE};
 use super::syntax::Name;
 use super::{check_length, parser};
-use crate::data::diagnostic::{Fault, Span};
+use crate::data::diagnostic::{Fault, Span, Text};
 use crate::data::suggest::did_you_mean_or_list;
 use crate::functions::Value;
 use crate::graph::Builder;
@@ -70,7 +70,7 @@ impl Recipe {
         if self.output_is_bare {
             let name = Name { text: self.output_name.clone(), span: Span::default() };
             // No definition has that name, so this cannot fail.
-            let _ = checker.scope.define(&name, Meaning::Value(self.output.clone()));
+            let _ = checker.scope.define(RECIPE, &name, Meaning::Value(self.output.clone()));
         }
         checker
     }
@@ -87,16 +87,15 @@ impl Recipe {
     ) -> Result<(Value, Arc<[Diagnostic]>), Error> {
         check_length(expression)?;
         // Past the recipe's own spans, so that a fault in one of its functions can be told apart.
-        let base = self.text.len() + 1;
+        let (text, used) =
+            (Text::new("field", expression.into(), self.checked.files.end()), self.checked.files.used());
         let locate = |mut fault: Fault| {
             let names: Vec<&str> = self.fields().map(|(name, _)| name).collect();
             fault.help = fault.help.or_else(|| did_you_mean_or_list("", &names, "the recipe defines"));
-            Error::from(fault.locate("field", expression, base))
+            Error::from(fault.locate(&text, used))
         };
-        let value =
-            parser::expression(expression, base).and_then(|parsed| checker.value(&parsed, Frame::TOP));
-        let warnings =
-            checker.warnings.drain(..).map(|warning| warning.locate_warning("field", expression, base));
+        let value = parser::expression(&text).and_then(|parsed| checker.value(&parsed, Frame::top(RECIPE)));
+        let warnings = checker.warnings.drain(..).map(|warning| warning.locate_warning(&text, used));
         let warnings = warnings.collect();
         Ok((value.map_err(locate)?, warnings))
     }

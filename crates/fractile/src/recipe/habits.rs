@@ -11,7 +11,7 @@ const FUNCTIONS: Advice = &[
     (&["dFdx", "dFdy", "ddx", "ddy"], "`dx(f)` and `dy(f)` give slopes in world units"),
     (&["worley", "cellular"], "did you mean `voronoi`?"),
     (&["random", "rand"], "did you mean `hash`?"),
-    (&["length"], "did you mean `hypot`?"),
+    (&["distance", "dist"], "the distance between two points is `length(a - b)`"),
     (&["saturate"], "did you mean `clamp`?"),
     (&["fmod"], "did you mean `mod`? Its remainder has the sign of the divisor"),
     (&["where"], "did you mean `if`?"),
@@ -20,31 +20,26 @@ const FUNCTIONS: Advice = &[
     (&["arctan"], "did you mean `atan`?"),
     (&["ridged"], "it is a style of noise: `perlin(100, octaves: 5, style: \"ridged\")`"),
     (&["billow"], "it is a style of noise: `perlin(100, octaves: 5, style: \"billow\")`"),
-    (&["remap", "map"], "to take `v` from a..b to c..d, write `mix(c, d, (v - a) / (b - a))`"),
+    (&["map", "fit", "rescale", "inverse_lerp"], "did you mean `remap`?"),
+    (&["gaussian", "smooth", "convolve"], "did you mean `blur`?"),
+    (&["spline", "interp", "bezier"], "did you mean `curve`?"),
+    (&["ao"], "did you mean `occlusion`?"),
+    (&["hsl", "hsb", "hsv2rgb"], "did you mean `hsv`?"),
+    (&["for", "while", "loop", "iterate"], "did you mean `repeat`?"),
     (
-        &["blur", "gaussian", "smooth", "convolve"],
-        "a field is read at one point, so there is no blur: fewer `octaves` or less `depth` smooth a generator, \
-         `.blend` softens the borders of regions, and `(f.at(x - d, y) + f.at(x + d, y) + f.at(x, y - d) + f.at(x, y + d)) / 4` \
-         averages any field",
+        &["sdCircle", "sdSphere", "sdBox", "sdTorus", "sdCapsule", "sdSegment"],
+        "the shapes are `circle`, `sphere`, `box`, `torus` and `capsule`",
     ),
-    (
-        &["spline", "curve", "interp", "bezier"],
-        "for a smooth curve through (v0, a), (v1, b) and (v2, c), write \
-         `mix(mix(a, b, smoothstep(v0, v1, v)), c, smoothstep(v1, v2, v))`",
-    ),
-    (
-        &["vec2", "float2", "dot", "cross", "normalize"],
-        "there are no vectors: `x` and `y` are numbers, and `f.at(x, y)` moves a field",
-    ),
+    (&["vec2", "float2"], "a vector is a tuple of numbers, such as `(x, y)`"),
     (
         &["vec3", "vec4", "float3", "float4"],
-        "there are no vectors: a colour is `rgb(r, g, b)` or `rgba(r, g, b, a)`",
+        "a vector is a tuple of numbers, such as `(x, y, z)`, and a colour is `rgb(r, g, b)` or `rgba(r, g, b, a)`",
     ),
 ];
 
 const VALUES: Advice = &[
     (&["time", "iTime", "u_time"], "the time is `t`"),
-    (&["uv", "fragCoord", "gl_FragCoord", "position"], "the position is `x`, `y` and `z`"),
+    (&["uv", "fragCoord", "gl_FragCoord", "position"], "the position is `(x, y)`, or `(x, y, z)`"),
     (&["exact"], "leave `over` out for the exact derivative"),
     (&["true", "false"], "true is 1, and false is 0"),
 ];
@@ -61,7 +56,15 @@ const ARGUMENTS: [(&str, &[&str], &str); 4] = [
     ("octaves", &["period"], "`perlin` and `value` can repeat"),
 ];
 
-const DECLARATIONS: [&str; 8] = ["let", "var", "const", "float", "int", "double", "vec2", "vec3"];
+const STATEMENTS: Advice = &[
+    (
+        &["let", "var", "const", "float", "int", "double", "vec2", "vec3"],
+        "a definition is just `name = expression`",
+    ),
+    (&["return"], "a block's value is its last line, with no word before it"),
+    (&["import", "include", "require"], "write `use \"stone.frac\"`"),
+    (&["for", "while"], "a loop is `repeat(count, start, step)`, where `step` names a `fn`"),
+];
 
 pub(super) fn for_function(name: &str) -> Option<&'static str> {
     find(FUNCTIONS, name)
@@ -81,19 +84,16 @@ pub(super) fn for_argument(name: &str, parameters: &[&str]) -> Option<&'static s
 pub(super) fn for_call(name: &str, arguments: usize) -> Option<&'static str> {
     Some(match (name, arguments) {
         ("atan", 2) => "write `atan2(y, x)`",
-        ("hash", 2..) => {
-            "`hash` takes one number: join two as `hash(hash(a) + b)`; for a value in each square, \
-                          `voronoi(size, jitter: 0).random` is simpler; a `seed` goes by name"
-        }
-        ("hypot", 1) => "give the parts one by one, with no brackets of their own: `hypot(x, y)`",
+        ("length" | "normalize", 2..) => "a vector has brackets of its own, as in `length((x, y))`",
+        ("hypot", 1) => "`length` takes a vector, and `hypot` takes its parts one by one: `hypot(x, y)`",
         ("min" | "max", 1) => "give the values one by one, with no brackets of their own",
         _ => return None,
     })
 }
 
-/// For a word that stands before a name.
-pub(super) fn for_declaration(word: &str) -> Option<&'static str> {
-    has(&DECLARATIONS, word).then_some("a definition is just `name = expression`")
+/// For a word that starts a statement in another language.
+pub(super) fn for_statement(word: &str) -> Option<&'static str> {
+    find(STATEMENTS, word)
 }
 
 fn find(advice: Advice, name: &str) -> Option<&'static str> {

@@ -22,23 +22,22 @@ pub(super) struct Token<'t> {
 }
 
 /// Longer symbols come before those they start with.
-const SYMBOLS: [&str; 22] = [
+const SYMBOLS: [&str; 24] = [
     "..", "<=", ">=", "==", "!=", "(", ")", "[", "]", ",", ":", ";", ".", "=", "<", ">", "+", "-", "*", "/",
-    "%", "^",
+    "%", "^", "{", "}",
 ];
 
 /// What word processors and web pages turn our symbols into.
 const TYPESET: [(char, &str); 4] = [('\u{2212}', "-"), ('\u{2013}', "-"), ('\u{d7}', "*"), ('\u{f7}', "/")];
 
 /// Habits from other languages.
-const FOREIGN: [(&str, &str); 9] = [
+const FOREIGN: [(&str, &str); 8] = [
     ("//", "a comment starts with `#`"),
     ("/*", "a comment starts with `#`"),
     ("**", "a power is written `a ^ b`"),
     ("&", "write `a and b`"),
     ("|", "write `a or b`"),
     ("?", "write `if(condition, a, b)`"),
-    ("{", "a function is written `fn name(a, b) = a + b`"),
     ("\\", "a line goes on inside brackets, or after an operator"),
     ("!", "write `not a`"),
 ];

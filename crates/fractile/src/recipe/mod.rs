@@ -5,10 +5,15 @@ mod builder;
 mod checker;
 mod defaults;
 mod expressions;
+mod files;
 mod habits;
 mod lexer;
+mod outlining;
+mod own_functions;
 mod params;
 mod parser;
+mod reader;
+mod repeat;
 mod scope;
 mod syntax;
 mod uniform;
@@ -45,7 +50,6 @@ use crate::{Crs, Diagnostic, Error, Field, FieldKind, View, limits};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Recipe {
-    text: Arc<str>,
     settings: Settings,
     warnings: Arc<[Diagnostic]>,
     checked: Arc<Checked>,
@@ -53,9 +57,9 @@ pub struct Recipe {
     view: Option<Value>,
     output: Value,
     output_is_bare: bool,
-    output_name: Box<str>,
+    output_name: Arc<str>,
     /// What messages call the output: a bare expression is shown as it was written.
-    output_shown: Box<str>,
+    output_shown: Arc<str>,
 }
 
 impl Recipe {
@@ -74,7 +78,13 @@ impl Recipe {
 
     /// The text, as it was given.
     pub fn text(&self) -> &str {
-        &self.text
+        &self.checked.files.recipe().content
+    }
+
+    /// The path and the text of each file that `use` has brought in, directly or not. With the recipe's own
+    /// [text](Self::text), they are all of its source. The paths are those that [`Inputs::recipe`](crate::Inputs::recipe) was asked for.
+    pub fn used_files(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.checked.files.used().iter().map(|file| (&*file.name, &*file.content))
     }
 
     /// The world's seed.
@@ -118,7 +128,9 @@ impl Recipe {
     /// Fails if the definition of this name, or with none any definition, needs a file that could not be read.
     fn check_readable(&self, name: Option<&str>) -> Result<(), Error> {
         match self.checked.scope.unreadable().find(|&(own, _)| name.is_none_or(|name| name == own)) {
-            Some((_, fault)) => Err(fault.clone().locate(&self.settings.name, &self.text, 0).into()),
+            Some((_, fault)) => {
+                Err(fault.clone().locate(self.checked.files.recipe(), self.checked.files.used()).into())
+            }
             None => Ok(()),
         }
     }

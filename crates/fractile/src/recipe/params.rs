@@ -13,7 +13,7 @@ use crate::{ErrorKind, limits};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Param {
-    /// Its name.
+    /// Its name. That of a param in a file which is used `as stone` starts with `stone.`.
     pub name: String,
     /// Its value in this world.
     pub value: f64,
@@ -55,10 +55,11 @@ impl Setting {
 pub(super) fn declare(
     checker: &mut Checker,
     declaration: &ParamDeclaration,
+    frame: Frame<'_>,
     setting: Option<&Setting>,
     fits: bool,
 ) -> Result<Param, Fault> {
-    let (mut param, span) = declared(checker, declaration)?;
+    let (mut param, span) = declared(checker, declaration, frame)?;
     let set = |setting| allowed_value(&param, setting, span);
     param.value = match (setting, param.range) {
         (Some(Setting::Number(number)), Some((low, high))) if fits && param.choices.is_empty() => {
@@ -72,13 +73,17 @@ pub(super) fn declare(
 }
 
 /// The param at its default, and the part of the text that says which values it allows.
-fn declared(checker: &mut Checker, declaration: &ParamDeclaration) -> Result<(Param, Span), Fault> {
+fn declared(
+    checker: &mut Checker,
+    declaration: &ParamDeclaration,
+    frame: Frame<'_>,
+) -> Result<(Param, Span), Fault> {
     let ParamDeclaration { name, default, allowed } = declaration;
     let (default, range, choices, span) = match allowed {
-        Allowed::Any => (constant(checker, default)?, None, Vec::new(), name.span),
+        Allowed::Any => (constant(checker, default, frame)?, None, Vec::new(), name.span),
         Allowed::Range([low, high]) => {
-            let (default, span) = (constant(checker, default)?, low.span.to(high.span));
-            let (low, high) = (constant(checker, low)?, constant(checker, high)?);
+            let (default, span) = (constant(checker, default, frame)?, low.span.to(high.span));
+            let (low, high) = (constant(checker, low, frame)?, constant(checker, high, frame)?);
             if low > high {
                 return Err(span.fault("a range runs from the lower number to the higher"));
             }
@@ -157,8 +162,8 @@ fn word(expression: &Expression) -> Result<&str, Fault> {
     ))
 }
 
-fn constant(checker: &mut Checker, expression: &Expression) -> Result<f64, Fault> {
-    let value = checker.value(expression, Frame::TOP)?;
+fn constant(checker: &mut Checker, expression: &Expression, frame: Frame<'_>) -> Result<f64, Fault> {
+    let value = checker.value(expression, frame)?;
     let constant = value.number(&checker.graph).and_then(|number| number.constant());
     constant.filter(|constant| constant.is_finite()).ok_or_else(|| {
         let fault =

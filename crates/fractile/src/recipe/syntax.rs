@@ -2,21 +2,46 @@
 //!
 //! Runs of operators and of members are flat lists, so the tree is only as deep as its brackets.
 
+use std::sync::Arc;
+
 use crate::data::diagnostic::Span;
 
 #[derive(Clone, Debug)]
 pub(super) struct Name {
-    pub(super) text: Box<str>,
+    pub(super) text: Arc<str>,
     pub(super) span: Span,
 }
 
 #[derive(Debug)]
 pub(super) enum Statement {
-    Definition(Name, Expression),
+    Binding(Binding),
     Param(ParamDeclaration),
-    Function(Function),
+    Use(Use),
     View(Call),
     Output(Expression),
+}
+
+/// A statement that gives a name, and that may also stand in a block.
+#[derive(Debug)]
+pub(super) enum Binding {
+    Definition(Name, Expression),
+    Function(Arc<Function>),
+}
+
+impl Binding {
+    pub(super) fn name(&self) -> &Name {
+        match self {
+            Self::Definition(name, _) => name,
+            Self::Function(function) => &function.name,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Use {
+    /// The string, as it was written.
+    pub(super) path: Name,
+    pub(super) alias: Option<Name>,
 }
 
 #[derive(Debug)]
@@ -61,6 +86,8 @@ pub(super) enum Form {
     /// Operators of one rank, applied from the left.
     Chain(Box<Expression>, Vec<(&'static str, Expression)>),
     Members(Box<Expression>, Vec<Member>),
+    /// Local names, and then a value.
+    Block(Vec<Binding>, Box<Expression>),
 }
 
 #[derive(Debug)]
@@ -83,13 +110,15 @@ pub(super) struct Member {
 }
 
 impl Expression {
-    /// The expressions directly inside this one.
+    /// The expressions directly inside this one. Those of a block see other names, so they are left out.
     pub(super) fn parts(&self) -> Vec<&Self> {
         fn values(call: &Call) -> impl Iterator<Item = &Expression> {
             call.arguments.iter().map(|argument| &argument.value)
         }
         match &self.form {
-            Form::Number(_) | Form::LongWhole(_) | Form::Text(_) | Form::Name(_) => Vec::new(),
+            Form::Number(_) | Form::LongWhole(_) | Form::Text(_) | Form::Name(_) | Form::Block(..) => {
+                Vec::new()
+            }
             Form::Tuple(items) => items.iter().collect(),
             Form::Call(call) => values(call).collect(),
             Form::Prefix(_, operand) => vec![operand],

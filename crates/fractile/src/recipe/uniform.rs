@@ -18,9 +18,15 @@ pub(crate) enum Liveness {
 }
 
 impl Recipe {
-    /// The same recipe, in which the params of these indices are no constants.
-    pub(crate) fn reopened(&self, live: &[usize], liveness: Liveness) -> Result<Self, Error> {
+    /// The same recipe, in which the params of these indices are no constants. Its graph may get an outline.
+    pub(crate) fn reopened(
+        &self,
+        live: &[usize],
+        liveness: Liveness,
+        is_outlined: bool,
+    ) -> Result<Self, Error> {
         let mut builder = self.to_builder();
+        builder.is_outlined = is_outlined;
         builder.open = live.iter().map(|&index| (index, liveness)).collect();
         self.params.iter().fold(builder, |builder, param| builder.param(&param.name, param.value)).build()
     }

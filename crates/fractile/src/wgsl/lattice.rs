@@ -9,18 +9,19 @@ use super::{Far, Origin, Template};
 #[derive(Debug)]
 pub(crate) struct Lattice {
     pub(crate) plan: Plan,
-    /// The WGSL type that the function returns. Several calls are made in one loop, into an array of this.
-    pub(crate) returns: &'static str,
     /// Whether `--gpu` may pass positions relative to a tile's anchor. A finite square needs absolute ones.
     pub(crate) is_endless: bool,
     /// A point whose place relative to the anchor the function also needs, such as the middle of a site list.
     /// It is the origin after those of the layers.
     pub(crate) landmark: Option<[f64; 3]>,
+    /// Generators with equal words here differ only in their layers, and share their code and their tables. Their
+    /// function also takes its first and its last layer, after `pixel`.
+    pub(crate) kinship: Option<String>,
 }
 
 impl Lattice {
-    pub(crate) fn new(plan: Plan, returns: &'static str) -> Self {
-        Self { plan, returns, is_endless: true, landmark: None }
+    pub(crate) fn new(plan: Plan) -> Self {
+        Self { plan, is_endless: true, landmark: None, kinship: None }
     }
 
     /// The template of `file`, in which the keys, scales and periods of every layer are filled in.

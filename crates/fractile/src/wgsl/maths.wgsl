@@ -23,6 +23,17 @@ fn greater(a: f32, b: f32) -> f32 {
     return -lesser(-a, -b);
 }
 
+// `clamp` is undefined for NaN, and for bounds that are the wrong way round.
+fn clamp_between(a: f32, low: f32, high: f32) -> f32 {
+    return lesser(greater(a, low), high);
+}
+
+// `smoothstep` is undefined for NaN, and for edges that do not rise.
+fn smoothstep_between(start: f32, end: f32, a: f32) -> f32 {
+    let along = clamp_between((a - start) / (end - start), 0.0, 1.0);
+    return along * along * (3.0 - 2.0 * along);
+}
+
 // Anything but zero is true, NaN included.
 fn is_true(a: f32) -> bool {
     return (bitcast<u32>(a) & 0x7fffffffu) != 0u;
@@ -72,6 +83,10 @@ fn hypotenuse(a: f32, b: f32) -> f32 {
 
 fn exp_less_one(a: f32) -> f32 {
     return select(exp(a) - 1.0, a * (1.0 + a * (0.5 + a * (1.0 / 6.0 + a / 24.0))), abs(a) < 0.05);
+}
+
+fn log_ten(a: f32) -> f32 {
+    return 0.4342945 * log(a);
 }
 
 fn log_one_plus(a: f32) -> f32 {

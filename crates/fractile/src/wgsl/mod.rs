@@ -10,14 +10,16 @@
 
 mod lattice;
 mod library;
+mod names;
 mod origin;
 mod shader;
 mod template;
 pub(crate) mod text;
 
 pub(crate) use lattice::{Lattice, key_words};
-pub(crate) use library::Library;
+pub(crate) use library::{Library, Section};
+pub(crate) use names::{Names, unmarked};
 pub(crate) use origin::{Far, Origin};
 pub(crate) use shader::{Arguments, NoShader, Shader, ShaderOutput, Type};
 pub(crate) use template::Template;
-pub(crate) use text::{float, vector};
+pub(crate) use text::{float, vector, words};

@@ -4,7 +4,7 @@ use super::{Lattice, Template};
 
 /// The shader of one generator or table, with its settings filled in.
 ///
-/// For example, this describes `fn $name_sample(p: vec2<f32>, t: f32) -> f32` in `ripples.wgsl`:
+/// For example, this describes `fn $name(p: vec2<f32>, t: f32) -> f32` in `ripples.wgsl`:
 ///
 /// ```text
 /// let mut template = Template::new(include_str!("ripples.wgsl"));
@@ -16,29 +16,46 @@ pub(crate) struct Shader {
     /// What `$name` becomes, with a number after it for each generator in a recipe.
     pub(crate) name: &'static str,
     pub(crate) template: Template,
-    /// The function that is called is `$name_` and then this.
+    /// The function that is called is `$name` and then this.
     pub(crate) function: &'static str,
     pub(crate) arguments: Arguments,
+    /// The WGSL type that the function returns.
+    pub(crate) returns: &'static str,
     /// How to read each output, in the order of their slots. One that has no shader says why.
     pub(crate) outputs: Vec<Result<ShaderOutput, NoShader>>,
 }
 
 impl Shader {
-    /// A shader whose function is `$name_sample`, and returns its only output as an `f32`.
+    /// A shader whose function is `$name`, and returns its only output as an `f32`.
     pub(crate) fn new(name: &'static str, template: Template, arguments: Arguments) -> Self {
-        Self { name, template, function: "sample", arguments, outputs: vec![Ok(ShaderOutput::default())] }
+        Self {
+            name,
+            template,
+            function: "",
+            arguments,
+            returns: "f32",
+            outputs: vec![Ok(ShaderOutput::default())],
+        }
     }
 
-    /// The same, but the function returns a vector or a struct that holds these outputs.
-    pub(crate) fn with_outputs(self, outputs: impl IntoIterator<Item = ShaderOutput>) -> Self {
-        Self { outputs: outputs.into_iter().map(Ok).collect(), ..self }
+    pub(crate) fn kinship(&self) -> Option<&str> {
+        if let Arguments::Lattice(lattice) = &self.arguments { lattice.kinship.as_deref() } else { None }
+    }
+
+    /// The same, but the function `returns` a `vec4<f32>` or a struct that holds these outputs.
+    pub(crate) fn with_outputs(
+        self,
+        returns: &'static str,
+        outputs: impl IntoIterator<Item = ShaderOutput>,
+    ) -> Self {
+        Self { returns, outputs: outputs.into_iter().map(Ok).collect(), ..self }
     }
 }
 
 /// What a shader's function is passed.
 #[derive(Debug)]
 pub(crate) enum Arguments {
-    /// `(p: vec3<f32>, t: f32, pixel: f32$slot)`, for a generator on hashed lattices.
+    /// For a generator on hashed lattices, whose function is `$name_sample(p: vec3<f32>, t: f32, pixel: f32$slot)`.
     /// With `--gpu`, such a generator stays sharp however far it is from the origin.
     Lattice(Lattice),
     /// One argument for each list of the node's inputs: an `f32` for one input, and a vector for several.
@@ -46,7 +63,8 @@ pub(crate) enum Arguments {
     /// A generator's inputs 0 to 4 are x, y, z, t and pixel, and its extras follow. A table has
     /// only input 0. An input that the node does not have is passed as 0.
     Inputs(&'static [&'static [usize]]),
-    /// The bits of input 0 as a 64-bit float, in a `vec2<u32>`. The input must be a whole number.
+    /// The bits of a table's input, or of each of a generator's extras, as a 64-bit float in a `vec2<u32>`. Each
+    /// must be a whole number.
     Bits,
 }
 
@@ -74,7 +92,7 @@ impl ShaderOutput {
 }
 
 /// How a shader holds one of a recipe's numbers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Type {
     /// An `f32`.
     #[default]
@@ -85,6 +103,8 @@ pub(crate) enum Type {
     Truth,
     /// A `vec2<u32>`, with the two words of an id that an `f32` cannot hold.
     Id,
+    /// No number, but all the outputs of a generator in the struct of this name.
+    Struct(&'static str),
 }
 
 /// Names what has no shader, so that it completes the sentence "it uses ...".

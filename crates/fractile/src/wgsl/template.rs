@@ -21,7 +21,28 @@ pub(crate) struct Template {
     file: &'static str,
     flags: Vec<&'static str>,
     values: Vec<(&'static str, String)>,
-    tables: Vec<String>,
+    tables: Vec<Table>,
+}
+
+/// A constant array.
+#[derive(Clone, Debug)]
+struct Table {
+    name: String,
+    of: String,
+    rows: Vec<String>,
+}
+
+impl Table {
+    fn declaration(&self) -> String {
+        const WIDTH: usize = 112;
+        let longest = self.rows.iter().map(String::len).max().unwrap_or(0);
+        let lines: String = self
+            .rows
+            .chunks((WIDTH / (longest + 2)).max(1))
+            .map(|rows| format!("    {},\n", rows.join(", ")))
+            .collect();
+        format!("const $name_{} = array<{}, {}>(\n{lines});", self.name, self.of, self.rows.len())
+    }
 }
 
 impl Template {
@@ -49,18 +70,28 @@ impl Template {
         of: &str,
         rows: impl IntoIterator<Item = String>,
     ) -> &mut Self {
-        let rows: Vec<String> = rows.into_iter().collect();
-        let lines: String = rows.chunks(2).map(|pair| format!("    {},\n", pair.join(", "))).collect();
-        self.tables.push(format!("const $name_{table} = array<{of}, {}>(\n{lines});", rows.len()));
+        self.tables.push(Table {
+            name: table.to_owned(),
+            of: of.to_owned(),
+            rows: rows.into_iter().collect(),
+        });
         self
+    }
+
+    /// Adds the rows of another template's tables, which are the same tables, to the ends of these.
+    pub(crate) fn add_rows_of(&mut self, other: &Self) {
+        self.tables
+            .iter_mut()
+            .zip(&other.tables)
+            .for_each(|(table, more)| table.rows.extend_from_slice(&more.rows));
     }
 
     /// Its own declarations and the common ones, written out for the generator `name`.
     pub(super) fn declarations(&self, name: &str) -> impl Iterator<Item = String> {
         let files = COMMON_FILES.into_iter().chain([self.file]);
-        let declarations = files.flat_map(declarations).chain(self.tables.iter().map(String::as_str));
-        declarations
-            .map(move |text| if text.contains('$') { self.filled(text, name) } else { text.to_owned() })
+        let declarations =
+            files.flat_map(declarations).map(str::to_owned).chain(self.tables.iter().map(Table::declaration));
+        declarations.map(move |text| if text.contains('$') { self.filled(&text, name) } else { text })
     }
 
     fn filled(&self, declaration: &str, name: &str) -> String {

@@ -20,8 +20,8 @@ pub(crate) fn vector<const N: usize>(parts: [f64; N]) -> String {
     format!("vec{N}({})", parts.map(float).join(", "))
 }
 
-pub(super) fn words(parts: [u32; 3]) -> String {
-    format!("vec3({})", parts.map(|word| format!("{word}u")).join(", "))
+pub(crate) fn words<const N: usize>(parts: [u32; N]) -> String {
+    format!("vec{N}({})", parts.map(|word| format!("{word}u")).join(", "))
 }
 
 /// The letters and digits of `text`, joined by single underscores. It still needs a prefix and a suffix.
@@ -36,12 +36,12 @@ pub(crate) fn stem(text: &str) -> String {
 /// `text` with nothing that could end, continue or begin a comment.
 pub(crate) fn remark(text: &str) -> String {
     let plain = |c: char| if c.is_ascii_graphic() && !"\\/?".contains(c) { c } else { ' ' };
-    text.chars().take(80).map(plain).collect()
+    text.chars().take(110).map(plain).collect()
 }
 
 /// `source` with each identifier that `rename` knows replaced. Comments and members are left alone.
 pub(crate) fn rename(source: &str, mut rename: impl FnMut(&str) -> Option<String>) -> String {
-    let is_part = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let is_part = |c: char| c.is_ascii_alphanumeric() || c == '_' || super::names::LOCAL_MARK.contains(c);
     let (mut renamed, mut rest) = (String::with_capacity(source.len()), source);
     while let Some(first) = rest.chars().next() {
         let length = match first {

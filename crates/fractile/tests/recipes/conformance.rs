@@ -43,6 +43,11 @@ const MORE: &[&str] = &[
     "p = poisson(90, dims: 3, density: smoothstep(-200, 200, x))\np.random + p.edge + p.site_z",
     "p = poisson(20, density: x < 0)\np.blend(p.random, 30)",
     "view(span: 7)\nstroke(implicit(y - tanh(1000 * x + 7)))",
+    "perlin(90, octaves: 2, dims: 4, period: (180, 0, 0, 90)).at(t: 40 * t + y) + value(70, dims: 4, style: \"billow\")",
+    "simplex(90, octaves: auto, lacunarity: 8, dims: 4, style: \"ridged\").at(z: 30 * cos(t), t: 30 * sin(t))",
+    "r = hexes(70, top: \"flat\", period: (240, 280))\nr.f1 + r.f2 + r.edge + r.site_x + r.blend(r.random, 20)",
+    "r = bricks(90, 30, shift: 0.3, jitter: 1, period: (270, 0))\nr.edge + r.site_x + r.random",
+    "hash(floor((x, y) * 3), t, seed: 5) + ramp(x / 5, (\"#f00\", \"#0f0\", \"#00f\"), cyclic: 1).g",
 ];
 
 pub(crate) fn cases() -> impl Iterator<Item = &'static str> {

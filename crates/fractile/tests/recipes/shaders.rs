@@ -21,10 +21,102 @@ fn a_shader_has_only_the_helpers_that_it_needs() {
 }
 
 #[test]
-fn calls_of_one_generator_share_a_loop() {
-    let calls = |text: &str| wgsl(text).matches("= fractile_perlin1_sample(").count();
-    assert_eq!(calls("hillshade(perlin(9))"), 1);
-    assert_eq!(calls("hillshade(perlin(9).at(x + perlin(9), y))"), 2);
+fn generators_of_one_kind_share_their_code() {
+    let source = wgsl("perlin(9) + perlin(30, octaves: 4, seed: 1) + perlin(9, style: \"ridged\")");
+    assert_eq!(source.matches("_sample(p:").count(), 2);
+    assert!(
+        source
+            .contains("// perlin(size: 30, octaves: 4, seed: 1)\nfn fractile_perlin_30(p: vec2<f32>) -> f32")
+    );
+}
+
+#[test]
+fn many_calls_of_one_field_share_a_loop() {
+    let source = wgsl("height = 9 * perlin(9); hillshade(height) + blur(perlin(5), 2)");
+    assert_eq!(
+        ["= fractile_height(", "= fractile_perlin_5("].map(|call| source.matches(call).count()),
+        [1, 1]
+    );
+}
+
+/// The part of a shader that its reader would edit, without the prefix.
+fn own_part(text: &str) -> String {
+    wgsl(text).rsplit("----\n\n").next().unwrap().replace("fractile_", "")
+}
+
+#[test]
+fn a_shader_keeps_the_recipes_shape() {
+    let text = "
+        fn ring(q, radius) = {
+            away = length(q) - radius
+            abs(away)
+        }
+        c = 0.5 * (x, y) + (1, 2)
+        fn square(z) = cmul(z, z) + c
+        fn escaped(z) = ring(z, 0) > 2
+        last = repeat(1000, (0, 0), square, until: escaped)
+        shade = mix(\"#ff0000\", \"#0000ff\", smoothstep(0, 2, ring(last, 1))) * sin(t)";
+    let expected = "\
+fn ring(q: vec2<f32>, radius: f32) -> f32 {
+    let away = length(q) - radius;
+    return abs(away);
+}
+
+fn escaped(z: vec2<f32>) -> bool {
+    return ring(z, 0.0) > 2.0;
+}
+
+fn cmul(a: vec2<f32>, b: vec2<f32>) -> vec2<f32> {
+    return vec2(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
+}
+
+fn square(z: vec2<f32>, c: vec2<f32>) -> vec2<f32> {
+    return cmul(z, z) + c;
+}
+
+fn repeat_square(start: vec2<f32>, c: vec2<f32>) -> vec2<f32> {
+    var z = start;
+    for (var turn = 0; turn < 1000; turn++) {
+        if escaped(z) {
+            break;
+        }
+        z = square(z, c);
+    }
+    return z;
+}
+
+fn shade_at(p: vec3<f32>, t: f32, pixel: f32) -> vec4<f32> {
+    let c = 0.5 * p.xy + vec2(1.0, 2.0);
+    let last = repeat_square(vec2(0.0), c);
+    let shade = mix(vec3(1.0, 0.0, 0.0), vec3(0.0, 0.0, 1.0), smoothstep(0.0, 2.0, ring(last, 1.0))) * sin(t);
+    return vec4(shade, 1.0);
+}
+";
+    assert_eq!(own_part(text), expected);
+}
+
+#[test]
+fn a_definition_is_written_once_wherever_it_is_needed() {
+    let source = own_part(
+        "cells = voronoi(9); a = sin(cells.f1); b = cos(a); c = tan(a); b.at(y, x) + c.at(x + 1, y) + cells.f2",
+    );
+    assert_eq!(
+        ["sin(", "cos(", "tan(", "voronoi_9("].map(|call| source.matches(call).count()),
+        [1; 4],
+        "{source}"
+    );
+    let source = own_part("fn least(a) = min(a, 1); least(x) + least(sqrt(y))");
+    assert_eq!(source.matches("fn least").count(), 1, "{source}");
+}
+
+#[test]
+fn the_words_of_wgsl_are_no_names() {
+    for word in naga::keywords::wgsl::RESERVED {
+        let text = format!("{word} = sin(x); fn f({word}) = 2 * {word}; f({word})");
+        if let Ok(recipe) = try_recipe(&text, 0) {
+            assert_valid(&recipe.shader().source().unwrap());
+        }
+    }
 }
 
 #[test]
@@ -73,8 +165,6 @@ fn a_prefix_is_a_plain_name() {
 
 #[test]
 fn every_shader_is_valid_wgsl() {
-    use naga::valid::{Capabilities, ValidationFlags, Validator};
-
     let odd = [
         "param loop = 1; param _1 = 2; struct = loop * x; let = struct + _1",
         "1e300 * x + 1e-300 / y + 1 / 0",
@@ -84,9 +174,13 @@ fn every_shader_is_valid_wgsl() {
     let sources: Vec<String> =
         crate::conformance::cases().filter_map(|text| recipe(text).shader().source().ok()).collect();
     assert!(sources.len() > 100);
-    for source in sources.into_iter().chain(odd.map(wgsl)) {
-        let module = naga::front::wgsl::parse_str(&source)
-            .unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));
-        Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).expect(&source);
-    }
+    sources.into_iter().chain(odd.map(wgsl)).for_each(|source| assert_valid(&source));
+}
+
+fn assert_valid(source: &str) {
+    use naga::valid::{Capabilities, ValidationFlags, Validator};
+
+    let module = naga::front::wgsl::parse_str(source)
+        .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+    Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).expect(source);
 }

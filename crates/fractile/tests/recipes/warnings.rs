@@ -68,15 +68,11 @@ fn a_slope_of_hidden_steps_is_warned_of() {
 #[test]
 fn a_habit_from_another_tool_gets_a_way_that_works() {
     for (text, way) in [
-        ("hash(x, y)", "hash(hash(a) + b)"),
+        ("distance(x, y)", "length(a - b)"),
         ("hypot((x, y))", "hypot(x, y)"),
-        ("blur(x, 3)", "(f.at(x - d, y) + f.at(x + d, y) + f.at(x, y - d) + f.at(x, y + d)) / 4"),
-        ("spline(x)", "mix(mix(a, b, smoothstep(v0, v1, v)), c, smoothstep(v1, v2, v))"),
+        ("length(x, y)", "length((x, y))"),
     ] {
         assert!(error(text).contains(way), "{}", error(text));
-        assert!(
-            value(&format!("a = 1; b = 2; c = 3; d = 1; f = x; v = x; v0 = 0; v1 = 1; v2 = 2; {way}"))
-                .is_finite()
-        );
+        assert!(value(&format!("a = (1, 2); b = (x, y); {way}")).is_finite());
     }
 }

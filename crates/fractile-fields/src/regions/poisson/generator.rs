@@ -13,9 +13,9 @@ use crate::lattice::{Period, Wrap};
 use crate::regions::blend::{BlendLayers, Blendable};
 use crate::regions::kernel::RegionKernel;
 use crate::regions::request::{RegionPlanes, Samples};
-use crate::regions::site::{Cell, NO_REGION, NOWHERE, Site};
+use crate::regions::site::{Cell, NOWHERE, Site};
 use crate::regions::site_box::SiteBox;
-use crate::{Error, Point, Points, Seed};
+use crate::{Error, Points, Seed};
 
 /// The side of the squares, and of the cubes, that sites are listed in, in spacings. Their darts fit the
 /// second-level cache.
@@ -102,35 +102,15 @@ impl RegionKernel for Poisson {
             (Some(_), None) => Wanted::Second,
             (None, None) => Wanted::Owner,
         };
-        let mut planes = [out.id, out.random, out.site_x, out.site_y, out.site_z, out.f1, out.f2, out.edge];
         let mut finder = Finder::new(self, wanted, context);
         let mut site = self.site_of([0; 3]);
-        let mut answer = |index: usize, point: Point| {
-            let mut members = [f64::NAN; 8];
-            members[0] = NO_REGION as f64;
-            if let Some(found) = finder.nearest(point) {
-                if found.cell != site.cell {
-                    site = self.site_of(found.cell);
-                }
-                members =
-                    [site.id as f64, site.random, site.x, site.y, site.z, found.f1, found.f2, found.edge];
+        out.fill_each(at, &mut |point| {
+            let found = finder.nearest(point)?;
+            if found.cell != site.cell {
+                site = self.site_of(found.cell);
             }
-            for (plane, member) in planes.iter_mut().zip(members) {
-                if let Some(plane) = plane {
-                    plane[index] = member;
-                }
-            }
-        };
-        match at {
-            Samples::Points(points) => (0..points.len()).for_each(|index| answer(index, points.get(index))),
-            Samples::Axes(axes) => {
-                for (row, &y) in axes.y.iter().enumerate() {
-                    for (column, &x) in axes.x.iter().enumerate() {
-                        answer(row * axes.x.len() + column, Point::from([x, y, axes.z]).time(axes.t));
-                    }
-                }
-            }
-        }
+            Some((site, [found.f1, found.f2, found.edge]))
+        });
     }
 
     /// The sites come square by square from the south-west. The squares are fixed in the world, so two sites are in

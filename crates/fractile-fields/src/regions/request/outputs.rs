@@ -2,6 +2,8 @@
 
 use super::block::OutputRect;
 use super::members::{LabelTable, Labels, MemberBuffers, MemberWriter};
+use super::samples::Samples;
+use crate::Point;
 use crate::context::Context;
 use crate::regions::site::{Cell, NO_REGION, NOWHERE, Site};
 
@@ -18,6 +20,36 @@ pub struct RegionPlanes<'a> {
     pub f1: Option<&'a mut [f64]>,
     pub f2: Option<&'a mut [f64]>,
     pub edge: Option<&'a mut [f64]>,
+}
+
+impl RegionPlanes<'_> {
+    /// Fills the planes one sample at a time. `find` gives a point's site, and its `f1`, `f2` and `edge`.
+    pub(crate) fn fill_each(self, at: Samples<'_>, find: &mut impl FnMut(Point) -> Option<(Site, [f64; 3])>) {
+        let mut planes =
+            [self.id, self.random, self.site_x, self.site_y, self.site_z, self.f1, self.f2, self.edge];
+        let mut answer = |index: usize, point: Point| {
+            let mut members = [f64::NAN; 8];
+            members[0] = NO_REGION as f64;
+            if let Some((site, [f1, f2, edge])) = find(point) {
+                members = [site.id as f64, site.random, site.x, site.y, site.z, f1, f2, edge];
+            }
+            for (plane, member) in planes.iter_mut().zip(members) {
+                if let Some(plane) = plane {
+                    plane[index] = member;
+                }
+            }
+        };
+        match at {
+            Samples::Points(points) => (0..points.len()).for_each(|index| answer(index, points.get(index))),
+            Samples::Axes(axes) => {
+                for (row, &y) in axes.y.iter().enumerate() {
+                    for (column, &x) in axes.x.iter().enumerate() {
+                        answer(row * axes.x.len() + column, Point::from([x, y, axes.z]).time(axes.t));
+                    }
+                }
+            }
+        }
+    }
 }
 
 /// Where the results of a request go. Each buffer has one item for each sample, and only those that are given

@@ -1,5 +1,7 @@
 //! `perlin`, `simplex` and `value`.
 
+mod spacetime;
+
 use fractile_fields::engine::{Context, Samples, Values};
 use fractile_fields::{Detail, Noise, NoiseBuilder, Style};
 
@@ -32,9 +34,9 @@ const PARAMETERS: &[Parameter] = &[
         "`\"ridged\"` folds each octave into sharp crests, and `\"billow\"` into puffs.",
     )
     .or_text("plain"),
-    Parameter::new("dims", Accepts::Whole(2, 3), "With 3, the noise also varies with z.").or(2.0),
+    Parameter::new("dims", Accepts::Whole(2, 4), "With 3, the noise also varies with z. With 4 it varies with t too, which then counts in the units of x.").or(2.0),
     Parameter::SEED,
-    Parameter::PERIOD,
+    Parameter::PERIOD.accepting(Accepts::Period(4)),
 ];
 
 pub(super) const FUNCTIONS: &[Function] = &[
@@ -68,18 +70,17 @@ fn noise(call: &Call<'_>, builder: NoiseBuilder) -> Result<Value, Problem> {
     };
     let (octaves, dims) = (call.detail("octaves"), call.whole("dims"));
     let builder = builder.seed(call.seed()).octaves(octaves).style(style).dims(dims);
-    let noise = builder.hurst(call.constant("hurst")).lacunarity(call.constant("lacunarity")).build()?;
+    let builder = builder.hurst(call.constant("hurst")).lacunarity(call.constant("lacunarity"));
     if octaves == Detail::Fixed(1) {
         warn_of_idle_settings(call);
     }
     call.offer_lattice_view(call.constant("size"));
-    Ok(call.generate(NoiseSource {
-        name: call.name(),
-        noise,
-        style,
-        solid: dims == 3,
-        auto: octaves == Detail::Auto,
-    }))
+    let (name, auto) = (call.name(), octaves == Detail::Auto);
+    if dims == 4 {
+        let noise = builder.build_in_spacetime(call.period_with_time()[3])?;
+        return Ok(call.generate(spacetime::SpacetimeSource { name, noise, style, auto }));
+    }
+    Ok(call.generate(NoiseSource { name, noise: builder.build()?, style, solid: dims == 3, auto }))
 }
 
 /// `hurst` and `lacunarity` compare each octave with the one before it, so with only one they do nothing.
@@ -134,14 +135,17 @@ impl Source for NoiseSource {
     }
 
     fn shader(&self) -> Result<Shader, NoShader> {
-        let lattice = Lattice::new(self.noise.plan(), "vec4<f32>");
+        let plan = self.noise.plan();
+        let kinship = format!("{:?}", (self.name, self.style, self.solid, self.auto, plan.periods));
+        let lattice = Lattice { kinship: Some(kinship), ..Lattice::new(plan) };
         let mut template = lattice.template(include_str!("noise.wgsl"));
         template
             .flag(self.name, true)
+            .flag("auto", self.auto)
             .flag("sloped", self.name != "value")
             .flag("cubic", self.name != "simplex");
         template.flag("ridged", self.style == Style::Ridged).flag("billow", self.style == Style::Billow);
         let outputs = ["w", "x", "y", "z"].map(ShaderOutput::member);
-        Ok(Shader::new(self.name, template, Arguments::Lattice(lattice)).with_outputs(outputs))
+        Ok(Shader::new(self.name, template, Arguments::Lattice(lattice)).with_outputs("vec4<f32>", outputs))
     }
 }

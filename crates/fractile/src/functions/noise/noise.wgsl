@@ -60,11 +60,10 @@ fn $name_simplex(low: vec3<u32>, high: vec3<u32>, f: vec3<f32>) -> vec4<f32> {
     return ends + $name_bump(low, high, f, ahead & behind) + $name_bump(low, high, f, ahead | behind); // if solid
 }
 
-// The gradient, and then the value.
-fn $name_sample(p: vec3<f32>, t: f32, pixel: f32$slot) -> vec4<f32> {
-    let last = $depth;
+// The gradient and then the value, summed over the octaves in these rows of the tables.
+fn $name_sample(p: vec3<f32>, t: f32, pixel: f32, first: i32, last: i32$slot) -> vec4<f32> {
     var sum = vec4(0.0);
-    for (var octave = 0; octave <= last; octave++) {
+    for (var octave = first; octave <= last; octave++) {
         let shift = vec3<f32>($name_words[octave] >> vec3(9u)) / 8388608.0;
         let place = advanced($name_place(p, octave$pass), shift);
         let low = $name_hashes(place.cell, vec3(0), octave);
@@ -78,6 +77,9 @@ fn $name_sample(p: vec3<f32>, t: f32, pixel: f32$slot) -> vec4<f32> {
         sum += term; // unless ridged billow
         sum -= select(term, -term, term.w < 0.0) - vec4(0.0, 0.0, 0.0, scales.z); // if ridged
         sum += select(term, -term, term.w < 0.0) - vec4(0.0, 0.0, 0.0, scales.z); // if billow
+        if scales.y <= abs(pixel) { // if auto
+            break; // if auto
+        } // if auto
     }
     return sum;
 }

@@ -18,7 +18,7 @@ pub(in crate::functions) const FUNCTIONS: &[Function] = &[Function::new(
 .takes(&[
     Parameter::number("number"),
     Parameter::SEED,
-    Parameter::new("period", Accepts::Period, "The number's own period, if it has one, so that `.blend` repeats too.")
+    Parameter::new("period", Accepts::Period(3), "The number's own period, if it has one, so that `.blend` repeats too.")
         .or(0.0)
         .by_name(),
 ])

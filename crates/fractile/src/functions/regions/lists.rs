@@ -248,6 +248,9 @@ impl Lookup for Rows {
         template.set("last", count).table("rows", "vec4<f32>", rows.map(written));
         let channel = |name| ShaderOutput { may_be_nan: Some(true), ..ShaderOutput::member(name) };
         let shader = Shader::new("sites", template, Arguments::Inputs(&[&[0]]));
-        Ok(Shader { function: "column", ..shader.with_outputs(["x", "y", "z", "w"].map(channel)) })
+        Ok(Shader {
+            function: "_column",
+            ..shader.with_outputs("vec4<f32>", ["x", "y", "z", "w"].map(channel))
+        })
     }
 }

@@ -6,6 +6,7 @@ use fractile_fields::engine::Binary;
 use super::generator::no_levels;
 use super::{Base, Cells, Member, RegionSource, Regions};
 use crate::functions::{Accepts, Call, Function, Parameter, Problem, Receiver, Value};
+use crate::graph::Input;
 
 macro_rules! member {
     ($name:literal, $member:ident, $summary:literal) => {
@@ -32,8 +33,12 @@ pub(in crate::functions) const FUNCTIONS: &[Function] = &[
     member!(".site_y", SiteY, "The y of the region's site.")
         .as_in("r = partition(100)\nsimplex(600).at(r.site_x, r.site_y)"),
     member!(".site_z", SiteZ, "The z of the region's site, which is 0 in two dimensions.").as_in("z - voronoi(100, dims: 3).site_z"),
-    member!(".f1", F1, "The distance to the nearest site of a `voronoi` or a `poisson`, in world units.").as_in("voronoi(100).f1"),
-    member!(".f2", F2, "The distance to the second nearest site of a `voronoi` or a `poisson`.").as_in("cells = voronoi(100, metric: \"chebyshev\")\ncells.f2 - cells.f1"),
+    Function::new(".site", "The region's site as a vector, of 3 if the regions fill space and otherwise of 2.", site)
+        .of(Receiver::Regions)
+        .giving("a vector")
+        .as_in("r = hexes(100)\nperlin(400).at(r.site)"),
+    member!(".f1", F1, "The distance to the nearest site of `voronoi`, `poisson` or `hexes`, in world units.").as_in("voronoi(100).f1"),
+    member!(".f2", F2, "The distance to the second nearest site of `voronoi`, `poisson` or `hexes`.").as_in("cells = voronoi(100, metric: \"chebyshev\")\ncells.f2 - cells.f1"),
     member!(".edge", Edge, "The distance to the nearest border between two regions. A partition's is capped at its `reach`. In the Manhattan and Chebyshev metrics it is `(f2 - f1) / 2`, a lower bound. The edge of a `.where` mask is no border.").as_in("partition(200, depth: 5).edge"),
     Function::new(
         ".level",
@@ -55,6 +60,14 @@ pub(in crate::functions) const FUNCTIONS: &[Function] = &[
     .giving("regions")
     .as_in("partition(100).where(perlin(300, octaves: 4) > 0)"),
 ];
+
+fn site(call: &Call<'_>) -> Result<Value, Problem> {
+    let regions = call.regions();
+    let is_3d = matches!(&regions.base, Base::Cells(cells) if cells.source.generator.reads(Input::Z));
+    let axes = &[Member::SiteX, Member::SiteY, Member::SiteZ][..2 + usize::from(is_3d)];
+    let parts: Result<Vec<_>, _> = axes.iter().map(|&axis| regions.member(call.graph, axis)).collect();
+    Ok(Value::of_vector(parts?))
+}
 
 fn level(call: &Call<'_>) -> Result<Value, Problem> {
     Ok(Value::Regions(call.regions().at_level(call.whole("level"))?))

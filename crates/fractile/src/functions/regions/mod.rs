@@ -10,6 +10,7 @@ mod placed;
 pub(super) mod poisson;
 mod shader;
 mod sphere;
+pub(super) mod tiling;
 mod tints;
 pub(super) mod voronoi;
 
@@ -140,6 +141,11 @@ impl Regions {
     /// [`Member::Id`] or [`Member::Random`], which all regions have.
     pub(crate) fn identity<'g>(&self, graph: &'g Builder, member: Member) -> Term<'g> {
         self.masked(member, self.unmasked(graph, member))
+    }
+
+    /// The id that the generator gives, before any mask. Classes have no generator.
+    pub(super) fn generated_id<'g>(&self, graph: &'g Builder) -> Option<Term<'g>> {
+        if let Base::Cells(cells) = &self.base { Some(cells.member(graph, Member::Id)) } else { None }
     }
 
     /// The number in 0..1 that chooses a region's colour in the palette.

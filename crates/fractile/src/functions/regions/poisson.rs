@@ -30,7 +30,7 @@ pub(in crate::functions) const FUNCTIONS: &[Function] = &[Function::new(
     Parameter::SEED,
     Parameter::new(
         "period",
-        Accepts::Period,
+        Accepts::Period(3),
         "Repeats the sites after this distance, a whole multiple of `spacing` and at least twice it. 0 leaves an axis endless.",
     )
     .or(0.0)

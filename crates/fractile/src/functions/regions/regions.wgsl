@@ -1,23 +1,9 @@
-struct Region {
-    id: vec2<u32>,
-    random: f32,
-    site: vec3<f32>,
-    to_first: f32,
-    to_second: f32,
-    to_edge: f32,
-}
-
 // The nearest site. Ranks are distances, or their squares in the Euclidean metric.
 struct Nearest {
     steps: vec3<i32>,
     offset: vec3<f32>,
     rank: f32,
     next_rank: f32,
-}
-
-fn no_region() -> Region {
-    let none = not_a_number();
-    return Region(vec2(0xffffffffu), none, vec3(none), none, none, none);
 }
 
 // The two halves of a hash, each as the middle of one of 65,536 steps from -0.5 to 0.5.

@@ -16,8 +16,9 @@ pub(super) fn regions(
 ) -> Result<Shader, NoShader> {
     check_sites(list.map_or(0, SiteList::len))?;
     let list = list.map(SiteList::plan);
-    let lattice = Lattice { landmark: list.as_ref().map(middle), ..Lattice::new(plan, "Region") };
-    let mut template = lattice.template(include_str!("regions.wgsl"));
+    let lattice = Lattice { landmark: list.as_ref().map(middle), ..Lattice::new(plan) };
+    let mut template =
+        lattice.template(concat!(include_str!("region.wgsl"), "\n", include_str!("regions.wgsl")));
     template.flag(name, true).flag("listed", list.is_some()).flag("unlisted", list.is_none());
     template.flag("euclidean", metric == Metric::Euclidean);
     template.flag("manhattan", metric == Metric::Manhattan);
@@ -26,7 +27,7 @@ pub(super) fn regions(
         add_sites(&mut template, list);
     }
     let outputs = Member::ALL.map(|member| output(member, metric));
-    Ok(Shader::new(name, template, Arguments::Lattice(lattice)).with_outputs(outputs))
+    Ok(Shader::new(name, template, Arguments::Lattice(lattice)).with_outputs("Region", outputs))
 }
 
 /// The id of a listed site. It is the site's row, which is small enough to compute with as an `f32`.
@@ -46,7 +47,7 @@ pub(super) fn check_sites(count: usize) -> Result<(), NoShader> {
     Ok(())
 }
 
-fn output(member: Member, metric: Metric) -> ShaderOutput {
+pub(super) fn output(member: Member, metric: Metric) -> ShaderOutput {
     let coordinate = |member, axis| ShaderOutput { coordinate: Some(axis), ..ShaderOutput::member(member) };
     let needing = |member, flags| ShaderOutput { flags, ..ShaderOutput::member(member) };
     match member {

@@ -209,6 +209,6 @@ impl Source for SetSource {
         ];
         // The function takes the position, c and w.
         let arguments = Arguments::Inputs(&[&[0, 1, 2], &[5, 6, 7, 8], &[9]]);
-        Ok(Shader::new(name, template, arguments).with_outputs(outputs))
+        Ok(Shader::new(name, template, arguments).with_outputs("Members", outputs))
     }
 }

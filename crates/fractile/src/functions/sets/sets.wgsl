@@ -101,7 +101,7 @@ fn $name_walk(start: Orbit, escaped: Orbit, c: vec2<f32>, radius: f32) -> f32 {
     return select(0.0, ball / sqrt(shrink), shrink < 1e36);
 }
 
-fn $name_sample(p: vec3<f32>, constant: vec4<f32>, w: f32) -> Members {
+fn $name(p: vec3<f32>, constant: vec4<f32>, w: f32) -> Members {
     if is_missing(p.x + p.y + p.z) {
         let none = not_a_number();
         return Members(none, none, none, none, none, none, none, none);

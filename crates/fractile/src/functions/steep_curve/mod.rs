@@ -108,7 +108,7 @@ impl Source for Gaps {
 
     /// The search would make a shader four times as long, and needs more than 32 bits. So a shader finds no gap.
     fn shader(&self) -> Result<Shader, NoShader> {
-        let template = Template::new("fn $name_sample() -> f32 {\n    return 0.0;\n}\n");
+        let template = Template::new("fn $name() -> f32 {\n    return 0.0;\n}\n");
         Ok(Shader::new("gaps", template, Arguments::Inputs(&[])))
     }
 }

@@ -155,7 +155,7 @@ impl Source for TerrainSource {
         }
         let is_clamped = self.edges == Edges::Clamp;
         let corners = self.terrain.corners();
-        let lattice = Lattice { is_endless: !is_clamped, ..Lattice::new(self.terrain.plan(), "f32") };
+        let lattice = Lattice { is_endless: !is_clamped, ..Lattice::new(self.terrain.plan()) };
         let mut template = lattice.template(include_str!("terrain.wgsl"));
         template.flag(self.name, true).flag("clamped", is_clamped).flag("cornered", corners.is_some());
         template.set("corners", vector(corners.unwrap_or_default().map(f64::from)));

@@ -20,7 +20,7 @@ impl Scene {
     /// The same scene, whose [pictures](Self::draw) are drawn by `device`. The crate `fractile-gpu` calls this.
     #[doc(hidden)]
     pub fn on_device(&self, device: &dyn Device) -> Result<Self, Error> {
-        let (solid, mut module) = (self.solid()?, Module::new());
+        let (solid, mut module) = (self.solid()?, Module::new("fractile_"));
         let marcher = solid.template(
             &solid.distance,
             [solid.colour.as_ref(), solid.background.as_ref()],

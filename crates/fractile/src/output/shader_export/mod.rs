@@ -1,7 +1,5 @@
 //! The source of a shader for people to paste: its function, its uniforms, and a picture around it.
 
-#[cfg(feature = "translate")]
-mod engines;
 mod language;
 mod picture;
 #[cfg(feature = "translate")]
@@ -16,7 +14,7 @@ use uniforms::{describe, uniform_names};
 
 use crate::codegen::Module;
 use crate::data::suggest::brief;
-use crate::functions::Value;
+use crate::recipe::Liveness;
 use crate::wgsl::text;
 use crate::{Error, Field, FieldKind, Param, Recipe};
 
@@ -96,7 +94,7 @@ impl ShaderBuilder<'_> {
         self.check_prefix()?;
         let (name, picture) = self.subject()?;
         let field = name.as_deref();
-        let fixed = self.draft(self.recipe, field, &picture)?;
+        let fixed = self.draft(&[], Liveness::AtValue, field, &picture)?;
         let (draft, live) = self.liveliest(field, &picture).unwrap_or((fixed, Vec::new()));
         let header = self.header(&draft, &live);
         match self.language {
@@ -108,8 +106,7 @@ impl ShaderBuilder<'_> {
                 &self.prefix,
                 &header,
                 matches!(picture, Picture::Solid(_)),
-            )
-            .map(|source| engines::adapted(source, language, &self.prefix)),
+            ),
         }
     }
 
@@ -131,17 +128,27 @@ impl ShaderBuilder<'_> {
         )))
     }
 
-    /// The shader of `recipe`, which is the builder's own with some params left open.
-    fn draft(&self, recipe: &Recipe, field: Option<&str>, picture: &Picture) -> Result<Draft, Error> {
-        let (mut module, names) = (Module::new(), uniform_names(recipe.params()));
+    /// The shader in which the params at the indices `live` are uniforms.
+    ///
+    /// It keeps the recipe's shape if it can. A recipe that is near a limit may be past it with an outline, and a
+    /// `fn` may do what a shader can only do with a constant. The field is then one plain function.
+    fn draft(
+        &self,
+        live: &[usize],
+        liveness: Liveness,
+        field: Option<&str>,
+        picture: &Picture,
+    ) -> Result<Draft, Error> {
+        let attempt =
+            |is_outlined| self.draft_of(&self.recipe.reopened(live, liveness, is_outlined)?, field, picture);
+        attempt(true).or_else(|_| attempt(false))
+    }
+
+    fn draft_of(&self, recipe: &Recipe, field: Option<&str>, picture: &Picture) -> Result<Draft, Error> {
+        let (mut module, names) = (Module::new(&self.prefix), uniform_names(recipe.params()));
         let is_wgsl = self.language == Language::Wgsl;
         module.params =
             names.iter().map(|name| if is_wgsl { format!("params.{name}") } else { name.clone() }).collect();
-        for (name, value) in recipe.definitions() {
-            if let Value::Number(id) | Value::RegionId(id) = value {
-                module.labels.entry(*id).or_insert_with(|| text::stem(name));
-            }
-        }
         let field = find(recipe, field)?;
         let root = match picture {
             Picture::None => module.function(&field, "field")?,
@@ -173,7 +180,7 @@ impl ShaderBuilder<'_> {
             uniforms.iter().for_each(|(name, _)| module.declare(format!("var<private> {name}: f32;")));
         }
         let functions = module.functions.clone();
-        Ok(Draft { wgsl: module.link(&[root], &self.prefix), uniforms, functions })
+        Ok(Draft { wgsl: module.link(&[root]), uniforms, functions })
     }
 
     fn header(&self, draft: &Draft, live: &[usize]) -> String {
@@ -198,7 +205,8 @@ impl ShaderBuilder<'_> {
             );
         }
         header.push_str(
-            "// p is the position, with y north and z up. pixel is the distance between samples.\n",
+            "// p is the position, with y north and z up. pixel is the distance between samples.\n\
+             // To edit it, go to the last section, which is headed \"The recipe\".\n",
         );
         for (_, param) in self.recipe.params().iter().enumerate().filter(|(index, _)| !live.contains(index)) {
             let value = param.word().map_or_else(|| format!("{:?}", param.value), text::remark);

@@ -13,8 +13,7 @@ impl ShaderBuilder<'_> {
     /// param's range is its present value or all that it may be. A ramp's ends, for one, follow a range.
     pub(super) fn liveliest(&self, field: Option<&str>, picture: &Picture) -> Option<(Draft, Vec<usize>)> {
         let attempt = |live: &[usize]| {
-            let draft =
-                |liveness| self.draft(&self.recipe.reopened(live, liveness).ok()?, field, picture).ok();
+            let draft = |liveness| self.draft(live, liveness, field, picture).ok();
             let (narrow, wide) = (draft(Liveness::AtValue)?, draft(Liveness::OverRange)?);
             (narrow.wgsl == wide.wgsl).then(|| (wide, live.to_vec()))
         };
