@@ -123,7 +123,7 @@ impl Inputs for Files {
             let bytes = self
                 .supplier
                 .call_method1(py, "recipe", (name,))
-                .and_then(|bytes| bytes.extract::<PyBackedBytes>(py));
+                .and_then(|bytes| Ok(bytes.extract::<PyBackedBytes>(py)?));
             Ok(decode(&bytes.map_err(|exception| self.keep(py, exception))?))
         })
     }

@@ -1,7 +1,7 @@
 //! A mistake or a warning in a recipe, with its place and a suggestion.
 
 use std::fmt;
-use std::ops::Range;
+use std::ops::{Deref, DerefMut, Range};
 use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
@@ -54,13 +54,32 @@ impl Span {
     }
 
     pub(crate) fn fault(self, message: impl Into<String>) -> Fault {
-        Fault { span: self, message: message.into(), kind: ErrorKind::Invalid, help: None, called_at: None }
+        let (message, kind) = (message.into(), ErrorKind::Invalid);
+        Fault(Box::new(Finding { span: self, message, kind, help: None, called_at: None }))
     }
 }
 
-/// A [`Diagnostic`] before it has met the text.
+/// A [`Diagnostic`] before it has met the text. It is boxed because the checker recurses, and each of its stack frames
+/// holds several results.
 #[derive(Clone, Debug)]
-pub(crate) struct Fault {
+pub(crate) struct Fault(Box<Finding>);
+
+impl Deref for Fault {
+    type Target = Finding;
+
+    fn deref(&self) -> &Finding {
+        &self.0
+    }
+}
+
+impl DerefMut for Fault {
+    fn deref_mut(&mut self) -> &mut Finding {
+        &mut self.0
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Finding {
     pub(crate) span: Span,
     pub(crate) kind: ErrorKind,
     pub(crate) message: String,
@@ -70,16 +89,23 @@ pub(crate) struct Fault {
 }
 
 impl Fault {
-    pub(crate) fn help(self, help: impl Into<Option<String>>) -> Self {
-        Self { help: help.into(), ..self }
+    pub(crate) fn help(mut self, help: impl Into<Option<String>>) -> Self {
+        self.0.help = help.into();
+        self
     }
 
     pub(crate) fn hint(self, help: &str) -> Self {
         self.help(help.to_owned())
     }
 
-    pub(crate) fn of_kind(self, kind: ErrorKind) -> Self {
-        Self { kind, ..self }
+    pub(crate) fn of_kind(mut self, kind: ErrorKind) -> Self {
+        self.kind = kind;
+        self
+    }
+
+    pub(crate) fn in_call(mut self, call: Span) -> Self {
+        self.called_at = Some(call);
+        self
     }
 
     /// Shows the fault as an error about `own`. If it lies in one of the `used` files, that is shown first.
@@ -125,8 +151,8 @@ impl Fault {
         let help = self.help.as_deref().map(|help| Level::HELP.message(help));
         let shown =
             Renderer::plain().render(&[level.primary_title(&self.message).elements(snippets).elements(help)]);
-        let (Self { kind, message: summary, help, .. }, file) =
-            (self, elsewhere.map(|(file, _)| file.name.clone()));
+        let (Finding { kind, message: summary, help, .. }, file) =
+            (*self.0, elsewhere.map(|(file, _)| file.name.clone()));
         Diagnostic { kind, summary, help, file, line, column, span: own_span, shown }
     }
 }

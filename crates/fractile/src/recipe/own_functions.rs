@@ -37,7 +37,7 @@ impl Checker {
         let earlier_warnings = self.warnings.len();
         let value = self.body(closure, arguments);
         self.warnings[earlier_warnings..].iter_mut().for_each(|warning| warning.called_at = Some(span));
-        let value = value.map_err(|fault| Fault { called_at: Some(span), ..fault })?;
+        let value = value.map_err(|fault| fault.in_call(span))?;
         self.outline_own(closure, arguments, &value);
         Ok(value)
     }
