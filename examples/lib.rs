@@ -13,6 +13,8 @@ pub const EXAMPLES: &[(&str, &str)] = examples![
     "island",
     "valley",
     "continent",
+    "kingdoms",
+    "planet",
     "volcano",
     "landscape",
     "mountains",

@@ -1,6 +1,7 @@
 """The manual's links, pictures, recipes and generated page."""
 
 import re
+import shutil
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -48,6 +49,7 @@ def test_the_reference_page_is_current(fractile):
 
 def test_the_recipes_are_valid(fractile):
     (fractile.folder / "capitals.csv").write_text("name,x,y,population\nA,0,0,5\nB,9,4,7\n")
+    shutil.copy(ROOT / "docs/tutorials/crowns.csv", fractile.folder)
     recipes = [text for page in PAGES.values() for text in re.findall(r"```frac\n(.*?)```", page, re.DOTALL)]
     assert len(recipes) >= 5
     for text in recipes:

@@ -1,5 +1,6 @@
 """Follows each tutorial as a reader would, and checks what it makes. Rust programs run as doctests."""
 
+import csv
 import json
 import os
 import re
@@ -184,3 +185,21 @@ def test_the_rivers(fractile):
     written = {path.name for path in (folder / "terrain").iterdir()}
     assert written >= {"hills.raw", "hills_waterlevel.raw", "hills_flow.png", "hills_sediment.png"}
     assert len(shapely.from_geojson((folder / "rivers.geojson").read_text()).geoms) > 20
+
+
+def test_the_kingdoms(fractile):
+    follow(fractile, "kingdoms.md")
+    with (TUTORIALS / "crowns.csv").open(encoding="utf-8") as file:
+        rows = list(csv.DictReader(file))
+    names = [text.text for text in ElementTree.parse(fractile.folder / "map.svg").findall(".//{*}text")]
+    assert names == [row["Capital"] for row in rows] + [row["Kingdom"].upper() for row in rows]
+    with (fractile.folder / "provinces_table.csv").open(encoding="utf-8") as file:
+        assert {row["Kingdom"] for row in csv.DictReader(file)} == {row["Kingdom"] for row in rows}
+
+
+def test_the_planet(fractile):
+    follow(fractile, "planet.md")
+    assert trimesh.load(fractile.folder / "planet.glb", force="mesh", process=False).is_watertight
+    faces = np.split(pixels(fractile.folder / "cube.png")[..., :3], 6, axis=1)
+    whiteness = [face[120:136, 120:136].mean() for face in faces]
+    assert min(whiteness[2:4]) > 200 > max(whiteness[:2] + whiteness[4:]), "only the poles have ice"

@@ -16,6 +16,8 @@ export const EXHIBITS: [Exhibit, ...Exhibit[]] = [
   { name: "continent", title: "Continent" },
   { name: "valley", title: "Valley", opens: { mode: "terrain" } },
   { name: "atlas", title: "Atlas", opens: { water: true } },
+  { name: "kingdoms", title: "Kingdoms" },
+  { name: "planet", title: "Planet", opens: { mode: "globe" } },
   { name: "volcano", title: "Volcano" },
   { name: "landscape", title: "Landscape", opens: { mode: "terrain", water: true } },
   { name: "julia", title: "Julia set" },

@@ -36,7 +36,8 @@ export const current = computed(() => (scene.value?.id === state.id.value ? scen
 export const mode = computed((): Mode => (allows(state.mode.value) ? state.mode.value : "map"));
 
 export function allows(mode: Mode): boolean {
-  if (mode === "terrain") return scene.value?.heights?.usesZ === false;
+  if (mode === "globe") return scene.value?.isPlanet === true;
+  if (mode === "terrain") return scene.value?.heights?.usesZ === false && !scene.value.isPlanet;
   return mode === "map" || scene.value?.solid !== undefined;
 }
 

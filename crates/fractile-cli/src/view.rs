@@ -1,5 +1,6 @@
 //! The flags that choose which samples of a world are taken.
 
+use fractile::Projection;
 use fractile_jobs::{RegionAt, Viewport};
 
 use crate::flags::{self, Position, Size};
@@ -39,6 +40,13 @@ pub(crate) struct ViewFlags {
     /// Sample both edges of the span, as a mesh needs
     #[arg(long)]
     inclusive: bool,
+}
+
+#[derive(Clone, Debug, clap::Args)]
+pub(crate) struct ProjectionFlag {
+    /// The map of a planet: equirectangular, mercator, orthographic or cube. In each, --center is LON,LAT and --span is in degrees [default: equirectangular, at 2048x1024]
+    #[arg(long, value_name = "NAME")]
+    pub(crate) projection: Option<Projection>,
 }
 
 /// `[REGIONS@]X,Y[,Z]`.

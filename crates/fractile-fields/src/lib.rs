@@ -24,6 +24,7 @@ mod regions;
 #[cfg(test)]
 mod same_bits;
 mod terrain;
+mod tiles;
 
 pub use context::TileCache;
 pub use erosion::{Basins, Erosion, ErosionBuilder, ErosionField, ErosionMember, River};
@@ -55,8 +56,9 @@ pub mod engine {
     pub use crate::plan::{LayerPlan, ListPlan, Plan};
     pub use crate::points::Values;
     pub use crate::regions::{
-        CellPolygon, ClassBlend, Density, Poisson, RegionKernel, RegionPlanes, Samples, SiteBox, TileShape,
-        Tiling,
+        Capitals, CellPolygon, ClassBlend, ClassEdge, EdgeLattice, Poisson, RegionKernel, RegionPlanes,
+        Samples, SiteBox, Territories, TerritorySettings, TileShape, Tiling,
     };
     pub use crate::simd::warm;
+    pub use crate::tiles::input::FieldInput;
 }

@@ -31,6 +31,7 @@ mod picture;
 #[cfg(feature = "png")]
 mod png;
 mod provenance;
+mod provinces;
 #[cfg(feature = "r16")]
 mod r16;
 #[cfg(feature = "raster")]
@@ -84,6 +85,8 @@ pub use npy::{NpySample, NpyWriter};
 #[cfg(feature = "png")]
 pub use picture::Picture;
 pub use provenance::{Provenance, decimal, decimals, push_decimal};
+#[doc(hidden)]
+pub use provinces::{province_colour, province_table};
 #[cfg(feature = "r16")]
 pub use r16::R16Writer;
 #[cfg(feature = "raster")]

@@ -78,7 +78,8 @@ impl<'a> Provenance<'a> {
             View::Grid(grid) => ("fractile:view", grid_flags(&grid), grid.time),
             View::Camera(camera, time) => ("fractile:camera", camera_flags(&camera), time),
         };
-        let flags = format!("{flags} --time {}", decimal(time));
+        let projection = self.recipe.projection().map(|projection| format!(" --projection {projection}"));
+        let flags = format!("{flags}{} --time {}", projection.unwrap_or_default(), decimal(time));
         (
             keyword,
             if self.supersample > 1 { format!("{flags} --supersample {}", self.supersample) } else { flags },

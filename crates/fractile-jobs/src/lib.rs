@@ -52,7 +52,7 @@ pub use sampling::viewport::{RegionAt, Viewport};
 pub mod fronts {
     pub use crate::drawing::plot::PlotFile;
     pub use crate::jobs::export::check_name;
-    pub use crate::jobs::regions::Tracing;
+    pub use crate::jobs::regions::{MapExtras, Tracing};
     pub use crate::jobs::render::{Render, Seeds};
     pub use crate::jobs::rivers::RiverTracing;
     pub use crate::jobs::web_map::WebMap;

@@ -109,6 +109,7 @@ impl Field {
         py: Python<'_>,
         grid: &Grid,
         simplify: f64,
+        min_area: f64,
         label: Option<String>,
         lonlat: Option<[f64; 4]>,
         crs: Option<&str>,
@@ -118,7 +119,8 @@ impl Field {
             fractile_formats::check_label(label, std::slice::from_ref(&self.field)).map_err(raise)?;
         }
         let geojson = polygons::geojson(&self.field, &grid.0, lonlat, crs)?;
-        let trace = |field: fractile::Field| field.polygons(&grid.0, simplify);
+        let trace =
+            |field: fractile::Field| field.polygons_with_progress(&grid.0, simplify, min_area, &|_| {});
         Polygons::new(threads::sample(py, &self.field, grid.0.len(), threads, trace)?, label, geojson)
     }
 

@@ -30,6 +30,7 @@ pub(crate) struct World {
 #[pymethods]
 impl World {
     #[new]
+    #[pyo3(signature = (text, name, seed, params, files, projection=None))]
     fn new(
         py: Python<'_>,
         text: &str,
@@ -37,6 +38,7 @@ impl World {
         seed: u64,
         params: Vec<(String, ParamValue)>,
         files: Py<PyAny>,
+        projection: Option<&str>,
     ) -> PyResult<Self> {
         let files = Arc::new(Files::new(files));
         let builder = Recipe::builder(text).name(name).seed(seed).inputs(files.clone());
@@ -45,12 +47,20 @@ impl World {
             ParamValue::Word(word) => builder.choice(name, word),
         });
         let recipe = py.detach(|| builder.build()).map_err(|error| files.explain(py, error))?;
+        let recipe = match projection {
+            Some(name) => name.parse().and_then(|projection| recipe.projected(projection)).map_err(raise)?,
+            None => recipe,
+        };
         Ok(Self { recipe: Arc::new(recipe), files })
     }
 
     /// Issues the warnings about the recipe's text.
     fn warn(&self, py: Python<'_>) -> PyResult<()> {
         self.recipe.warnings().iter().try_for_each(|warning| warn_of(py, warning))
+    }
+
+    fn planet_radius(&self) -> Option<f64> {
+        self.recipe.planet_radius()
     }
 
     fn params(&self) -> Vec<Param> {

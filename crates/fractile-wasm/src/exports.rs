@@ -77,7 +77,8 @@ impl Recipe {
         Ok(shader.uniforms(options.get("uniforms")?.unwrap_or(true)).source()?)
     }
 
-    /// A number as a GLB file of terrain. Here `inclusive` is the default.
+    /// A number as a GLB file of terrain. Here `inclusive` is the default. A planet gives its whole globe, with as many steps
+    /// round the equator as `size` has columns.
     #[wasm_bindgen(unchecked_return_type = "Bytes")]
     pub fn glb(
         &self,
@@ -87,11 +88,15 @@ impl Recipe {
         let (heights, mut framing) = (self.field_or(&options, Part::Heights)?, options.flat_framing()?);
         framing.inclusive = options.get("inclusive")?.unwrap_or(true);
         let colours = self.colour_or(&options, fractile::Recipe::heights_colour)?;
-        let mesh = Mesh::height_field(&heights, &framing.grid(&self.world)?);
-        let mesh = colours.iter().fold(mesh, |mesh, colours| mesh.colour(colours));
-        let mesh = options.get("maxError")?.into_iter().fold(mesh, |mesh, error| mesh.max_error(error));
+        let mesh = if self.world.projection().is_some() {
+            Mesh::planet(&heights, colours.as_ref(), framing.size[0], framing.time)?
+        } else {
+            let mesh = Mesh::height_field(&heights, &framing.grid(&self.world)?);
+            let mesh = colours.iter().fold(mesh, |mesh, colours| mesh.colour(colours));
+            options.get("maxError")?.into_iter().fold(mesh, |mesh, error| mesh.max_error(error)).build()?
+        };
         let mut file = Vec::new();
-        MeshFormat::Glb.write(&mut file, &mesh.build()?)?;
+        MeshFormat::Glb.write(&mut file, &mesh)?;
         Ok(file)
     }
 }

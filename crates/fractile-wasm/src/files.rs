@@ -1,6 +1,7 @@
 //! The files that a recipe names, given as their contents.
 
 use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
 
 use fractile_formats::FetchedFiles;
 use js_sys::{Array, Object, Uint8Array};
@@ -23,9 +24,15 @@ pub(crate) fn supplied(files: &JsValue) -> Result<FetchedFiles> {
     }
     let entries = files.dyn_ref::<Object>().map(Object::entries).unwrap_or_default();
     let contents: BTreeMap<String, Vec<u8>> = entries.into_iter().map(file).collect::<Result<_>>()?;
+    let paths_by_name = Mutex::new(BTreeMap::<String, String>::new());
     Ok(FetchedFiles::new(move |path| {
         // The last part of a path is all that a browser knows of a file.
         let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
-        contents.get(path).or_else(|| contents.get(name)).cloned()
+        contents.get(path).cloned().or_else(|| {
+            // One file must not stand for two paths, such as `rock/common.frac` and `wood/common.frac`.
+            let content = contents.get(name)?;
+            let mut paths = paths_by_name.lock().unwrap_or_else(PoisonError::into_inner);
+            (paths.entry(name.to_owned()).or_insert_with(|| path.to_owned()) == path).then(|| content.clone())
+        })
     }))
 }

@@ -55,19 +55,19 @@ impl Recipe {
         #[wasm_bindgen(unchecked_optional_param_type = "RecipeOptions")] options: JsValue,
     ) -> Result<Self> {
         let text = text.as_string().ok_or_else(|| Thrown::new("a recipe must be a string"))?;
-        let options = Options::new(options, &[&["seed", "params", "files"]])?;
+        let options = Options::new(options, &[&["seed", "params", "projection", "files"]])?;
         let files = Arc::new(files::supplied(&options.raw("files"))?);
         Self::build(fractile::Recipe::builder(&text).inputs(files.clone()), &text, files, &options)
     }
 
-    /// The same recipe with another seed, or other values for some params. Its files are not read again, so this is
+    /// The same recipe with another seed, another projection, or other values for some params. Its files are not read again, so this is
     /// the quick way to follow a slider. It has a cache of its own for eroded land and borders, so `free` it when it
     /// is out of date.
     pub fn with(
         &self,
         #[wasm_bindgen(unchecked_param_type = "Omit<RecipeOptions, 'files'>")] options: JsValue,
     ) -> Result<Self> {
-        let options = Options::new(options, &[&["seed", "params"]])?;
+        let options = Options::new(options, &[&["seed", "params", "projection"]])?;
         let recipe = Self::build(self.world.to_builder(), self.world.text(), self.files.clone(), &options)?;
         Ok(Self { cache: TileCache::new(OWN_CACHE_BYTES), ..recipe })
     }
@@ -82,6 +82,12 @@ impl Recipe {
     #[wasm_bindgen(getter)]
     pub fn seed(&self) -> u64 {
         self.world.seed()
+    }
+
+    /// The radius of its planet, if it is one.
+    #[wasm_bindgen(getter, js_name = planetRadius)]
+    pub fn planet_radius(&self) -> Option<f64> {
+        self.world.planet_radius()
     }
 
     /// The params, in order.
@@ -182,6 +188,10 @@ impl Recipe {
                 &builder.fitted_params().map_or(JsValue::NULL, |params| described_params(&params)),
             )
         })?;
+        let world = match options.get::<String>("projection")? {
+            Some(name) => world.projected(name.parse()?)?,
+            None => world,
+        };
         Ok(Self {
             world,
             files,

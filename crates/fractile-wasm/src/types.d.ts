@@ -18,6 +18,11 @@ export interface RecipeOptions {
   seed?: bigint | number;
   /** Other values for the recipe's `param`s: a number, or one of a choice's words. */
   params?: Record<string, number | string>;
+  /**
+   * The map of a planet: "equirectangular", which is the default, "mercator", "cube", or "orthographic:30,45" for the
+   * globe from above 30° E, 45° N.
+   */
+  projection?: string;
   /** The contents of the files that the recipe names. */
   files?: Record<string, Uint8Array | string>;
 }

@@ -1,6 +1,6 @@
 //! Whole recipes through the evaluator, on one thread.
 
-use fractile::{Grid, Recipe, Sample};
+use fractile::{Grid, Recipe, Sample, TileCache};
 use timing::Race;
 
 const SIDE: usize = 1024;
@@ -10,6 +10,16 @@ fn enter<T: Sample>(race: Race<'static>, name: &str, text: &str, step: f64) -> R
         Recipe::new(text).and_then(|recipe| recipe.output()).expect("a valid recipe").single_threaded();
     let (grid, mut out) = (Grid::new(SIDE, SIDE).with_step(step), vec![T::default(); SIDE * SIDE]);
     race.rival(name, grid.len(), move || field.grid(&grid, &mut out).expect("a fitting buffer"))
+}
+
+/// Each run starts with an empty cache of tiles.
+fn enter_cold(race: Race<'static>, text: &str, grid: Grid) -> Race<'static> {
+    let field =
+        Recipe::new(text).and_then(|recipe| recipe.output()).expect("a valid recipe").single_threaded();
+    let mut out = vec![0.0_f64; grid.len()];
+    race.rival(text, grid.len(), move || {
+        field.clone().with_cache(&TileCache::new(192 << 20)).grid(&grid, &mut out).expect("a fitting buffer");
+    })
 }
 
 fn main() {
@@ -52,4 +62,18 @@ fn main() {
     library.into_iter().fold(race, |race, (name, text)| enter::<f32>(race, name, text, 1.0)).run();
     let check = move || drop(Recipe::new(ship).and_then(|recipe| recipe.output()).expect("a valid recipe"));
     Race::new("recipe: checking").rival("1,000 turns of `repeat`, each", 1000, check).run();
+
+    let plane = Grid::new(4096, 4096);
+    let globe = Grid::new(4096, 2048).centered([0.0, 0.0], 360.0);
+    let countries = [
+        ("territories(256)", plane),
+        ("territories(256, cost: 1 + 40 * (x % 97 < 2))", plane),
+        ("territories(256).edge", plane),
+        ("territories(256).level(1)", plane),
+        ("territories(64, depth: 6)", plane),
+        ("classes(x % 400 < y % 300, reach: 64).edge", plane),
+        ("planet(radius: 6371); partition(2500)", globe),
+    ];
+    let race = Race::new("recipe: countries");
+    countries.into_iter().fold(race, |race, (text, grid)| enter_cold(race, text, grid)).run();
 }

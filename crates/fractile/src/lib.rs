@@ -55,6 +55,7 @@ pub use data::inputs::{CoordinateColumns, InputError, Inputs, PixelEncoding, Raw
 pub use data::kind::FieldKind;
 pub use data::layout::{Direction, Layout};
 pub use data::limits;
+pub use data::projection::Projection;
 pub use data::raster::{Raster, RasterBuilder};
 pub use data::table::{Column, SiteTable};
 pub use data::view::View;

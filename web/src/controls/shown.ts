@@ -26,6 +26,8 @@ export function startModes(): void {
     const allowed = computed(() => allows(name));
     effect(() => {
       button.disabled = !allowed.value;
+      // A planet has a globe in place of a terrain.
+      if (name === "globe" || name === "terrain") button.hidden = allows("globe") !== (name === "globe");
       button.ariaPressed = String(mode.value === name);
     });
     button.addEventListener("click", () => {

@@ -68,6 +68,7 @@ export function inspect(world: World, recipe: Recipe, wanted: string | undefined
     colours,
     regions: picked?.kind === "regions" ? picked : describe(defaults.regions),
     solid,
+    isPlanet: recipe.planetRadius !== undefined,
     view,
     viewMoves,
     moves: viewMoves || [field, heights, colours, solid].some((shown) => shown?.usesTime),
@@ -79,7 +80,8 @@ export function problemOf(error: unknown): Problem {
   const params = paramsOf(error);
   if (error.name !== "RecipeError") return { summary: error.message, help: null, params };
   const { summary, help, file, line, from, to, missingFile } = error as RecipeError;
-  const advice = missingFile === null ? help : "drop it on this page, or use Open";
+  const apart = missingFile?.includes("/") ? ". Folders are not known here, so no two files may share a name" : "";
+  const advice = missingFile === null ? help : `drop it on this page, or use Open${apart}`;
   return {
     summary,
     help: advice,

@@ -13,26 +13,26 @@ async function check(world: World, params: Settings): Promise<Recipe> {
   const load = async ([name, file]: [string, Blob]) =>
     [name, new Uint8Array(await file.arrayBuffer())] as const;
   const files = Object.fromEntries(await Promise.all(Object.entries(world.files).map(load)));
-  return new Recipe(world.text, { seed: world.seed, params, files });
+  return new Recipe(world.text, { seed: world.seed, params, files, projection: world.projection });
 }
 
 /** The recipe of a world. It is freed when another is opened. */
 export async function open(world: World): Promise<Recipe> {
-  const [source, key] = [keyOf({ ...world, seed: 0n, params: {} }), keyOf(world)];
+  const [source, key] = [keyOf({ ...world, seed: 0n, params: {}, projection: undefined }), keyOf(world)];
   if (kept?.tuned && kept.key === key) return kept.tuned;
   if (kept?.source !== source) {
     kept?.plain?.free();
     kept?.tuned?.free();
     kept = undefined;
     // A recipe may work only with its settings.
-    const plain = await check(world, {}).catch((error: unknown) => {
+    const plain = await check({ ...world, projection: undefined }, {}).catch((error: unknown) => {
       if (Object.keys(world.params).length === 0 || error instanceof WebAssembly.RuntimeError) throw error;
       return undefined;
     });
     kept = { source, plain };
   }
   const tuned =
-    kept.plain?.with({ seed: world.seed, params: world.params }) ?? (await check(world, world.params));
+    kept.plain?.with({ seed: world.seed, params: world.params, projection: world.projection }) ?? (await check(world, world.params));
   kept.tuned?.free();
   kept = { ...kept, key, tuned };
   return tuned;

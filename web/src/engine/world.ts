@@ -12,11 +12,13 @@ export interface World {
   files: Record<string, Blob>;
   /** Differs between any two sets of files. */
   filesKey: string;
+  /** The map of a planet, if that is not the equirectangular one. */
+  projection?: string;
 }
 
 /** Equal keys promise equal worlds. */
-export function keyOf({ text, seed, params, filesKey }: World): string {
-  return JSON.stringify([text, String(seed), params, filesKey]);
+export function keyOf({ text, seed, params, filesKey, projection }: World): string {
+  return JSON.stringify([text, String(seed), params, filesKey, projection]);
 }
 
 /** A param, as its slider or its menu needs it. */
@@ -45,6 +47,7 @@ export interface Inspection {
   regions: FieldInfo | undefined;
   /** The distance to a solid, if one depends on z. */
   solid: FieldInfo | undefined;
+  isPlanet: boolean;
   view: View;
   viewMoves: boolean;
   /** Whether any of these changes with time. */

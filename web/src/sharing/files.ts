@@ -56,7 +56,7 @@ function picture({ world }: Scene, shot: Shot | undefined): Offer {
   const { verb, options } = shot;
   const shows = verb === "render" ? `\`${options.field ?? ""}\`` : "Ray-traced";
   const make: Job<Bytes> = (engine) =>
-    verb === "render" ? engine.png(world, options) : engine.marchPng(world, options);
+    verb === "render" ? engine.png({ ...world, projection: shot.projection }, options) : engine.marchPng(world, options);
   return limited({ ...offer, detail: `${shows}, ${options.size.join(" × ")}`, make }, options.size);
 }
 
@@ -92,13 +92,14 @@ function drawnSurface(): string | undefined {
 }
 
 function mesh(
-  { world, heights, colours: unlit, field: shown, time }: Scene,
+  { world, heights, colours: unlit, field: shown, time, isPlanet }: Scene,
   area: Grid,
   scale: number,
 ): Offer {
   const offer = { title: "Mesh", file: "world.glb" };
   if (!heights) return { ...offer, detail: "The recipe defines no number" };
   const lattice = coarsened(area, Math.max(...area.size) / (MESH_SIDE * scale));
+  if (isPlanet) lattice.size = [4 * MESH_SIDE * scale, 2 * MESH_SIDE * scale];
   // The map's own colours show its water, which a mesh has no other way to.
   const colours = shown.kind === "colour" ? shown : unlit;
   const field = drawnSurface() ?? heights.name;
@@ -179,7 +180,7 @@ export function offers(): Offer[] {
   ];
   return [
     picture(scene, shotOf(scene)),
-    ...(isTerrain ? [flatMap(scene, area)] : []),
+    ...(mode.value !== "map" ? [flatMap(scene, area)] : []),
     mesh(scene, area, scale),
     ...fine.map((offer) => limited(offer, area.size)),
     recipe(),

@@ -54,12 +54,16 @@ export function pictureOptions(scene: Scene, part: Grid): (PictureOptions & Grid
 }
 
 export function mapSubject(): Subject | undefined {
-  const [scene, view] = [current.value, grid.value];
-  const options = scene && view && pictureOptions(scene, view);
+  return current.value && grid.value && subjectOf(current.value, grid.value);
+}
+
+/** The shown field over a grid, which for a planet may be that of another projection. */
+export function subjectOf(scene: Scene, view: Grid, projection?: string): Subject | undefined {
+  const options = pictureOptions(scene, view);
   if (!options) return undefined;
-  const { world } = scene;
+  const world = { ...scene.world, projection };
   return {
-    key: JSON.stringify([scene.key, options.field, options.time, options.range]),
+    key: JSON.stringify([scene.key, options.field, options.time, options.range, projection]),
     kind: `${scene.field.name} ${world.text}`,
     view,
     draw(part) {

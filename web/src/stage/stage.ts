@@ -6,6 +6,7 @@ import { find } from "../dom";
 import { failures, working } from "../follow";
 import { mode, problem, scene } from "../scene";
 import { startGestures } from "./gestures";
+import { globeMoves, globeSubject } from "./globe";
 import { startHandles } from "./handles";
 import { mapMoves, mapSubject, surveyRanges } from "./map";
 import { marchMoves, marchSubject } from "./march";
@@ -28,8 +29,8 @@ export function startStage(): void {
     stage.classList.toggle("empty", isEmpty.value);
     stage.ariaBusy = String(isBusy.value);
   });
-  startGestures(() => ({ map: mapMoves, terrain: terrainMoves, march: marchMoves })[mode.value]);
-  startPainter(() => ({ map: mapSubject, terrain: undefined, march: marchSubject })[mode.value]?.());
+  startGestures(() => ({ map: mapMoves, terrain: terrainMoves, march: marchMoves, globe: globeMoves })[mode.value]);
+  startPainter(() => ({ map: mapSubject, terrain: undefined, march: marchSubject, globe: globeSubject })[mode.value]?.());
   surveyRanges();
   surveyLand();
   startTerrain();

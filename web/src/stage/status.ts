@@ -13,7 +13,7 @@ const status = computed((): string | undefined => {
   if (problem.value)
     return scene.value ? "This is the last version that had no mistake." : "The recipe has a mistake.";
   if (!isBlank.value || mode.value === "terrain") return undefined;
-  return mode.value === "map"
+  return mode.value !== "march"
     ? "All of this view has one colour, or no value. Zoom out, or press Home."
     : "The solid has no surface in this view.";
 });

@@ -5,7 +5,7 @@ import type { View } from "fractile";
 import { type Library, wholeSource } from "./library";
 import { declaredDefaults, sharedEnds, viewStatement } from "./text";
 
-export const MODES = ["map", "terrain", "march"] as const;
+export const MODES = ["map", "terrain", "march", "globe"] as const;
 export type Mode = (typeof MODES)[number];
 
 /** Where a 3D view is seen from, against where it starts. */

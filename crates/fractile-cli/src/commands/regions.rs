@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use fractile::Crs;
 use fractile_jobs::Context;
-use fractile_jobs::fronts::Tracing;
+use fractile_jobs::fronts::{MapExtras, Tracing};
 
 use crate::failure::Result;
 use crate::flags;
-use crate::view::ViewFlags;
+use crate::view::{ProjectionFlag, ViewFlags};
 use crate::world::WorldFlags;
 
 #[derive(Debug, clap::Args)]
@@ -16,7 +16,7 @@ pub(crate) struct Regions {
     #[command(flatten)]
     world: WorldFlags,
 
-    /// The file to write: .geojson or .svg
+    /// The file to write: .geojson or .svg. A .png or .npy gets the provinces, numbered from 1, and NAME_table.csv beside it
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
 
@@ -32,6 +32,22 @@ pub(crate) struct Regions {
     #[arg(long, value_name = "COLUMN")]
     label: Option<String>,
 
+    /// Merge each piece that is smaller than this area into the neighbour that it shares the longest border with
+    #[arg(long, value_name = "AREA", default_value = "0", value_parser = flags::finite, allow_hyphen_values = true)]
+    min_area: f64,
+
+    /// Draw the first layer's capitals in an .svg. With =COLUMN, that column of the site file names them
+    #[arg(long, value_name = "COLUMN", require_equals = true)]
+    capitals: Option<Option<String>>,
+
+    /// Draw the rivers of the recipe's eroded land in an .svg. With =AREA, only those that drain so much
+    #[arg(long, value_name = "AREA", require_equals = true, value_parser = flags::positive)]
+    rivers: Option<Option<f64>>,
+
+    /// Draw this field, such as shaded relief, under the regions of an .svg
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    backdrop: Option<String>,
+
     /// Stretch the view over these degrees of longitude and latitude, in GeoJSON
     #[arg(long, value_name = "W,S,E,N", value_parser = flags::numbers::<4>, allow_hyphen_values = true)]
     lonlat: Option<[f64; 4]>,
@@ -42,6 +58,9 @@ pub(crate) struct Regions {
 
     #[command(flatten)]
     view: ViewFlags,
+
+    #[command(flatten)]
+    projection: ProjectionFlag,
 }
 
 impl Regions {
@@ -53,6 +72,9 @@ impl Regions {
             label: self.label,
             lonlat: self.lonlat,
             crs: self.crs,
+            min_area: self.min_area,
+            extras: MapExtras { capitals: self.capitals, rivers: self.rivers, backdrop: self.backdrop },
+            projection: self.projection.projection,
             view: self.view.viewport(),
             time: self.world.time,
         };

@@ -10,7 +10,7 @@ use crate::failure::{Result, refuse};
 use crate::film::FilmFlags;
 use crate::flags::{self, ByteOrder};
 use crate::gpu::GpuFlag;
-use crate::view::ViewFlags;
+use crate::view::{ProjectionFlag, ViewFlags};
 use crate::world::WorldFlags;
 
 #[derive(Debug, clap::Args)]
@@ -65,6 +65,9 @@ pub(crate) struct Render {
     view: ViewFlags,
 
     #[command(flatten)]
+    projection: ProjectionFlag,
+
+    #[command(flatten)]
     film: FilmFlags,
 }
 
@@ -96,6 +99,7 @@ impl Render {
             crs: self.crs,
             big_endian: self.byte_order.map(|order| order == ByteOrder::Big),
             supersample: self.supersample,
+            projection: self.projection.projection,
             view: self.view.viewport(),
             time: self.world.time,
             animation: self.film.animation(),

@@ -19,6 +19,11 @@ const SHARDS: usize = 16;
 /// About what one entry costs besides its tile: its key, its links and its allocations' headers.
 const ENTRY_BYTES: usize = 160;
 
+/// Costly tiles get one part in this many of the capacity.
+const RESERVED_PART: usize = 16;
+
+type Pool = Cache<TileKey, Arc<dyn Tile>, ByBytes, FxBuildHasher>;
+
 /// Memory for work that later requests can use again, such as the traced border of a partition.
 ///
 /// Threads share a cache, and so do its clones. When it is full, the tiles that were used least are
@@ -28,13 +33,19 @@ const ENTRY_BYTES: usize = 160;
 /// Everything uses the [global](Self::global) cache, unless a recipe's field is given another.
 #[derive(Clone)]
 pub struct TileCache {
-    tiles: Arc<Cache<TileKey, Arc<dyn Tile>, ByBytes, FxBuildHasher>>,
+    /// Ordinary tiles, and then [costly](Tile::is_costly) ones.
+    pools: Arc<[Pool; 2]>,
     capacity: usize,
 }
 
 impl TileCache {
     /// An empty cache that holds at most `capacity` bytes. It takes memory only as it is filled.
     pub fn new(capacity: usize) -> Self {
+        let reserved = capacity / RESERVED_PART;
+        Self { pools: Arc::new([capacity - reserved, reserved].map(Self::pool)), capacity }
+    }
+
+    fn pool(capacity: usize) -> Pool {
         // The library rounds each shard's share up, which could pass the capacity.
         let shared_out = capacity - capacity % SHARDS;
         let options = OptionsBuilder::new()
@@ -47,8 +58,7 @@ impl TileCache {
             .hot_allocation(0.25)
             .build()
             .expect("both capacities are set");
-        let tiles = Cache::with_options(options, ByBytes, FxBuildHasher, DefaultLifecycle::default());
-        Self { tiles: Arc::new(tiles), capacity }
+        Cache::with_options(options, ByBytes, FxBuildHasher, DefaultLifecycle::default())
     }
 
     /// The cache that the whole process shares. It holds at most 192 MiB.
@@ -59,21 +69,21 @@ impl TileCache {
 
     /// How many bytes it holds now.
     pub fn bytes(&self) -> usize {
-        self.tiles.weight() as usize
+        self.pools.iter().map(|pool| pool.weight() as usize).sum()
     }
 
     /// Drops all that it holds.
     pub fn clear(&self) {
-        self.tiles.clear();
+        self.pools.iter().for_each(Pool::clear);
     }
 
     pub(super) fn get<T: Tile>(&self, key: &TileKey) -> Option<Arc<T>> {
-        let tile: Arc<dyn Any + Send + Sync> = self.tiles.get(key)?;
+        let tile: Arc<dyn Any + Send + Sync> = self.pools.iter().find_map(|pool| pool.get(key))?;
         tile.downcast().ok()
     }
 
     pub(super) fn insert(&self, key: TileKey, tile: Arc<dyn Tile>) {
-        self.tiles.insert(key, tile);
+        self.pools[usize::from(tile.is_costly())].insert(key, tile);
     }
 }
 
@@ -87,6 +97,11 @@ impl fmt::Debug for TileCache {
 pub trait Tile: Any + Send + Sync {
     /// The bytes that it has allocated, not counting its own size.
     fn heap_bytes(&self) -> usize;
+
+    /// Whether it is small, but was computed from a great many other tiles. It is then kept apart, where those cannot push it out.
+    fn is_costly(&self) -> bool {
+        false
+    }
 }
 
 /// Names one tile. It must hold everything that the tile depends on.

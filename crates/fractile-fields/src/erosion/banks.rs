@@ -2,11 +2,11 @@
 
 use fearless_simd::prelude::*;
 
-use super::area::Area;
 use super::lanes::{Extremes, Neighbourhood, interior, read, read_or, splat, vector_starts, write};
 use super::paths::UNOWNED_RINGS;
 use super::relax::next_above;
 use crate::simd::F32s;
+use crate::tiles::area::Area;
 
 /// What tells whether a node lies under still water.
 pub(super) struct StillWater<'a> {

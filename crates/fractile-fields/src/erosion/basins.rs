@@ -3,14 +3,14 @@
 //! A node's water is followed only until it joins a stream. That stream came from a node of the layer above,
 //! whose basin is known there. So a basin is named after the node at which it ends, in the coarsest layer that has it.
 
-use super::area::{Area, SINK, STEPS};
 use super::cascade::{Cascade, Land, Pyramid};
 use super::interpolation::Interpolation;
 use super::model::{Layer, TOP_LAYER};
 use super::nodes::{APRON, STREAM, owner_of};
-use super::spots::Run;
 use crate::NO_REGION;
 use crate::context::Tile;
+use crate::tiles::area::{Area, SINK, STEPS};
+use crate::tiles::spots::Run;
 
 /// How far water is followed in the top layer: four times `size`. A river that goes on has no basin.
 const TOP_STEPS: usize = 128;

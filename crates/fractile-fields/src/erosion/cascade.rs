@@ -3,13 +3,15 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use super::area::{Area, SINK};
 use super::inputs::Reader;
 use super::model::{Layer, Model, TOP_LAYER};
 use super::nodes::{APRON, Nodes};
 use super::refine::{Refiner, parents_needed};
 use super::top::top_layer;
 use crate::context::{Context, Tile, TileKey};
+use crate::engine::Samples;
+use crate::tiles::area::{Area, SINK};
+use crate::tiles::spots::{Run, TiledLattice};
 
 thread_local! {
     /// Those that are not at work. There are several when the input of one erosion holds another.
@@ -37,6 +39,45 @@ pub(super) trait Pyramid {
     /// `parents` cover all that [`parents_needed`](Self::parents_needed) names.
     fn compute(&self, cascade: &Cascade<'_>, layer: u32, square: Area, parents: &[&Self::Tile])
     -> Self::Tile;
+}
+
+/// A layer, cut into tiles with this many nodes along a side.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tiling {
+    pub(super) layer: u32,
+    pub(super) side: usize,
+}
+
+impl Model {
+    pub(super) fn land_tiling(&self, layer: u32) -> Tiling {
+        Tiling { layer, side: self.side_of_tiles(layer) }
+    }
+
+    /// As [`TiledLattice::for_each_tile`].
+    pub(super) fn for_each_tile(
+        &self,
+        Tiling { layer, side }: Tiling,
+        at: Samples<'_>,
+        context: &Context,
+        visit: &mut dyn FnMut(&Cascade<'_>, Area, &[Run<'_>]),
+    ) {
+        let periods = self.periods.map(|period| period.map(|period| period.length));
+        let lattice = TiledLattice {
+            cell: self.cell(layer),
+            side,
+            apron: APRON as i32,
+            periods,
+            moves: self.reads_time(),
+        };
+        lattice.for_each_tile(at, &mut |time, square, runs| {
+            visit(&Cascade { model: self, time, context }, square, runs)
+        });
+    }
+
+    /// If no input moves, all times share their tiles.
+    pub(super) fn cascade<'a>(&'a self, time: f64, context: &'a Context) -> Cascade<'a> {
+        Cascade { model: self, time: if self.reads_time() { time } else { 0.0 }, context }
+    }
 }
 
 /// One erosion at one time, as one request sees it.

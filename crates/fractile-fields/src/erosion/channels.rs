@@ -2,9 +2,9 @@
 
 use super::curves::Curve;
 use super::nodes::{LAKE, Nodes, STREAM};
-use super::spots::Spot;
 use super::streams::Streams;
 use crate::context::Tile;
+use crate::tiles::spots::Spot;
 
 /// The curves of the rivers in an area that drain at least `least` cells. Steps under a lake or the sea are left out.
 pub(super) fn river_curves(nodes: &Nodes, least: f32, sea: f32) -> Vec<Curve> {

@@ -1,9 +1,9 @@
 //! Smoothing and bending the courses of the streams that a layer hands down. Only their offsets change.
 
-use super::area::{SINK, STEPS};
 use super::model::{Layer, clamp, greater, half_width, lesser, mix, random_bits, signed_byte};
 use super::nodes::Nodes;
 use super::streams::{StreamNode, Streams};
+use crate::tiles::area::{SINK, STEPS};
 
 /// A course depends on the nodes this many steps away. It is smoothed twice, and bent in the second pass.
 pub(super) const COURSE_REACH: usize = 2;

@@ -4,8 +4,8 @@ use fearless_simd::prelude::*;
 
 use super::lanes::{Neighbourhood, interior, read_or, splat, vector_starts, write};
 use super::nodes::Nodes;
-use super::plane::Plane;
 use crate::simd::F32s;
+use crate::tiles::plane::Plane;
 
 /// The strength of the creep that a smooth layer starts from.
 pub(super) const SMOOTH_CREEP: f32 = 0.875;

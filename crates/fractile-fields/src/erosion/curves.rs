@@ -6,9 +6,9 @@
 
 use std::ops::Range;
 
-use super::area::SINK;
 use super::model::{clamp, greater, lesser, mix};
 use super::streams::{StreamNode, Streams};
+use crate::tiles::area::SINK;
 
 /// The straight segments that stand for one curve.
 pub(super) const SEGMENTS: usize = 3;

@@ -3,17 +3,17 @@
 //! Near a river it is measured to the finest layer's curves. Farther away it comes from a coarser layer,
 //! whose cells are a half to a sixth of the distance, so a long reach costs no more than a short one.
 
-use super::area::Area;
 use super::cascade::{Cascade, Pyramid};
 use super::channels::{CurveIndex, river_curves};
 use super::curves::Curve;
 use super::interpolation::Interpolation;
 use super::model::{Layer, Model, TOP_LAYER, clamp, greater, lesser, mix};
 use super::nodes::APRON;
-use super::plane::Plane;
-use super::spots::Run;
 use super::upsample::upsample;
 use crate::context::Tile;
+use crate::tiles::area::Area;
+use crate::tiles::plane::Plane;
+use crate::tiles::spots::Run;
 
 /// A layer measures the distance itself up to this many cells, and fades to its parent's over the last one.
 const MEASURED_CELLS: f32 = 3.0;

@@ -8,12 +8,12 @@ use std::mem;
 
 use fearless_simd::prelude::*;
 
-use super::area::{Area, SINK};
 use super::lanes::{Extremes, Neighbourhood, interior, read, splat, vector_starts, write};
 use super::law::distances;
 use super::nodes::{HANDED_DOWN, Nodes, STREAM};
-use super::plane::Plane;
 use crate::simd::{F32s, U32s};
+use crate::tiles::area::{Area, SINK};
+use crate::tiles::plane::Plane;
 
 /// A node is handed down as a stream if water comes to it from this many steps away.
 pub(super) const STREAM_LENGTH: u8 = 3;

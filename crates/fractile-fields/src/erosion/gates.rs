@@ -21,8 +21,8 @@
 use std::hint::select_unpredictable;
 use std::sync::LazyLock;
 
-use super::area::{SINK, STEPS, direction_of};
 use super::streams::{StreamNode, Streams};
+use crate::tiles::area::{SINK, STEPS, direction_of};
 
 /// In place of a direction in the ring.
 pub(super) const CENTRE: u8 = SINK;

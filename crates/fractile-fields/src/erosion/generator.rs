@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use super::area::Area;
 use super::basins::BasinIds;
-use super::cascade::Pyramid;
+use super::cascade::{Pyramid, Tiling};
 use super::distance::RiverDistance;
 use super::inputs::GREATEST_HEIGHT;
 use super::members::ErosionMember;
 use super::model::{LEAST_RIVER_CELLS, Model, TOP_LAYER};
 use super::network::{self, River};
-use super::spots::Tiling;
+use crate::tiles::area::Area;
+
 use super::surface::{self, ErosionPlanes};
 use crate::context::Context;
 use crate::engine::Samples;
@@ -127,7 +127,7 @@ impl Erosion {
     #[doc(hidden)]
     pub fn members(&self, at: Samples<'_>, mut out: ErosionPlanes<'_>, context: &Context) {
         out.iter_mut().flatten().for_each(|plane| plane.fill(f64::NAN));
-        let Some(layer) = self.layer_for(pixel_of(at)) else { return self.uneroded(at, out, context) };
+        let Some(layer) = self.layer_for(at.pixel()) else { return self.uneroded(at, out, context) };
         self.model.for_each_tile(self.model.land_tiling(layer), at, context, &mut |cascade, square, runs| {
             surface::sample(cascade, layer, square, runs, &mut out);
         });
@@ -147,7 +147,7 @@ impl Erosion {
 
     #[doc(hidden)]
     pub fn river_distances(&self, least: f64, at: Samples<'_>, out: &mut [f64], context: &Context) {
-        let Some(layer) = self.layer_for(pixel_of(at)) else { return out.fill(4.0 * pixel_of(at).abs()) };
+        let Some(layer) = self.layer_for(at.pixel()) else { return out.fill(4.0 * at.pixel().abs()) };
         out.fill(f64::NAN);
         let distance = RiverDistance::new(&self.model, self.least_river(least, layer));
         let tiling = Tiling { layer, side: distance.side(&self.model, layer) };
@@ -167,7 +167,7 @@ impl Erosion {
     #[doc(hidden)]
     pub fn basin_ids(&self, at: Samples<'_>, out: &mut [f64], context: &Context) {
         out.fill(f64::NAN);
-        if let Some(layer) = self.layer_for(pixel_of(at)) {
+        if let Some(layer) = self.layer_for(at.pixel()) {
             // A last layer that is smooth has receivers only along its rivers.
             let layer = layer - u32::from(layer == self.model.last_layer && layer > self.model.last_carved);
             self.model.for_each_tile(
@@ -241,12 +241,5 @@ impl Erosion {
                 .filter(|(_, height)| height.abs() <= GREATEST_HEIGHT);
             known.for_each(|(out, &height)| *out = member(height.into()));
         }
-    }
-}
-
-fn pixel_of(at: Samples<'_>) -> f64 {
-    match at {
-        Samples::Points(points) => points.pixel,
-        Samples::Axes(axes) => axes.pixel,
     }
 }

@@ -6,10 +6,10 @@
 
 use std::hint::select_unpredictable;
 
-use super::area::SINK;
 use super::model::{LEAST_SLOPE, Layer, greater, half_width, lesser, mix};
 use super::nodes::{LAKE, Nodes};
 use super::streams::{StreamNode, Streams};
+use crate::tiles::area::SINK;
 
 /// Each pass carries a cut one node upstream.
 pub(super) const CUTTING_PASSES: usize = 3;

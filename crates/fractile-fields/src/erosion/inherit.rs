@@ -6,9 +6,9 @@ use super::inputs::Reader;
 use super::lanes::{read, read_or, splat, vector_starts, write};
 use super::model::Layer;
 use super::nodes::Nodes;
-use super::plane::Plane;
 use super::upsample::upsample;
 use crate::simd::F32s;
+use crate::tiles::plane::Plane;
 
 /// The most that the edge of a stratum is raised or lowered in one layer, in cells.
 pub(super) const CLIFF_CELLS: f32 = 0.4;

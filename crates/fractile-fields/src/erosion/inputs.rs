@@ -1,9 +1,9 @@
 //! Reading the user's height, rain and hardness at the nodes of a layer.
 
-use super::area::Area;
 use super::model::{Layer, clamp};
-use super::plane::Plane;
 use crate::context::Context;
+use crate::tiles::area::Area;
+use crate::tiles::plane::Plane;
 use crate::{Grid, Points};
 
 /// A height beyond this counts as no data, so that sums and squares of heights stay finite.

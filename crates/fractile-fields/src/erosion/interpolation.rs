@@ -1,9 +1,9 @@
 //! Reading a tile's planes between its nodes.
 
-use super::area::Area;
 use super::model::{greater, mix};
 use super::nodes::{LAKE, Nodes};
-use super::spots::Spot;
+use crate::tiles::area::Area;
+use crate::tiles::spots::Spot;
 
 /// The nodes around one sample.
 #[derive(Clone, Copy)]

@@ -1,11 +1,11 @@
 //! Handing a layer's lakes down to the next, whose finer ground gives them new shores.
 
-use super::area::{Area, SINK};
 use super::drainage::has_lower_neighbour;
 use super::lanes::interior;
 use super::model::{Layer, greater, lesser, signed_byte};
 use super::nodes::{LAKE, Nodes};
 use super::relax::Slopes;
+use crate::tiles::area::{Area, SINK};
 
 /// A fine node may be flooded if the share of lakes among the coarse nodes around it passes a random threshold.
 /// These are the mean of that threshold, and its greatest distance from the mean.

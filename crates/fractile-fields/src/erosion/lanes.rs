@@ -9,8 +9,8 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::area::Area;
 use crate::simd::{F32s, MAX_LANES};
+use crate::tiles::area::Area;
 
 /// The indices from the first to the last node that lie at least `margin` nodes inside an area.
 ///

@@ -2,13 +2,13 @@
 
 use fearless_simd::prelude::*;
 
-use super::area::Area;
 use super::lanes::{read, read_or, splat, vector_starts, write};
 use super::model::{LEAST_SLOPE, Layer};
 use super::nodes::Nodes;
 use super::relax::{Slopes, above};
 use crate::hash::finish;
 use crate::simd::{F32s, U32s};
+use crate::tiles::area::Area;
 
 /// The square root of the flow, in cells, that the law takes for a node which is on no stream.
 pub(super) const NEW_ROOT_FLOW: f32 = 1.2;

@@ -28,7 +28,7 @@
 //!  flows      count short streams afresh
 //! ```
 //!
-//! `cascade` fetches tiles from the cache. `spots` finds the tile of each sample, and `surface`, `distance`, `basins`
+//! `cascade` fetches tiles from the cache, and finds the tile of each sample. `surface`, `distance`, `basins`
 //! and `network` read the members there. `tests/reference` has the whole cascade in plain code, and is a good place to start.
 //!
 //! Three rules hold in every layer, and `tests` checks them:
@@ -37,7 +37,6 @@
 //! - Every node drains, but for the sinks of the top layer, which lie in a lake or under the sea.
 //! - A stream drains into a stream, and its flow never shrinks.
 
-mod area;
 mod banks;
 mod basins;
 mod builder;
@@ -63,12 +62,10 @@ mod model;
 mod network;
 mod nodes;
 mod paths;
-mod plane;
 mod refine;
 mod relax;
 mod rills;
 mod smoothing;
-mod spots;
 mod streams;
 mod surface;
 #[cfg(test)]

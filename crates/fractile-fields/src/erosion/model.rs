@@ -5,12 +5,12 @@
 
 use std::sync::Arc;
 
-use super::area::Area;
 use super::inputs::ErosionInput;
 use crate::Seed;
 use crate::context::GeneratorId;
 use crate::hash::{Key, Kind, finish_one};
 use crate::lattice::Wrap;
+use crate::tiles::area::Area;
 
 /// The coarsest layer. It has 2^5 cells along `size`.
 pub(super) const TOP_LAYER: u32 = 5;

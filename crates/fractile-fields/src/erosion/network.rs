@@ -2,12 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::area::{Area, STEPS};
 use super::cascade::{Cascade, Land};
 use super::curves::{Curve, SEGMENTS};
 use super::model::{greater, half_width, mix};
 use super::nodes::STREAM;
 use super::streams::Streams;
+use crate::tiles::area::{Area, STEPS};
 
 /// A stretch of river from one junction to the next.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,8 +1,8 @@
 //! What is known at the nodes of one layer. A tile of the cache is a square of these.
 
-use super::area::{Area, STEPS};
-use super::plane::Plane;
 use crate::context::Tile;
+use crate::tiles::area::{Area, STEPS};
+use crate::tiles::plane::Plane;
 
 /// A tile also holds this many nodes on every side of its square, so that sampling it needs no other.
 pub(super) const APRON: usize = 4;
@@ -51,7 +51,7 @@ pub(super) struct Nodes {
     pub(super) inside_bank: Plane<f32>,
     /// Where a stream passes, measured from its node, in [`OFFSET_PARTS`].
     pub(super) offset: Plane<[i8; 2]>,
-    /// The direction of the neighbour that the node drains to, or [`SINK`](super::area::SINK).
+    /// The direction of the neighbour that the node drains to, or [`SINK`](crate::tiles::area::SINK).
     pub(super) receiver: Plane<u8>,
     pub(super) flags: Plane<u8>,
 }

@@ -6,11 +6,11 @@
 
 use std::hint::select_unpredictable;
 
-use super::area::SINK;
 use super::gates::{CENTRE, Gate, Gates, ring_shifts};
 use super::model::{clamp, greater, lesser, mix};
 use super::nodes::{HANDED_DOWN, LAKE, Nodes, OFFSET_PARTS, RING_SHIFT, STREAM};
 use super::streams::{StreamNode, Streams};
+use crate::tiles::area::SINK;
 
 /// How far along its step an exit and an entry may count as lying. The ranges keep the two in order.
 pub(super) const EXIT_ALONG: [f32; 2] = [0.0625, 0.375];

@@ -1,6 +1,5 @@
 //! Computing a tile of one layer from the layer above it.
 
-use super::area::Area;
 use super::banks::{StillWater, hold_banks};
 use super::courses::{COURSE_REACH, Courses};
 use super::creep::{SMOOTH_CREEP, creep};
@@ -15,13 +14,14 @@ use super::law::fill_random;
 use super::model::{Layer, greater, lesser};
 use super::nodes::{APRON, FAR_FROM_BANK, HANDED_DOWN, Nodes, STREAM};
 use super::paths::{Paths, UNOWNED_RINGS};
-use super::plane::Plane;
 use super::relax::{Slopes, round_all_down};
 use super::rills::cut_rills;
 use super::smoothing::{SMOOTHING_SWEEPS, lower_to_floors, route_level_steps, set_ceilings};
 use super::streams::Streams;
 use super::upsample::upsample;
 use super::valleys::{FLOOR_REACH, Valleys};
+use crate::tiles::area::Area;
+use crate::tiles::plane::Plane;
 
 /// This many sweeps of a carved layer reach every node from a stream. A fine node is at most one step from a coarse one.
 /// That is at most three coarse steps from a coarse stream, which passes within one fine step of its node.

@@ -12,10 +12,10 @@
 
 use fearless_simd::prelude::*;
 
-use super::area::Area;
 use super::lanes::{Extremes, Neighbourhood, interior, read, vector_starts, write};
-use super::plane::Plane;
 use crate::simd::{F32s, U32s};
+use crate::tiles::area::Area;
+use crate::tiles::plane::Plane;
 
 /// Times a height, this is between 0.6 and 1.3 steps of an `f32` there. So adding it adds exactly one.
 const ONE_STEP: f32 = 1.25 / (1 << 24) as f32;

@@ -5,8 +5,8 @@ use fearless_simd::prelude::*;
 use super::drainage::Drainage;
 use super::lanes::{Extremes, Neighbourhood, interior, read, read_or, vector_starts, write};
 use super::nodes::Nodes;
-use super::plane::Plane;
 use crate::simd::F32s;
+use crate::tiles::plane::Plane;
 
 /// A rill gathers water along this many steps.
 pub(super) const RILL_STEPS: usize = 3;

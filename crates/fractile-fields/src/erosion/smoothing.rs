@@ -6,14 +6,14 @@
 
 use fearless_simd::prelude::*;
 
-use super::area::{Area, SINK};
 use super::gates::ring_shifts;
 use super::lanes::{Extremes, Neighbourhood, interior, read, vector_starts, write};
 use super::model::{lesser, mix};
 use super::nodes::{Nodes, STREAM};
-use super::plane::Plane;
 use super::relax::{next_above, one_above};
 use crate::simd::F32s;
+use crate::tiles::area::{Area, SINK};
+use crate::tiles::plane::Plane;
 
 /// Three sweeps reach every node from a ceiling or a river. A fourth lets crests be lowered further.
 pub(super) const SMOOTHING_SWEEPS: usize = 4;

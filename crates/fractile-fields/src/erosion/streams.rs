@@ -3,8 +3,8 @@
 //! About three nodes in ten are on a stream, and in no regular pattern. So the passes over this list avoid
 //! branches, which a processor could not predict. That is why a node links to itself where it has no neighbour.
 
-use super::area::{Area, SINK, STEPS};
 use super::nodes::{Nodes, OFFSET_PARTS};
+use crate::tiles::area::{Area, SINK, STEPS};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct StreamNode {

@@ -5,16 +5,16 @@
 
 use std::ops::Range;
 
-use super::area::Area;
 use super::cascade::{Cascade, Land};
 use super::channels::{CurveIndex, river_curves};
 use super::curves::Curve;
 use super::interpolation::Interpolation;
 use super::model::{LEAST_RIVER_CELLS, Model, greater, half_width, lesser};
 use super::nodes::{FAR_FROM_BANK, LAKE, Nodes};
-use super::spots::{Run, Spot};
 use super::valleys::MARKED_CHANNELS;
 use crate::context::Tile;
+use crate::tiles::area::Area;
+use crate::tiles::spots::{Run, Spot};
 
 /// The kind of the tiles that hold [`Waters`].
 const WATERS: u64 = 1;

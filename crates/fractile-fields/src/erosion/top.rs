@@ -1,14 +1,14 @@
 //! The coarsest layer, which inherits nothing, and decides where the largest rivers and the lakes are.
 
-use super::area::{Area, SINK};
 use super::drainage::{Drainage, STREAM_LENGTH, has_lower_neighbour};
 use super::inputs::Reader;
 use super::lanes::interior;
 use super::law::fill_random;
 use super::model::{LEAST_SLOPE, Layer, TOP_LAYER, greater, lesser, signed_byte};
 use super::nodes::{HANDED_DOWN, LAKE, Nodes, STREAM};
-use super::plane::Plane;
 use super::relax::{Slopes, round_all_down, round_down};
+use crate::tiles::area::{Area, SINK};
+use crate::tiles::plane::Plane;
 
 /// A hollow is compared with the lowest land within this many nodes.
 pub(super) const RADIUS: usize = 8;

@@ -1,7 +1,7 @@
 //! Interpolating a plane of one layer at the nodes of the next, by Catmull-Rom splines.
 
-use super::area::Area;
-use super::plane::Plane;
+use crate::tiles::area::Area;
+use crate::tiles::plane::Plane;
 
 /// The value halfway between `b` and `c`. It is exact where all four are equal.
 #[inline(always)]

@@ -51,6 +51,9 @@ pub(crate) enum Kind {
     Blend = 21,
     Poisson = 22,
     Tiling = 23,
+    Capital = 24,
+    /// The random part of the cost of travel between capitals.
+    Travel = 25,
     Erosion = 30,
 }
 

@@ -40,6 +40,8 @@
 //!
 //! | Files | Job |
 //! |---|---|
+//! | [`territories`] | Gives regions that grow from capitals by travel cost. It has a method of its own. |
+//! | [`class_edge`], [`border_distance`] | Give the distance to borders that are only known on a lattice. |
 //! | [`poisson`] | Gives sites with a least spacing, and their regions. It has a method of its own. |
 //! | [`tiling`] | Gives hexagons and bricks, which need no search. |
 //! | [`partition`] | Gives regions with fractal borders. |
@@ -53,6 +55,8 @@
 //! | [`polygon`], [`label`], [`site`], [`site_box`], [`metric`], [`plane`] | Hold plain data and geometry. |
 
 mod blend;
+mod border_distance;
+mod class_edge;
 mod kernel;
 mod label;
 mod lattice;
@@ -67,20 +71,23 @@ mod request;
 mod site;
 mod site_box;
 mod site_set;
+mod territories;
 mod tiling;
 mod views;
 mod voronoi;
 
 pub use blend::{Blend, BlendLayer, BlendLayers, ClassBlend};
+pub use class_edge::{ClassEdge, EdgeLattice};
 pub use kernel::RegionKernel;
 pub use list::SiteList;
 pub use metric::Metric;
-pub use partition::{Adaptive, Partition, PartitionBuilder};
-pub use poisson::{Density, Poisson};
+pub use partition::{Adaptive, Capitals, Partition, PartitionBuilder};
+pub use poisson::Poisson;
 pub use polygon::CellPolygon;
 pub use request::{RegionPlanes, Samples};
 pub use site::{NO_REGION, Site};
 pub use site_box::SiteBox;
+pub use territories::{Territories, TerritorySettings};
 pub use tiling::{TileShape, Tiling};
 pub use views::{Distance, Owners};
 pub use voronoi::{Voronoi, VoronoiBuilder};

@@ -8,7 +8,7 @@ use crate::Error;
 
 /// Where a layer has both kinds of site, this bit keeps the ids of lattice sites apart from the rows of the
 /// list.
-const BEYOND_ROWS: i64 = 1 << 52;
+pub(super) const BEYOND_ROWS: i64 = 1 << 52;
 
 /// All the sites of one layer.
 #[derive(Clone, Copy, Debug)]

@@ -71,7 +71,10 @@ impl Tiling {
         let rows = 2.0 * (across / (2.0 * regular)).round().max(1.0);
         let row_pitch = if across > 0.0 { across / rows } else { regular };
         if !(regular / HEX_STRETCH..=regular * HEX_STRETCH).contains(&row_pitch) {
-            let problem = format!("would distort hexagons of this size; try {:.4}", rows * regular);
+            let [along, across] = [(along / size).ceil().max(1.0) * size, rows * regular];
+            let [x, y] = if has_flat_top { [across, along] } else { [along, across] }
+                .map(|length| (length * 1e4).round() / 1e4);
+            let problem = format!("would distort hexagons of this size; try ({x}, {y})");
             return Err(Error::argument("period", problem));
         }
         Self::new(TileShape::Hexagon { has_flat_top }, ["size"; 2], [size, row_pitch], seed, [along, across])

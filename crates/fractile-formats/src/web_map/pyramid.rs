@@ -23,6 +23,11 @@ impl MapTile {
         self.0.z()
     }
 
+    /// Its column and its row.
+    pub fn place(self) -> [u32; 2] {
+        [self.0.x(), self.0.y()]
+    }
+
     /// The longitude and latitude that lie these shares of the way east and south across it.
     pub(super) fn degrees(self, east: f64, south: f64) -> [f64; 2] {
         let centred = |index: u32, share: f64| (f64::from(index) + share) / f64::from(1 << self.zoom()) - 0.5;

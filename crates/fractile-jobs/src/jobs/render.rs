@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use fractile::engine::Dtype;
-use fractile::{Crs, Field, FieldKind, Grid, Layout, Recipe, Sample};
+use fractile::{Crs, Field, FieldKind, Grid, Layout, Projection, Recipe, Sample};
 use fractile_formats::{
     ExrSample, ExrWriter, GeoTiffSample, GeoTiffWriter, GreyRange, Losses, NpySample, NpyWriter, Provenance,
     R16Writer, Whole,
@@ -18,7 +18,7 @@ use crate::run::outputs::extension;
 use crate::sampling::film::{Animation, Film, TextChunks};
 use crate::sampling::quantizer::{Quantizer, report_losses};
 use crate::sampling::viewport::{self, Viewport};
-use crate::sampling::{bands, choose, earth, precision};
+use crate::sampling::{bands, choose, earth, planet, precision};
 
 /// The size of each picture in a sheet of seeds, unless it is given.
 const SHEET_PICTURE: [usize; 2] = [256, 256];
@@ -44,6 +44,8 @@ pub struct Render {
     pub big_endian: Option<bool>,
     /// Each pixel is the mean of this many samples, squared.
     pub supersample: u32,
+    /// The map of a planet. The default is the recipe's own.
+    pub projection: Option<Projection>,
     /// Which samples are taken.
     pub view: Viewport,
     /// The value of t in the first frame.
@@ -111,15 +113,17 @@ impl Render {
     pub fn write(&self, recipe: &Recipe, context: &Context) -> Result<()> {
         let job = Job::start(context);
         let format = self.format(&job)?;
+        let (recipe, view) = planet::project(&job, recipe, self.projection, &self.view, self.time)?;
+        let recipe = &*recipe;
         let on_cpu = self.field(&job, recipe, format)?;
         let is_solid = on_cpu.uses_z() && recipe.fields().any(|(name, _)| name == "distance");
         if is_solid && self.field.is_none() && self.view.slices.is_none() {
             job.note("this is a slice at one z; `fractile march` draws the solid");
         }
         let field = on_device(&job, &on_cpu)?;
-        let framing = self.view.framing(&job, recipe, self.time)?;
+        let framing = view.framing(&job, recipe, self.time)?;
         let grid_at = |time| viewport::grid_at(&job, recipe, framing, time);
-        let mut film = Film::new(self.animation, &self.view.sides(), self.time, &grid_at)?;
+        let mut film = Film::new(self.animation, &view.sides(), self.time, &grid_at)?;
         film.layout = self.layout.unwrap_or_default();
         film.check(&job, &self.output)?;
         job.warn_if_slow(&on_cpu, film.grids[0].step);
@@ -158,7 +162,14 @@ impl Render {
         if extension(&self.output) != "png" {
             refuse!("a sheet of seeds is a .png");
         }
-        let grid = self.view.or_size(SHEET_PICTURE).grid(&job, first, self.time)?;
+        let size = match self.projection.or(first.projection()) {
+            Some(Projection::Equirectangular) => [2 * SHEET_PICTURE[0], SHEET_PICTURE[1]],
+            _ => SHEET_PICTURE,
+        };
+        let (first, view) =
+            planet::project(&job, first, self.projection, &self.view.or_size(size), self.time)?;
+        let first = &*first;
+        let grid = view.grid(&job, first, self.time)?;
         job.outputs().check(&self.output)?;
         let mut on_cpu = vec![self.field(&job, first, Format::Png)?];
         for &seed in &seeds.each[1..] {

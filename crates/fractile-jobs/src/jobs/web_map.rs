@@ -1,9 +1,10 @@
 //! A zoomable web map of colours or heights, as PMTiles.
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 
 use fractile::engine::map_tasks;
-use fractile::{Field, FieldKind, Grid, Recipe};
+use fractile::{Field, FieldKind, Grid, Projection, Recipe};
 use fractile_formats::{
     HeightEncoding, Losses, MapTile, PmTilesWriter, Provenance, Pyramid, TileImage, decimal,
 };
@@ -60,10 +61,12 @@ impl WebMap {
                 ["inclusive", "offset", "center", "span"].map(|name| job.option(name));
             refuse!("a web map has no `{inclusive}` or `{offset}`; place it with `{center}` and `{span}`");
         }
+        let (recipe, view) = self.map_of(&job, recipe)?;
+        let recipe = &*recipe;
         let field = choose::field(&job, recipe, self.field.as_deref())?.pictured()?;
         let encoding = self.encoding(&job, &field)?;
         let field = field.supersampled(self.supersample)?;
-        let top = self.view.or_size(USUAL_TILE).grid(&job, recipe, self.time)?;
+        let top = view.grid(&job, recipe, self.time)?;
         let pyramid = Pyramid::new(self.root, &top, self.max_zoom)?;
         precision::warn_if_unresolved(&job, &pyramid.finest());
         precision::warn_if_magnified_too_far(&job, &field, &[pyramid.finest()]);
@@ -77,6 +80,26 @@ impl WebMap {
             quantizer::report_losses(&job, losses, encoding.range(), "height 0");
         }
         job.finish()
+    }
+
+    /// The recipe and the view of the root tile. A planet lies where it does on the globe, so the root chooses its view.
+    fn map_of<'r>(&self, job: &Job<'_>, recipe: &'r Recipe) -> Result<(Cow<'r, Recipe>, Viewport)> {
+        let mut view = self.view.or_size(USUAL_TILE);
+        if recipe.projection().is_none() {
+            return Ok((Cow::Borrowed(recipe), view));
+        }
+        if view != (Viewport { size: view.size, ..Viewport::default() }) {
+            refuse!(
+                "a planet's web map is the whole globe; `{}` chooses a part of it",
+                job.option("root Z/X/Y")
+            );
+        }
+        let world = Projection::Mercator.view([0.0; 2], 360.0).span;
+        let ([column, row], side) =
+            (self.root.place().map(f64::from), world / f64::from(1 << self.root.zoom()));
+        (view.origin, view.span) =
+            (Some([column * side - world / 2.0, world / 2.0 - row * side, 0.0]), Some(side));
+        Ok((Cow::Owned(recipe.projected(Projection::Mercator)?), view))
     }
 
     /// The encoding of a number. A colour has none.

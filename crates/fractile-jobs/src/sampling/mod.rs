@@ -5,6 +5,7 @@ pub mod choose;
 pub(crate) mod earth;
 pub(crate) mod film;
 pub(crate) mod interleave;
+pub(crate) mod planet;
 pub(crate) mod precision;
 pub(crate) mod quantizer;
 pub(crate) mod viewport;

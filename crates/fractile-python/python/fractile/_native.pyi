@@ -91,6 +91,7 @@ class Field:
         self,
         grid: Grid,
         simplify: float,
+        min_area: float,
         label: str | None,
         lonlat: Sequence[float] | None,
         crs: str | None,
@@ -115,8 +116,15 @@ class FieldSet:
 @final
 class World:
     def __new__(
-        cls, text: str, name: str, seed: int, params: Sequence[tuple[str, float | str]], files: Files
+        cls,
+        text: str,
+        name: str,
+        seed: int,
+        params: Sequence[tuple[str, float | str]],
+        files: Files,
+        projection: str | None = None,
     ) -> World: ...
+    def planet_radius(self) -> float | None: ...
     def warn(self) -> None: ...
     def params(self) -> list[tuple[str, float, float, tuple[float, float] | None, list[str]]]: ...
     def fields(self) -> list[tuple[str, _Kind]]: ...

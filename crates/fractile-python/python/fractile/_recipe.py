@@ -49,6 +49,11 @@ if TYPE_CHECKING:
 
 FieldKind: TypeAlias = Literal["number", "id", "regions", "colour"]
 
+_Settings: TypeAlias = list[tuple[str, float | str]]
+
+# The text, name, seed, params and files. A planet that has been projected has the name of its map too.
+_State: TypeAlias = tuple[str, str, int, _Settings, Files] | tuple[str, str, int, _Settings, Files, str]
+
 # Compiled fields that are kept, so that a caller who makes up expressions does not fill memory.
 _KEPT_FIELDS = 64
 
@@ -154,10 +159,10 @@ class Recipe:
         # Only here, so that each worker that unpickles the recipe does not warn again.
         self._world.warn()
 
-    def __getstate__(self) -> tuple[str, str, int, list[tuple[str, float | str]], Files]:
+    def __getstate__(self) -> _State:
         return self._state
 
-    def __setstate__(self, state: tuple[str, str, int, list[tuple[str, float | str]], Files]) -> None:
+    def __setstate__(self, state: _State) -> None:
         self._state = state
         self._world = _native.World(*state)
         self._compiled: dict[str | None, _native.Field] = {}
@@ -181,6 +186,33 @@ class Recipe:
     def fields(self) -> dict[str, FieldKind]:
         """The kind of each definition that can be sampled, in order."""
         return dict(self._world.fields())
+
+    @property
+    def planet_radius(self) -> float | None:
+        """The radius that the recipe's `planet` statement gives, if it has one."""
+        return self._world.planet_radius()
+
+    def projected(
+        self,
+        projection: Literal["equirectangular", "mercator", "orthographic", "cube"],
+        facing: Position | None = None,
+    ) -> Recipe:
+        """The same planet on another map. Its positions, steps and spans are then in that map's own units.
+
+        A planet starts as "equirectangular", where x is the longitude and y the latitude. "mercator" is in the
+        metres of EPSG:3857. "orthographic" is the globe as a disc, and "cube" is six square faces in a row.
+
+        Args:
+            facing: The longitude and latitude in the middle of an orthographic map.
+        """
+        name = string("projection", projection)
+        if (place := maybe_reals("facing", facing, 2)) is not None:
+            if name.lower() != "orthographic":
+                raise Error('`facing` is for the "orthographic" projection')
+            name += f":{place[0]!r},{place[1]!r}"
+        recipe = object.__new__(type(self))
+        recipe.__setstate__((*self._state[:5], name))
+        return recipe
 
     def describe(self, field: str | None = None) -> FieldInfo:
         """What is known of a field without sampling it."""
@@ -354,6 +386,7 @@ class Recipe:
         size: Size = 1024,
         *,
         simplify: float = 0.0,
+        min_area: float = 0.0,
         label: str | None = None,
         lonlat: Position | None = None,
         crs: str | int | None = None,
@@ -365,6 +398,7 @@ class Recipe:
         Args:
             field: The default is the last regions that the recipe defines.
             simplify: Thin each border, once for both its sides, moving it by at most this many world units.
+            min_area: Merge each piece that is smaller than this into the neighbour with the longest shared border.
             label: Name each region by this column of its site list, or by "id".
             lonlat: Stretch the view over these degrees: west, south, east and north.
             crs: The system that the GeoJSON is said to be in, such as "EPSG:32632". The default is the input files'.
@@ -375,7 +409,8 @@ class Recipe:
         grid = _arguments.grid(self._world, (rows, columns), True, **framing)
         degrees = None if lonlat is None else box("lonlat", lonlat)
         system = None if crs is None else str(crs)
-        return Regions(self._regions(field).polygons(grid, simplify, label, degrees, system, threads))
+        traced = self._regions(field).polygons(grid, simplify, min_area, label, degrees, system, threads)
+        return Regions(traced)
 
     def rivers(
         self,

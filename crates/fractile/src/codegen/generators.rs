@@ -51,7 +51,7 @@ impl Body<'_, '_> {
                 numbers.iter().map(|number| self.bits(number)).collect::<Result<_, _>>()?
             }
         };
-        let function = self.writer.module.entry_point(instance);
+        let function = self.writer.module.described_entry_point(instance);
         Ok(Operand::new(self.codes.call(function, &arguments), result_type(&shader)).after(&inputs))
     }
 

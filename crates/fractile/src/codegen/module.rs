@@ -174,6 +174,26 @@ impl Module {
         format!("{}{}", self.families[*family].name, shader.function)
     }
 
+    /// The function that runs a generator with no lattice. It is a short one under the recipe's call, if that is known.
+    pub(super) fn described_entry_point(&mut self, instance: usize) -> String {
+        let (Instance { shader, remark, name, .. }, entry_point) =
+            (self.instances[instance].clone(), self.entry_point(instance));
+        let (Arguments::Inputs([position]), Some(remark)) = (&shader.arguments, remark) else {
+            return entry_point;
+        };
+        let rest = format!(
+            "(p: {}) -> {} {{\n    return {entry_point}(p);\n}}",
+            float_type(position.len()),
+            shader.returns
+        );
+        self.declare_own(
+            Section::Generators,
+            &format!("// {remark}\nfn"),
+            &name.unwrap_or(shader.name.to_owned()),
+            &rest,
+        )
+    }
+
     /// A short function that runs a generator on a lattice, and takes only what that reads. A plain one gives only
     /// the first output.
     pub(super) fn wrapper(&mut self, instance: usize, is_plain: bool) -> String {

@@ -93,6 +93,24 @@ impl<'p> Printer<'p> {
         codes.iter().map(|&code| self.text(code, Binding::Logic)).collect()
     }
 
+    /// The digits of a constant vector that is a colour such as `#8a8376`. They become its name, so that a reader can find it.
+    fn hex_digits(&self, form: &Form) -> Option<String> {
+        let Form::Call(function, lanes) = form else { return None };
+        let byte = |&lane: &Code| {
+            let Form::Literal(text) = self.codes.form(lane) else { return None };
+            let number: f32 = text.parse().ok()?;
+            let byte = (number * 255.0).round() as u8;
+            ((f64::from(byte) / 255.0) as f32 == number).then_some(byte)
+        };
+        let bytes: Vec<u8> = lanes.iter().map(byte).collect::<Option<_>>()?;
+        // Multiples of 0.2 are far more often plain numbers.
+        let is_colour =
+            function.starts_with("vec") && bytes.len() >= 3 && bytes.iter().any(|byte| byte % 51 != 0);
+        is_colour.then(|| bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>()).map(|digits| {
+            if digits.len() == 8 { digits.strip_suffix("ff").unwrap_or(&digits).to_owned() } else { digits }
+        })
+    }
+
     fn print(&mut self, code: Code) -> Printed {
         let form = self.codes.form(code);
         let (text, binding) = match form {
@@ -128,6 +146,7 @@ impl<'p> Printer<'p> {
         let depth = if is_cheap { 0 } else { 1 + deepest.unwrap_or(0) };
         let name = match self.codes.names.get(&code) {
             Some(name) => self.names.local(name),
+            None if let Some(digits) = self.hex_digits(form) => self.names.local(&format!("colour_{digits}")),
             None if depth > 0 && (self.uses[code.0] > 1 || depth > DEEPEST || text.len() > LONGEST) => {
                 let hint = self.codes.hints.get(&code).cloned();
                 self.variables += usize::from(hint.is_none());

@@ -94,3 +94,6 @@ pub(crate) const CHECKING_WORK: usize = 3_000_000;
 
 /// The most words in a param that is a choice.
 pub const CHOICES: usize = 256;
+
+/// The most edges round the equator of a planet's mesh, which then has 50 million triangles.
+pub const PLANET_STEPS: usize = 8192;

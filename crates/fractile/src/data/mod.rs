@@ -7,6 +7,7 @@ pub(crate) mod inputs;
 pub(crate) mod kind;
 pub(crate) mod layout;
 pub mod limits;
+pub(crate) mod projection;
 pub(crate) mod raster;
 pub(crate) mod suggest;
 pub(crate) mod table;

@@ -24,4 +24,4 @@ pub(crate) use program::Program;
 pub use sample::Sample;
 pub(crate) use sample::Stored;
 pub(crate) use sampler::Sampler;
-pub(crate) use sub_field::SubField;
+pub(crate) use sub_field::{SubField, TooDeep};

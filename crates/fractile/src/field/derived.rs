@@ -1,7 +1,7 @@
 //! Fields that are made from another.
 
 use super::Field;
-use crate::functions::{self, Regions, Value};
+use crate::functions::{self, Ground, Regions, Value};
 use crate::graph::{Builder, Graph};
 use crate::{Error, FieldKind};
 
@@ -23,6 +23,7 @@ impl Field {
         let mut derived = Self::new(&self.shown, &value, graph.finish())?.named(&self.name);
         derived.sampler.parallel = self.sampler.parallel;
         derived.sampler.counter = self.sampler.counter.clone();
+        derived.planet = self.planet;
         derived.crs = self.crs.clone();
         derived.context = self.context.clone();
         Ok(derived.with_warnings(self.warnings.clone()))
@@ -43,11 +44,21 @@ impl Field {
     /// The colours that `normal` gives these heights, with `green: "up"` or else `"down"`.
     ///
     /// # Errors
-    /// If the field is not a number.
+    /// If the field is not a number, or is a planet's.
     pub fn normal_map(&self, green_up: bool) -> Result<Self, Error> {
         self.check_number()?;
+        if self.planet.is_some() {
+            return Err(Error::Invalid(format!(
+                "`{self}` is a planet's, so ask for the field `normal({self})`"
+            )));
+        }
         self.extended(|graph| {
-            Ok(functions::normal_map(graph, graph.term(self.outputs[0]), graph.number(1.0), green_up))
+            Ok(functions::normal_map(
+                Ground::default(),
+                graph.term(self.outputs[0]),
+                graph.number(1.0),
+                green_up,
+            ))
         })
     }
 
@@ -59,10 +70,10 @@ impl Field {
         if self.kind == FieldKind::Regions { self.palette() } else { Ok(self) }
     }
 
-    /// The regions of another level of the same partition, as `.level(n)` gives them.
+    /// The regions of another level of the same partition or territories, as `.level(n)` gives them.
     ///
     /// # Errors
-    /// If the field is not a partition, or is not that deep.
+    /// If the field has no levels, or not that many.
     pub fn level(&self, level: u32) -> Result<Self, Error> {
         self.derive(|_, regions| {
             regions.at_level(level).map(Value::Regions).map_err(|problem| Error::Invalid(problem.message))

@@ -27,7 +27,7 @@ use crate::eval::Sampler;
 use crate::eval::offload::TileSampler;
 use crate::functions::{Earth, Regions, Value};
 use crate::graph::{Builder, Graph, Id, Input};
-use crate::{Crs, Diagnostic, Error, FieldKind, limits};
+use crate::{Crs, Diagnostic, Error, FieldKind, Projection, limits};
 
 /// A function of position from a [`Recipe`](crate::Recipe). It is cheap to clone, and `Send + Sync`.
 ///
@@ -51,6 +51,8 @@ pub struct Field {
     warnings: Arc<[Diagnostic]>,
     crs: Option<Crs>,
     has_heights_over_degrees: bool,
+    /// The radius of its planet, and the map that it is sampled on.
+    planet: Option<(f64, Projection)>,
 }
 
 /// Shows the field as a message names it: by its name or its expression, cut short if that is long.
@@ -95,6 +97,7 @@ impl Field {
             warnings: Arc::default(),
             crs: None,
             has_heights_over_degrees: false,
+            planet: None,
         })
     }
 
@@ -117,7 +120,16 @@ impl Field {
         }
     }
 
-    /// The system that its x and y are in, if the recipe's input files tell.
+    pub(crate) fn on_planet(self, radius: f64, projection: Projection) -> Self {
+        Self { planet: Some((radius, projection)), crs: projection.crs().cloned(), ..self }
+    }
+
+    /// The radius of its planet, and the map that it is sampled on.
+    pub(crate) fn planet(&self) -> Option<(f64, Projection)> {
+        self.planet
+    }
+
+    /// The system that its x and y are in, if the recipe's input files or its planet's projection tell.
     pub fn crs(&self) -> Option<&Crs> {
         self.crs.as_ref()
     }

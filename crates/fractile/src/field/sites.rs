@@ -169,6 +169,11 @@ impl Field {
     }
 
     fn placed_sites(&self, time: f64) -> Result<PlacedSites<'_>, Error> {
+        if self.regions().and(Ok(self.planet.is_some()))? {
+            return Err(Error::Invalid(format!(
+                "the sites of `{self}` are not listed, since they lie in the space around a planet; its polygons tell each region's site"
+            )));
+        }
         self.regions()?.placed_sites(&Builder::new(Graph::clone(&self.graph)), time).ok_or_else(|| {
             Error::Invalid(format!(
                 "`{self}` has no sites to list: it is made of classes, or `.at` has done more than shift and scale it"

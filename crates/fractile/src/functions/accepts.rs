@@ -162,7 +162,10 @@ impl Accepts {
                 Some("a vector has brackets of its own, as in `length((x, y))`".to_owned()),
             ),
             (Value::Tuple(tuple), _) if !takes_fields => {
-                (format!("this tuple of {}", tuple.items().len()), None)
+                let is_nested = matches!(self, Self::Vector(..)) && value.weight() > 1 + tuple.items().len();
+                let help = is_nested
+                    .then(|| "a vector holds only numbers, so write `(p.x, p.y, 1)` for `(p, 1)`".to_owned());
+                (format!("this tuple of {}", tuple.items().len()), help)
             }
             (_, Some(Some(number))) => (format!("{number:?}").trim_end_matches(".0").to_owned(), None),
             (_, Some(None)) if !takes_fields => {

@@ -7,8 +7,8 @@ use std::f64::consts::{FRAC_1_SQRT_2, PI};
 use fractile_fields::engine::Unary;
 
 use super::vectors::sum;
-use super::{Accepts, Call, Function, Parameter, Problem, Value};
-use crate::graph::{Input, Interval, Term};
+use super::{Accepts, Call, Function, Ground, Parameter, Problem, Value};
+use crate::graph::{Interval, Term};
 
 const HEIGHT: Parameter = Parameter::new("h", Accepts::Number, "Heights, in the units of x and y.");
 
@@ -69,11 +69,10 @@ fn radius<'c>(call: &Call<'c>) -> Result<Term<'c>, Problem> {
 }
 
 /// `fields` at `radius` times `offset` from the sample.
-fn read_at<'g>(fields: &[Term<'g>], radius: Term<'g>, offset: [f64; 2]) -> Vec<Term<'g>> {
+fn read_at<'g>(ground: Ground, fields: &[Term<'g>], radius: Term<'g>, offset: [f64; 2]) -> Vec<Term<'g>> {
     let graph = radius.builder;
-    let moved = [Input::X, Input::Y].into_iter().zip(offset).filter(|&(_, share)| share != 0.0);
     let moves: Vec<_> =
-        moved.map(|(axis, share)| (axis.id(), (graph.input(axis) + share * radius).id)).collect();
+        ground.moves(radius, offset).into_iter().map(|(axis, to)| (axis.id(), to.id)).collect();
     let nodes: Vec<_> = fields.iter().map(|field| field.id).collect();
     graph.edit(|graph| graph.substitute(&nodes, &moves)).into_iter().map(|id| graph.term(id)).collect()
 }
@@ -100,7 +99,7 @@ fn blurred<'c>(call: &Call<'c>, fields: &[Term<'c>]) -> Result<Vec<Term<'c>>, Pr
     }
     let mut sums: Option<Vec<Term<'c>>> = None;
     for offset in gaussian_pattern(samples / 4) {
-        let read = read_at(fields, radius, offset);
+        let read = read_at(call.ground(), fields, radius, offset);
         sums = Some(match sums {
             Some(sums) => sums.into_iter().zip(read).map(|(sum, read)| sum + read).collect(),
             None => read,
@@ -132,7 +131,8 @@ fn occlusion(call: &Call<'_>) -> Result<Value, Problem> {
     let light = |direction: [f64; 2]| {
         let rise = |step: u32| {
             let share = f64::from(step) / f64::from(steps);
-            (read_at(&[h], radius, direction.map(|part| part * share))[0] - h) / (share * radius)
+            (read_at(call.ground(), &[h], radius, direction.map(|part| part * share))[0] - h)
+                / (share * radius)
         };
         let steepest = (1..=steps).map(rise).fold(call.graph.number(0.0), Term::max);
         1.0 / (1.0 + steepest.squared())

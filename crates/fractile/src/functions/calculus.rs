@@ -2,7 +2,7 @@
 
 use fractile_fields::engine::{Binary, Unary};
 
-use super::{Accepts, Call, Function, Parameter, Problem, Value};
+use super::{Accepts, Call, Function, Ground, Parameter, Problem, Value};
 use crate::graph::{Input, Term};
 
 const OVER: Parameter = Parameter::new(
@@ -55,10 +55,14 @@ pub(super) const FUNCTIONS: &[Function] = &[
 ];
 
 fn along<'c>(call: &Call<'c>, f: Term<'c>, axis: Input) -> Result<Term<'c>, Problem> {
+    along_ground(call, call.ground(), f, axis)
+}
+
+fn along_ground<'c>(call: &Call<'c>, ground: Ground, f: Term<'c>, axis: Input) -> Result<Term<'c>, Problem> {
     match call.optional_number("over") {
         Some(over) if over.range().high <= 0.0 => Err(Problem::with("over", "`over` must be above 0")),
-        Some(over) => Ok(f.difference(axis, over)),
-        None => Ok(f.derivative(axis)),
+        Some(over) => Ok(ground.difference(f, axis, over)),
+        None => Ok(ground.derivative(f, axis)),
     }
 }
 
@@ -82,7 +86,9 @@ fn slope(call: &Call<'_>) -> Result<Value, Problem> {
 
 fn curl(call: &Call<'_>) -> Result<Value, Problem> {
     let (x, y, z) = (Input::X, Input::Y, Input::Z);
-    let rate = |f, axis| along(call, f, axis);
+    // A vector of 3 lies in space, even on a planet.
+    let ground = if call.parts("f").len() == 3 { Ground::default() } else { call.ground() };
+    let rate = |f, axis| along_ground(call, ground, f, axis);
     Ok(match call.parts("f")[..] {
         [f] => Value::of_vector([rate(f, y)?, -rate(f, x)?]),
         [u, v, w] => Value::of_vector([
@@ -96,6 +102,11 @@ fn curl(call: &Call<'_>) -> Result<Value, Problem> {
 
 fn implicit(call: &Call<'_>) -> Result<Value, Problem> {
     let f = call.number("f");
+    if call.planet().is_some()
+        && let Some(gradient) = call.ground().tangent([along(call, f, Input::X)?, along(call, f, Input::Y)?])
+    {
+        return Ok(super::curve::distance(f, &gradient).into());
+    }
     let mut gradient = Vec::new();
     for axis in [Input::X, Input::Y, Input::Z] {
         if call.graph.graph().reads(f.id, axis) {

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use fractile_fields::{Detail, Seed};
 use rustc_hash::FxHashMap;
 
-use super::{Compound, Earth, Function, LoadedInputs, Regions, Sites, Value};
+use super::{Compound, Earth, Function, LoadedInputs, Planet, Regions, Sites, Value};
+use crate::eval::TooDeep;
 use crate::graph::{Builder, Id, Input, Op, Shared, Source, Term};
-use crate::{ErrorKind, InputError, View};
+use crate::{ErrorKind, InputError, View, limits};
 
 /// What the calls of one recipe share.
 #[derive(Clone, Debug, Default)]
@@ -16,6 +17,9 @@ pub(crate) struct World {
     pub(crate) seed: u64,
     pub(crate) inputs: LoadedInputs,
     pub(crate) earth: Earth,
+    pub(crate) planet: Option<Planet>,
+    /// Whether a `repeat` is being checked for a shader. Its turns must then be alike, whatever constants they meet.
+    pub(crate) is_in_shader_loop: bool,
     /// How many sites all lists hold.
     pub(crate) sites: usize,
     /// What the call that is being built has warned of. The checker takes these, and finds their places.
@@ -65,6 +69,15 @@ impl Problem {
 
     pub(super) fn help(self, help: impl Into<Option<String>>) -> Self {
         Self { help: help.into(), ..self }
+    }
+}
+
+impl From<TooDeep> for Problem {
+    fn from(_: TooDeep) -> Self {
+        Self::limit(format!(
+            "functions that read a field over an area, such as `erode`, `territories` and `.blend`, are nested more than {} deep",
+            limits::BLEND_NESTING
+        ))
     }
 }
 

@@ -17,6 +17,8 @@ pub struct Function {
     example: &'static str,
     build: Build,
     is_shader_function: bool,
+    /// If it knows only the plane, what to use on a planet.
+    instead_on_planet: Option<&'static str>,
 }
 
 /// What a member can follow.
@@ -42,6 +44,7 @@ impl Function {
             example: "",
             build,
             is_shader_function: false,
+            instead_on_planet: None,
         }
     }
 
@@ -64,6 +67,11 @@ impl Function {
     /// A shader writes it as a function of its own, and not as bare arithmetic at each call.
     pub(super) const fn shader_function(self) -> Self {
         Self { is_shader_function: true, ..self }
+    }
+
+    /// It knows only the plane, so a planet refuses it, with this advice.
+    pub(super) const fn flat_only(self, instead: &'static str) -> Self {
+        Self { instead_on_planet: Some(instead), ..self }
     }
 
     #[expect(clippy::wrong_self_convention, reason = "this is the English \"as in\", and no conversion")]
@@ -162,6 +170,7 @@ impl Function {
         let call = Call::new(self, graph, world, receiver, arguments);
         // A parameter of either name takes heights in the unit of x and y.
         ["h", "height"].into_iter().for_each(|name| call.warn_of_degrees(name));
+        call.check_fits_planet(self.instead_on_planet)?;
         (self.build)(&call)
     }
 }

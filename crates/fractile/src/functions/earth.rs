@@ -138,7 +138,7 @@ impl Call<'_> {
 
     /// Warns if the argument is heights in metres over an x and y in degrees.
     pub(super) fn warn_of_degrees(&self, name: &'static str) {
-        let Some(heights) = self.optional_number(name) else { return };
+        let Some(heights) = self.optional_number(name).filter(|_| self.planet().is_none()) else { return };
         if self.world.borrow().earth.has_heights_over_degrees(&self.graph.graph(), heights.id) {
             let message = "x and y of this height file are degrees, so its slopes are far too steep";
             self.warn(Problem::with(name, message).help("give its `raster` `place: \"metres\"`".to_owned()));
@@ -170,6 +170,12 @@ impl Call<'_> {
         let (given, [west, south, east, north]) = (self.given_zone()?, bounds);
         if !self.wants_metres() {
             return Ok(None);
+        }
+        if self.planet().is_some() {
+            return Err(Problem::with(
+                "place",
+                "on a planet, files lie by their degrees, so leave `place` out",
+            ));
         }
         if !is_in_degrees {
             let problem = match crs {

@@ -154,7 +154,7 @@ fn mix(call: &Call<'_>) -> Result<Value, Problem> {
     let amount = call.number("amount");
     Ok(channelwise(call.graph, &[call.value("a"), call.value("b")], |ends| {
         // A channel that both ends share, as alpha usually is, stays exactly what it was.
-        if ends[0].id == ends[1].id {
+        if ends[0].id == ends[1].id && !call.world.borrow().is_in_shader_loop {
             return ends[0];
         }
         let mixed = ends[0] * (1.0 - amount) + ends[1] * amount;

@@ -18,6 +18,7 @@ mod loaded_inputs;
 mod maths;
 mod noise;
 mod operators;
+mod planet;
 mod plot;
 mod ramp;
 mod ramp_tables;
@@ -49,6 +50,7 @@ pub(crate) use earth::Earth;
 pub(crate) use erosion::LandSource;
 pub(crate) use loaded_inputs::LoadedInputs;
 pub(crate) use operators::{infix, prefix};
+pub(crate) use planet::{Ground, PLANET, Planet};
 pub(crate) use regions::classes::ID_LIMIT;
 pub(crate) use regions::{Member, PlacedSites, Regions, Sites};
 pub(crate) use shading::normal_map;
@@ -66,6 +68,7 @@ static TOPICS: &[(&str, &[&[Function]])] = &[
         "Regions",
         &[
             regions::partition::FUNCTIONS,
+            regions::territories::FUNCTIONS,
             regions::voronoi::FUNCTIONS,
             regions::poisson::FUNCTIONS,
             regions::tiling::FUNCTIONS,

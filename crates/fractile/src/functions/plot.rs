@@ -2,12 +2,16 @@
 
 use fractile_fields::engine::{Binary, Unary};
 
+use super::maths::radians;
 use super::shading::{coverage, pixels};
 use super::{Accepts, Call, Function, Parameter, Problem, Value};
 use crate::graph::{Input, Term};
 
 /// Lines that space themselves are at least this many pixels apart.
 const LEAST_GAP: f64 = 40.0;
+
+/// The degrees between a planet's meridians and parallels, unless they are given.
+const GRATICULE: f64 = 15.0;
 
 const SPACING: Parameter = Parameter::new(
     "spacing",
@@ -25,8 +29,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
         ])
         .within(0.0, 1.0)
         .shader_function()
+        .flat_only("`grid` draws a planet's meridians and parallels")
         .as_in("max(axes(), stroke(implicit(y - tan(x))))"),
-    Function::new("grid", "Antialiased lines at whole multiples of `spacing`, in x and in y.", grid)
+    Function::new("grid", "Antialiased lines at whole multiples of `spacing`, in x and in y. On a planet they are meridians and parallels, and `spacing` is in degrees, 15 by default.", grid)
         .takes(&[SPACING, Parameter::new("width", Accepts::Number, "In pixels.").or(1.0)])
         .within(0.0, 1.0)
         .shader_function()
@@ -39,6 +44,7 @@ fn spacing<'c>(call: &Call<'c>) -> Result<Term<'c>, Problem> {
             Err(Problem::with("spacing", "`spacing` must be above 0"))
         }
         Some(spacing) => Ok(spacing),
+        None if call.planet().is_some() => Ok(call.graph.number(GRATICULE)),
         None => {
             let least = LEAST_GAP * call.input(Input::Pixel);
             let ten = call.graph.number(10.0).binary(Binary::Pow, least.unary(Unary::Log10).floor());
@@ -52,8 +58,16 @@ fn spacing<'c>(call: &Call<'c>) -> Result<Term<'c>, Problem> {
 /// The lines of a grid that cross the x axis, and those that cross the y axis.
 fn rules<'c>(call: &Call<'c>) -> Result<[Term<'c>; 2], Problem> {
     let (spacing, width) = (spacing(call)?, pixels(call, "width")?);
-    let along = [Input::X, Input::Y].map(|axis| call.input(axis));
-    Ok(along.map(|along| coverage(call, along - (along / spacing).unary(Unary::Round) * spacing, width)))
+    let past_line = |along: Term<'c>| along - (along / spacing).unary(Unary::Round) * spacing;
+    let distances = match call.planet() {
+        Some(planet) => {
+            let [longitude, latitude] = planet.place.map(|id| call.graph.term(id));
+            let [east, north] = [longitude, latitude].map(|angle| planet.radius * radians(past_line(angle)));
+            [east * radians(latitude).unary(Unary::Cos), north]
+        }
+        None => [Input::X, Input::Y].map(|axis| past_line(call.input(axis))),
+    };
+    Ok(distances.map(|distance| coverage(call, distance, width)))
 }
 
 fn grid(call: &Call<'_>) -> Result<Value, Problem> {

@@ -4,8 +4,8 @@ use fractile_fields::engine::{Binary, Unary};
 
 use super::maths::radians;
 use super::regions::Member;
-use super::{Accepts, Call, Function, Parameter, Problem, Value};
-use crate::graph::{Builder, Input, Interval, Term};
+use super::{Accepts, Call, Function, Ground, Parameter, Problem, Value};
+use crate::graph::{Input, Interval, Term};
 
 const HEIGHT: Parameter = Parameter::new("h", Accepts::Number, "Heights, in the units of x and y.");
 const REGIONS: Parameter = Parameter::new("regions", Accepts::Regions, "");
@@ -63,8 +63,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
 ];
 
 /// How fast `h` rises to the east and to the north, across a pixel on either side.
-fn rises<'g>(graph: &'g Builder, h: Term<'g>) -> [Term<'g>; 2] {
-    [Input::X, Input::Y].map(|axis| h.difference(axis, graph.input(Input::Pixel)))
+fn rises(ground: Ground, h: Term<'_>) -> [Term<'_>; 2] {
+    [Input::X, Input::Y].map(|axis| ground.difference(h, axis, h.builder.input(Input::Pixel)))
 }
 
 /// The length of the normal `(-east, -north, 1)`.
@@ -78,26 +78,28 @@ fn hillshade(call: &Call<'_>) -> Result<Value, Problem> {
     }
     let [azimuth, altitude] = ["azimuth", "altitude"].map(|name| radians(call.number(name)));
     let sun = [Unary::Sin, Unary::Cos].map(|part| azimuth.unary(part) * altitude.unary(Unary::Cos));
-    let [east, north] = rises(call.graph, call.number("h"));
+    let [east, north] = rises(call.ground(), call.number("h"));
     let light = altitude.unary(Unary::Sin) - east * sun[0] - north * sun[1];
     Ok((light / normal_length([east, north])).clamp(0.0, 1.0).into())
 }
 
 fn normal(call: &Call<'_>) -> Result<Value, Problem> {
-    Ok(normal_map(call.graph, call.number("h"), call.number("strength"), call.text("green") == Some("up")))
+    Ok(normal_map(call.ground(), call.number("h"), call.number("strength"), call.text("green") == Some("up")))
 }
 
-pub(crate) fn normal_map<'g>(graph: &'g Builder, h: Term<'g>, strength: Term<'g>, green_up: bool) -> Value {
-    let [east, north] = rises(graph, h).map(|rise| rise * strength);
+pub(crate) fn normal_map<'g>(ground: Ground, h: Term<'g>, strength: Term<'g>, green_up: bool) -> Value {
+    let [east, north] = rises(ground, h).map(|rise| rise * strength);
     let half = 0.5 / normal_length([east, north]);
     let green = if green_up { 0.5 - north * half } else { 0.5 + north * half };
     let [r, g, b] = [0.5 - east * half, green, 0.5 + half].map(|channel| channel.within(Interval::UNIT));
-    [r, g, b, graph.number(1.0)].into()
+    [r, g, b, h.builder.number(1.0)].into()
 }
 
 fn outline(call: &Call<'_>) -> Result<Value, Problem> {
     let id = call.regions().identity(call.graph, Member::Id);
-    let differs = |axis, sign| id.binary(Binary::NotEqual, id.beside(axis, sign, call.input(Input::Pixel)));
+    let differs = |axis, sign| {
+        id.binary(Binary::NotEqual, call.ground().beside(id, axis, sign, call.input(Input::Pixel)))
+    };
     Ok(differs(Input::X, 1).binary(Binary::Or, differs(Input::Y, -1)).into())
 }
 
@@ -123,6 +125,9 @@ fn stroke(call: &Call<'_>) -> Result<Value, Problem> {
     let without_poles = call.graph.term(call.graph.edit(|graph| graph.drawable(&[line.id]))[0]);
     // Screening for poles costs more than the line itself, so blocks with no line skip it.
     let line = if without_poles.id == line.id { line } else { line.choose(without_poles, 0.0) };
+    if call.planet().is_some() {
+        return Ok(line.into());
+    }
     // The samples on both sides of a gap find it, so each is taken to be half a pixel away.
     let beside = coverage(call, 0.5 * call.input(Input::Pixel), width);
     let is_missed = super::steep_curve::is_missed(distance, line.less(0.5 * beside));
@@ -131,9 +136,8 @@ fn stroke(call: &Call<'_>) -> Result<Value, Problem> {
 
 fn dots(call: &Call<'_>) -> Result<Value, Problem> {
     let regions = call.regions();
-    let [x, y] = regions.position().map(|id| call.graph.term(id));
-    let (site_x, site_y) =
-        (regions.member(call.graph, Member::SiteX)?, regions.member(call.graph, Member::SiteY)?);
-    let distance = ((x - site_x).squared() + (y - site_y).squared()).sqrt();
+    let [x, y, z] =
+        [Member::SiteX, Member::SiteY, Member::SiteZ].map(|axis| regions.member(call.graph, axis));
+    let distance = call.ground().distance(regions.position().map(|id| call.graph.term(id)), [x?, y?, z?]);
     Ok(coverage(call, distance, 2.0 * pixels(call, "radius")?).into())
 }

@@ -76,11 +76,20 @@ pub(super) const FUNCTIONS: &[Function] = &[
 ];
 
 fn ball(call: &Call<'_>) -> Result<Value, Problem> {
+    if call.number("radius").range().high < 0.0 {
+        return Err(Problem::with("radius", "`radius` cannot be negative"));
+    }
     Ok((length(&call.numbers("p")) - call.number("radius")).into())
 }
 
 fn cuboid(call: &Call<'_>) -> Result<Value, Problem> {
     let ([p, size], rounding) = (call.vectors(["p", "size"])?, call.number("rounding"));
+    if size.iter().any(|size| size.range().high < rounding.range().low) {
+        return Err(Problem::with(
+            "rounding",
+            "`rounding` cannot be more than `size`, and `size` cannot be negative",
+        ));
+    }
     let beyond: Vec<Term<'_>> =
         p.iter().zip(size).map(|(part, size)| part.abs() - (size - rounding)).collect();
     let outside = length(&beyond.iter().map(|part| part.max(0.0)).collect::<Vec<_>>());

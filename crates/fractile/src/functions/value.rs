@@ -194,7 +194,7 @@ impl Value {
             Self::Sites(_) => "`voronoi(sites: ...)` and `partition(sites: ...)` make regions of it",
             Self::Text(_) => "a colour is written \"#rrggbb\", \"#rrggbbaa\" or \"#rgb\"",
             Self::Tuple(tuple) if tuple.items.len() == 2 && self.is_vector() => {
-                "a vector gives numbers by `.x`, `.y` or `length(...)`; a decimal is written with a point, as in `0.5`"
+                "a vector gives numbers by `.x`, `.y` or `length(...)`"
             }
             Self::Tuple(_) if self.is_vector() => {
                 "a vector gives numbers by `.x`, `.y`, `.z` or `length(...)`, and a colour by `rgb(v.x, v.y, v.z)`"

@@ -14,7 +14,7 @@ use super::{Liveness, Param, Recipe};
 use crate::data::diagnostic::{Fault, Span, Text};
 use crate::data::suggest::{brief, did_you_mean_or_list};
 use crate::functions::{LoadedInputs, World};
-use crate::{Error, ErrorKind, Inputs};
+use crate::{Error, ErrorKind, Inputs, Projection};
 
 /// The settings of a [`Recipe`], from [`Recipe::builder`].
 #[derive(Clone, Debug)]
@@ -23,6 +23,7 @@ pub struct RecipeBuilder {
     text: Arc<str>,
     settings: Settings,
     world: World,
+    projection: Projection,
     /// The params, by index, that are to be no constants.
     pub(super) open: Vec<(usize, Liveness)>,
     /// Whether the graph gets an outline, for a shader.
@@ -56,7 +57,14 @@ impl Recipe {
         let inputs = self.checked.world.inputs.for_rebuild();
         let world = World { seed: self.seed(), inputs, ..World::default() };
         let (text, settings) = (self.checked.files.recipe().content.clone(), self.settings.clone());
-        RecipeBuilder { text, settings, world, open: Vec::new(), is_outlined: false }
+        RecipeBuilder {
+            text,
+            settings,
+            world,
+            projection: self.projection,
+            open: Vec::new(),
+            is_outlined: false,
+        }
     }
 }
 
@@ -64,7 +72,14 @@ impl RecipeBuilder {
     pub(super) fn new(text: &str) -> Self {
         let settings =
             Settings { name: "recipe".to_owned(), tolerates_missing_files: false, params: Vec::new() };
-        Self { text: text.into(), settings, world: World::default(), open: Vec::new(), is_outlined: false }
+        Self {
+            text: text.into(),
+            settings,
+            world: World::default(),
+            projection: Projection::default(),
+            open: Vec::new(),
+            is_outlined: false,
+        }
     }
 
     /// Chooses the world. The default is 0.
@@ -124,7 +139,7 @@ impl RecipeBuilder {
     /// [`Error::Recipe`] for a mistake in the text, a [limit](crate::limits) passed, or a param set
     /// outside its range; [`Error::Invalid`] for a param that the recipe does not have.
     pub fn build(self) -> Result<Recipe, Error> {
-        let Self { text, mut world, settings, open, is_outlined } = self;
+        let Self { text, mut world, settings, projection, open, is_outlined } = self;
         super::check_length(&text)?;
         let mut files = Files::new(Text::new(&settings.name, text.clone(), 0));
         let steps = files.load(&mut world.inputs);
@@ -140,8 +155,14 @@ impl RecipeBuilder {
         let mut reader = Reader::new(checked, &steps, &settings, &open);
         steps.iter().try_for_each(|step| reader.read(step)).map_err(locate)?;
         let Reader { mut checker, params, view, output, .. } = reader;
-        let empty =
-            || Span::default().fault("the recipe defines nothing").hint("try `height = perlin(size: 100)`");
+        let empty = || {
+            let help = if files.used().is_empty() {
+                "try `height = perlin(size: 100)`"
+            } else {
+                "end it with the name of a used file's definition, to show that"
+            };
+            Span::default().fault("the recipe defines nothing").hint(help)
+        };
         let output = output.ok_or_else(empty).map_err(locate)?;
         if let Some((_, fault)) = checker.scope.unreadable().next() {
             let has_other_fields =
@@ -170,6 +191,7 @@ impl RecipeBuilder {
             checked: Arc::new(checker.finish()),
             params,
             view,
+            projection,
             output: output.value,
             output_is_bare,
             output_name,

@@ -281,6 +281,9 @@ impl Checker {
             );
         }
         match given.last() {
+            None if parameter.name() == "dims" && self.world.planet.is_some() => {
+                Ok(Some(self.graph.number(3.0).into()))
+            }
             None => Ok(parameter.default_value(&self.graph)),
             Some(last) if parameter.repeats() => {
                 Value::tuple(values).map(Some).map_err(|problem| fault(problem, last.span))

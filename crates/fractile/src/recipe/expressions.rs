@@ -26,7 +26,7 @@ impl Recipe {
         let mut checker = self.checker();
         let (value, warnings) = self.check_expression(&mut checker, expression)?;
         let Checked { graph, world, .. } = checker.finish();
-        Ok(Field::new(expression.trim(), &value, graph)?.with_warnings(warnings).placed(&world.earth))
+        Ok(self.placed(Field::new(expression.trim(), &value, graph)?.with_warnings(warnings), &world.earth))
     }
 
     /// The [fields](Self::field) of these names or expressions, compiled together to be sampled in one pass.
@@ -55,11 +55,8 @@ impl Recipe {
         let graph = builder.finish();
         let mut fields = Vec::new();
         for (expression, (value, warnings)) in expressions.iter().zip(values) {
-            fields.push(
-                Field::new(expression.trim(), &value, graph.clone())?
-                    .with_warnings(warnings)
-                    .placed(&world.earth),
-            );
+            let field = Field::new(expression.trim(), &value, graph.clone())?;
+            fields.push(self.placed(field.with_warnings(warnings), &world.earth));
         }
         Ok(FieldSet::new(fields))
     }
@@ -91,12 +88,12 @@ impl Recipe {
             (Text::new("field", expression.into(), self.checked.files.end()), self.checked.files.used());
         let locate = |mut fault: Fault| {
             let names: Vec<&str> = self.fields().map(|(name, _)| name).collect();
-            fault.help = fault.help.or_else(|| did_you_mean_or_list("", &names, "the recipe defines"));
+            fault.help = fault.help.take().or_else(|| did_you_mean_or_list("", &names, "the recipe defines"));
             Error::from(fault.locate(&text, used))
         };
         let value = parser::expression(&text).and_then(|parsed| checker.value(&parsed, Frame::top(RECIPE)));
         let warnings = checker.warnings.drain(..).map(|warning| warning.locate_warning(&text, used));
         let warnings = warnings.collect();
-        Ok((value.map_err(locate)?, warnings))
+        Ok((self.on_map(&checker.graph, value.map_err(locate)?), warnings))
     }
 }

@@ -85,6 +85,7 @@ pub(super) fn for_call(name: &str, arguments: usize) -> Option<&'static str> {
     Some(match (name, arguments) {
         ("atan", 2) => "write `atan2(y, x)`",
         ("length" | "normalize", 2..) => "a vector has brackets of its own, as in `length((x, y))`",
+        ("circle" | "sphere", 3..) => "the position has brackets of its own, as in `circle((x, y), 3)`",
         ("hypot", 1) => "`length` takes a vector, and `hypot` takes its parts one by one: `hypot(x, y)`",
         ("min" | "max", 1) => "give the values one by one, with no brackets of their own",
         _ => return None,

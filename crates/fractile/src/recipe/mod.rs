@@ -12,6 +12,7 @@ mod outlining;
 mod own_functions;
 mod params;
 mod parser;
+mod planet;
 mod reader;
 mod repeat;
 mod scope;
@@ -31,7 +32,7 @@ pub(crate) use uniform::Liveness;
 
 use crate::functions::{Earth, Value};
 use crate::graph::Builder;
-use crate::{Crs, Diagnostic, Error, Field, FieldKind, View, limits};
+use crate::{Crs, Diagnostic, Error, Field, FieldKind, Projection, View, limits};
 
 /// A checked recipe: one world, with its seed and params fixed.
 ///
@@ -55,6 +56,8 @@ pub struct Recipe {
     checked: Arc<Checked>,
     params: Vec<Param>,
     view: Option<Value>,
+    /// The map of a planet.
+    projection: Projection,
     output: Value,
     output_is_bare: bool,
     output_name: Arc<str>,
@@ -121,8 +124,10 @@ impl Recipe {
     /// If that is nothing that can be sampled, such as a site list.
     pub fn output(&self) -> Result<Field, Error> {
         self.check_readable(Some(&self.output_name))?;
-        let field = Field::new(&self.output_shown, &self.output, self.checked.graph.clone())?;
-        Ok(field.named(&self.output_name).placed(&self.checked.world.earth))
+        let graph = Builder::new(self.checked.graph.clone());
+        let field =
+            Field::new(&self.output_shown, &self.on_map(&graph, self.output.clone()), graph.finish())?;
+        Ok(self.placed(field.named(&self.output_name), &self.checked.world.earth))
     }
 
     /// Fails if the definition of this name, or with none any definition, needs a file that could not be read.
@@ -137,14 +142,18 @@ impl Recipe {
 
     /// The system that the recipe's x and y are in: that of its input files, unless they disagree or `.at` moves one.
     /// A [field](Field::crs) that reads an input in its own place has that system even then.
+    /// A planet has that of its [projection](Self::projected).
     pub fn crs(&self) -> Option<&Crs> {
-        self.earth().crs()
+        match self.projection() {
+            Some(projection) => projection.crs(),
+            None => self.earth().crs(),
+        }
     }
 
     /// Whether some input has a coordinate system, for the jobs.
     #[doc(hidden)]
     pub fn has_placed_input(&self) -> bool {
-        self.earth().has_placed_input()
+        self.earth().has_placed_input() && self.projection().is_none()
     }
 
     pub(crate) fn earth(&self) -> &Earth {
@@ -161,6 +170,12 @@ impl Recipe {
     /// # Errors
     /// If a view that moves has no finite centre or no positive span at that time.
     pub fn view(&self, t: f64) -> Result<View, Error> {
+        let view = self.stated_view(t)?;
+        Ok(self.projection().map_or(view, |projection| projection.view(view.center, view.span)))
+    }
+
+    /// The view before any projection. That of a planet is in degrees.
+    fn stated_view(&self, t: f64) -> Result<View, Error> {
         let world = &self.checked.world;
         let natural = world.preferred_view.or(world.natural_view).unwrap_or_default();
         let Some(Value::Tuple(parts)) = &self.view else { return Ok(natural) };

@@ -1,5 +1,7 @@
 //! Keeping the [outline](crate::graph::outline) of a recipe, which its shader is written from.
 //!
+//! An outline is a record of the recipe's names, functions and loops. It has nothing to do with the recipe function `outline`.
+//!
 //! All of this does nothing unless the graph has an outline. None of it can fail: a call that cannot be made a
 //! function of the shader is simply written out there, as it is for the CPU.
 
@@ -34,7 +36,7 @@ pub(super) struct Template {
 type Rebuild<'r> = &'r dyn Fn(&mut Checker, &[Option<Value>]) -> Option<Value>;
 
 /// One call that may become a call in the shader.
-struct Site<'s> {
+struct CallSite<'s> {
     /// The function's address.
     key: usize,
     name: &'s str,
@@ -49,7 +51,7 @@ struct Site<'s> {
 }
 
 impl Checker {
-    fn is_outlining(&self) -> bool {
+    pub(super) fn is_outlining(&self) -> bool {
         self.graph.graph().outline().is_some()
     }
 
@@ -79,7 +81,7 @@ impl Checker {
             return;
         }
         let syntax = &closure.syntax;
-        self.outline_call(&Site {
+        self.outline_call(&CallSite {
             key: Arc::as_ptr(syntax).addr(),
             name: &syntax.name.text,
             parameters: syntax.parameters.iter().map(|name| &*name.text).collect(),
@@ -105,7 +107,7 @@ impl Checker {
             return;
         }
         if function.is_shader_function() {
-            return self.outline_call(&Site {
+            return self.outline_call(&CallSite {
                 key: std::ptr::from_ref(function).addr(),
                 name: function.name(),
                 parameters: function.parameters().iter().map(|parameter| parameter.name()).collect(),
@@ -158,31 +160,31 @@ impl Checker {
         }
     }
 
-    fn outline_call(&mut self, site: &Site<'_>) {
+    fn outline_call(&mut self, call_site: &CallSite<'_>) {
         let is_constant = |id: &Id| self.graph.graph().constant(*id).is_some();
-        if parts(&self.graph.graph(), "", site.result, true).is_none()
-            || site.result.nodes().iter().all(is_constant)
+        if parts(&self.graph.graph(), "", call_site.result, true).is_none()
+            || call_site.result.nodes().iter().all(is_constant)
         {
             return;
         }
-        let known = self.templates.get(&site.key).cloned().unwrap_or_default();
+        let known = self.templates.get(&call_site.key).cloned().unwrap_or_default();
         self.graph.edit(|graph| graph.charge(known.len()));
-        if known.iter().any(|template| self.note_if_instance(template, site)) {
+        if known.iter().any(|template| self.note_if_instance(template, call_site)) {
             return;
         }
         // As many arguments as possible become parameters. If not all can, each is tried alone.
-        let openable: Vec<usize> = (0..site.arguments.len())
-            .filter(|&index| site.are_given[index] && self.is_openable(&site.arguments[index]))
+        let candidates: Vec<usize> = (0..call_site.arguments.len())
+            .filter(|&index| call_site.are_given[index] && self.can_be_parameter(&call_site.arguments[index]))
             .collect();
-        let opened = self.try_opening(site, &openable).or_else(|| {
+        let generalised = self.template_with(call_site, &candidates).or_else(|| {
             let works_alone =
-                |index: &usize| openable.len() > 1 && self.try_opening(site, &[*index]).is_some();
-            let working: Vec<usize> = openable.iter().copied().filter(works_alone).collect();
-            self.try_opening(site, &working).or_else(|| self.try_opening(site, &[]))
+                |index: &usize| candidates.len() > 1 && self.template_with(call_site, &[*index]).is_some();
+            let working: Vec<usize> = candidates.iter().copied().filter(works_alone).collect();
+            self.template_with(call_site, &working).or_else(|| self.template_with(call_site, &[]))
         });
-        let Some((mut template, parameters)) = opened else { return };
+        let Some((mut template, parameters)) = generalised else { return };
         let Some(results) = parts(&self.graph.graph(), "item", &template.result, true) else { return };
-        let name = self.routine_name(site, &template);
+        let name = self.routine_name(call_site, &template);
         // Noise has a function of its own anyway, which can as well bear this name.
         if let (&Value::Number(output), []) = (&template.result, &parameters[..])
             && self.graph.graph_mut().name_generator(output, name.clone())
@@ -190,12 +192,12 @@ impl Checker {
             return;
         }
         template.routine = self.graph.edit(|graph| graph.add_routine(name, parameters, results, None));
-        self.note_if_instance(&template, site);
-        self.templates.entry(site.key).or_default().push(template.into());
+        self.note_if_instance(&template, call_site);
+        self.templates.entry(call_site.key).or_default().push(template.into());
     }
 
     /// A table of constants, such as the points of a `curve`, is better written into its function.
-    fn is_openable(&self, argument: &Option<Value>) -> bool {
+    fn can_be_parameter(&self, argument: &Option<Value>) -> bool {
         let graph = self.graph.graph();
         let parts =
             argument.as_ref().and_then(|argument| parts(&graph, "", argument, true)).unwrap_or_default();
@@ -205,26 +207,34 @@ impl Checker {
 
     /// The template in which the arguments at these `indices` are placeholders, and those as parameters. It is `None`
     /// unless the call is an instance of it. Its routine is yet to be added.
-    fn try_opening(&mut self, site: &Site<'_>, indices: &[usize]) -> Option<(Template, Vec<Part>)> {
-        let (mut arguments, mut parameters) = (site.arguments.to_vec(), Vec::new());
+    fn template_with(
+        &mut self,
+        call_site: &CallSite<'_>,
+        indices: &[usize],
+    ) -> Option<(Template, Vec<Part>)> {
+        let (mut arguments, mut parameters) = (call_site.arguments.to_vec(), Vec::new());
         for &index in indices {
-            let (opened, parts) = self
-                .graph
-                .edit(|graph| open(graph, site.parameters[index], arguments[index].as_ref()?, true))?;
-            arguments[index] = Some(opened);
+            let (generalised, parts) = self.graph.edit(|graph| {
+                as_parameters(graph, call_site.parameters[index], arguments[index].as_ref()?, true)
+            })?;
+            arguments[index] = Some(generalised);
             parameters.extend(parts);
         }
-        let result = if indices.is_empty() { site.result.clone() } else { (site.rebuild)(self, &arguments)? };
+        let result = if indices.is_empty() {
+            call_site.result.clone()
+        } else {
+            (call_site.rebuild)(self, &arguments)?
+        };
         let placeholders = parameters.iter().flat_map(|part| part.nodes.iter().copied()).collect();
         let template = Template { arguments, placeholders, result, routine: 0 };
-        self.bind(&template, site).map(|_| (template, parameters))
+        self.bind(&template, call_site).map(|_| (template, parameters))
     }
 
     /// The node that each placeholder stands for, if the call is an instance of the template.
-    fn bind(&mut self, template: &Template, site: &Site<'_>) -> Option<FxHashMap<Id, Id>> {
+    fn bind(&mut self, template: &Template, call_site: &CallSite<'_>) -> Option<FxHashMap<Id, Id>> {
         let mut bindings = FxHashMap::default();
         for (formal, actual) in
-            template.arguments.iter().zip(site.arguments).filter(|(formal, actual)| formal != actual)
+            template.arguments.iter().zip(call_site.arguments).filter(|(formal, actual)| formal != actual)
         {
             let (formal, actual) = (formal.as_ref()?.nodes(), actual.as_ref()?.nodes());
             let is_bindable =
@@ -235,24 +245,24 @@ impl Checker {
             .then_some(())?;
             bindings.extend(formal.into_iter().zip(actual).filter(|(formal, actual)| formal != actual));
         }
-        let (body, actual) = (template.result.nodes(), site.result.nodes());
+        let (body, actual) = (template.result.nodes(), call_site.result.nodes());
         self.graph.edit(|graph| graph.is_instance(&body, &bindings, &actual)).then_some(bindings)
     }
 
-    fn note_if_instance(&mut self, template: &Template, site: &Site<'_>) -> bool {
-        let Some(bindings) = self.bind(template, site) else { return false };
+    fn note_if_instance(&mut self, template: &Template, call_site: &CallSite<'_>) -> bool {
+        let Some(bindings) = self.bind(template, call_site) else { return false };
         self.graph.edit(|graph| {
             graph.note_instance(
                 template.routine,
                 &bindings,
-                &results_of(graph, template.routine, &template.result, site.result),
+                &results_of(graph, template.routine, &template.result, call_site.result),
             )
         });
         true
     }
 
     /// The function's name, and after it those of the arguments that are written into it.
-    fn routine_name(&self, site: &Site<'_>, template: &Template) -> String {
+    fn routine_name(&self, call_site: &CallSite<'_>, template: &Template) -> String {
         let graph = self.graph.graph();
         let word = |argument: &Value| match (graph.outline(), &argument.nodes()[..]) {
             (Some(outline), &[id]) if graph.constant(id).is_none() => match outline.note(id, usize::MAX)? {
@@ -267,16 +277,17 @@ impl Checker {
         let named: Vec<Option<String>> = fixed.iter().map(|argument| word(argument)).collect();
         drop(graph);
         let words = fixed.iter().zip(named).filter_map(|(argument, name)| {
-            name.or_else(|| self.spelt(argument).filter(|_| site.names_constants))
+            name.or_else(|| self.spelt(argument).filter(|_| call_site.names_constants))
         });
-        [site.name.to_owned()].into_iter().chain(words).collect::<Vec<_>>().join("_")
+        [call_site.name.to_owned()].into_iter().chain(words).collect::<Vec<_>>().join("_")
     }
 
     /// Makes a `repeat` a loop, if every turn and every test is an instance of one template.
     pub(super) fn outline_loop(&mut self, repeated: &Loop, last: &Value) -> Option<()> {
         (self.is_outlining() && repeated.count > 1).then_some(())?;
         let name = &repeated.step.syntax.parameters[0].text;
-        let (state, parameters) = self.graph.edit(|graph| open(graph, name, &repeated.start, false))?;
+        let (state, parameters) =
+            self.graph.edit(|graph| as_parameters(graph, name, &repeated.start, false))?;
         let turn = self.graph.edit(|graph| graph.placeholder("turn"));
         let next = self.next_state(repeated, &state, &Value::Number(turn)).ok()?;
         let stop = self.test_state(repeated, &state).ok()?;
@@ -334,11 +345,16 @@ fn parts(graph: &Graph, name: &str, value: &Value, drops_alpha: bool) -> Option<
 }
 
 /// A value of the same shape that is made of new placeholders, and its parts.
-fn open(graph: &mut Graph, name: &str, value: &Value, drops_alpha: bool) -> Option<(Value, Vec<Part>)> {
+fn as_parameters(
+    graph: &mut Graph,
+    name: &str,
+    value: &Value,
+    drops_alpha: bool,
+) -> Option<(Value, Vec<Part>)> {
     parts(graph, name, value, drops_alpha)?;
-    let opened = with_placeholders(graph, name, value, drops_alpha)?;
-    let parts = parts(graph, name, &opened, drops_alpha)?;
-    Some((opened, parts))
+    let generalised = with_placeholders(graph, name, value, drops_alpha)?;
+    let parts = parts(graph, name, &generalised, drops_alpha)?;
+    Some((generalised, parts))
 }
 
 fn with_placeholders(

@@ -6,12 +6,13 @@ use super::builder::Settings;
 use super::checker::{Checked, Checker};
 use super::files::Step;
 use super::scope::{Frame, Meaning, RECIPE};
-use super::syntax::{Binding, Expression, Name, ParamDeclaration, Statement, Use};
+use super::syntax::{Binding, Call, Expression, Form, Name, ParamDeclaration, Statement, Use};
 use super::{Liveness, Param, params, uniform};
 use crate::ErrorKind;
 use crate::data::diagnostic::{Fault, Span};
 use crate::data::suggest::brief;
 use crate::functions::{self, Value};
+use crate::graph::Input;
 
 /// The last definition so far.
 pub(super) struct Output {
@@ -28,6 +29,9 @@ pub(super) struct Reader<'s> {
     open: &'s [(usize, Liveness)],
     pub(super) params: Vec<Param>,
     param_names: FxHashSet<String>,
+    states_planet: bool,
+    /// Whether a definition so far depends on x, y or z.
+    has_fields: bool,
     pub(super) view: Option<Value>,
     pub(super) output: Option<Output>,
 }
@@ -51,6 +55,8 @@ impl<'s> Reader<'s> {
             open,
             params: Vec::new(),
             param_names: FxHashSet::default(),
+            states_planet: false,
+            has_fields: false,
             view: None,
             output: None,
         }
@@ -66,6 +72,13 @@ impl<'s> Reader<'s> {
         }
         let frame = Frame::top(file);
         match statement {
+            // `planet` is no reserved word, so a `fn` of that name comes first.
+            Statement::Output(Expression { form: Form::Call(call), .. })
+                if &*call.name.text == "planet"
+                    && self.checker.scope.meaning(&call.name, frame, true).is_none() =>
+            {
+                self.planet(call, frame)?;
+            }
             Statement::Binding(Binding::Definition(name, expression)) => {
                 self.define(file, name, expression)?
             }
@@ -97,6 +110,23 @@ impl<'s> Reader<'s> {
         Ok(())
     }
 
+    /// The first `planet` counts. So a recipe can use another planet's file at a radius of its own.
+    fn planet(&mut self, call: &Call, frame: Frame<'_>) -> Result<(), Fault> {
+        if frame.file == RECIPE && std::mem::replace(&mut self.states_planet, true) {
+            return Err(call.span.fault("a recipe has only one `planet`"));
+        }
+        if self.checker.world.planet.is_some() && frame.file != RECIPE {
+            return Ok(());
+        }
+        if self.has_fields || self.checker.world.planet.is_some() {
+            let help = "it changes what x, y and z are, so move it to the top; only params, constants and `fn`s may come before it";
+            return Err(call.span.fault("`planet` must come before the recipe's fields").hint(help));
+        }
+        self.checker.call(&functions::PLANET, None, call, frame)?;
+        self.checker.scope.place = self.checker.world.planet.map(|planet| planet.place);
+        Ok(())
+    }
+
     fn define(&mut self, file: usize, name: &Name, expression: &Expression) -> Result<(), Fault> {
         let (value, meaning) = match self.checker.value(expression, Frame::top(file)) {
             Ok(value) => (value.clone(), Meaning::Value(value)),
@@ -106,6 +136,10 @@ impl<'s> Reader<'s> {
             }
             Err(fault) => return Err(fault),
         };
+        let varies = |node| {
+            [Input::X, Input::Y, Input::Z].iter().any(|&axis| self.checker.graph.graph().reads(node, axis))
+        };
+        self.has_fields = self.has_fields || value.nodes().into_iter().any(varies);
         self.checker.scope.define(file, name, meaning)?;
         self.checker.outline_name(&name.text, &value, false);
         if file == RECIPE {

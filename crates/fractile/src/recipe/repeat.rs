@@ -40,7 +40,12 @@ impl Checker {
         frame: Frame<'_>,
     ) -> Result<Value, Fault> {
         let [_, start, step, until] = assigned else { unreachable!("`repeat` has four parameters") };
-        let count = self.argument(&parameters[0], &assigned[0], frame)?;
+        let count = self.argument(&parameters[0], &assigned[0], frame).map_err(|fault| {
+            if fault.message.ends_with("a number that varies") {
+                return fault.hint("give the most turns that it may take, and end it sooner with `until:`");
+            }
+            fault
+        })?;
         let count = count.and_then(|count| count.number(&self.graph)?.constant()).unwrap_or_default() as u32;
         let state = self.value(start[0], frame)?;
         let state = as_state(&state, &self.graph).ok_or_else(|| {
@@ -51,9 +56,15 @@ impl Checker {
         let until = until.first().map(|until| self.function_of_state(until, 1, frame)).transpose()?;
         let mut repeated =
             Loop { count, start: state.clone(), step, until, span, turns: Vec::new(), tests: Vec::new() };
-        let last = if count == 0 { state } else { self.turns_unless_ended(&mut repeated, 0, count, state)? };
-        self.outline_loop(&repeated, &last);
-        Ok(last)
+        let is_for_shader = self.is_outlining();
+        let was_in_loop = std::mem::replace(&mut self.world.is_in_shader_loop, is_for_shader);
+        let last =
+            if count == 0 { Ok(state) } else { self.turns_unless_ended(&mut repeated, 0, count, state) };
+        if let Ok(last) = &last {
+            self.outline_loop(&repeated, last);
+        }
+        self.world.is_in_shader_loop = was_in_loop;
+        last
     }
 
     fn function_of_state(

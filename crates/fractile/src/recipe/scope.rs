@@ -12,7 +12,7 @@ use crate::ErrorKind;
 use crate::data::diagnostic::Fault;
 use crate::data::suggest::{brief, did_you_mean, did_you_mean_or_list};
 use crate::functions::{self, Function, Value};
-use crate::graph::{Builder, Input};
+use crate::graph::{Builder, Id, Input};
 
 const GIVEN: [&str; 8] = ["x", "y", "z", "t", "pixel", "pi", "tau", "auto"];
 
@@ -107,6 +107,8 @@ pub(super) struct Scope {
     index: FxHashMap<(usize, Arc<str>), SmallVec<[usize; 1]>>,
     /// Names that are defined somewhere in each file, to explain a use that comes too early.
     pub(super) announced: Vec<(usize, Arc<str>)>,
+    /// `lon` and `lat`, on a planet.
+    pub(super) place: Option<[Id; 2]>,
 }
 
 impl Scope {
@@ -212,6 +214,10 @@ impl Scope {
         if let Some(meaning) = own.filter(|meaning| !matches!(meaning, Meaning::Function(_))) {
             return meaning.value(name);
         }
+        if let Some((place, axis)) = self.place.zip(["lon", "lat"].iter().position(|&own| own == &*name.text))
+        {
+            return Ok(Value::Number(place[axis]));
+        }
         let input = |input: Input| Ok(Value::Number(input.id()));
         match &*name.text {
             "x" => input(Input::X),
@@ -228,7 +234,10 @@ impl Scope {
                 Err(is_a_function(name))
             }
             _ => {
-                let known = self.names(frame, false).chain(GIVEN);
+                let known = self
+                    .names(frame, false)
+                    .chain(GIVEN)
+                    .chain(self.place.iter().flat_map(|_| ["lon", "lat"]));
                 Err(self.unknown("name", name, frame, known, habits::for_value(&name.text)))
             }
         }
@@ -243,12 +252,25 @@ impl Scope {
         if let Some(function) = functions::find(&name.text) {
             return Ok(Callee::BuiltIn(function));
         }
-        if own.or(frame.local(name, false)).is_some() || GIVEN.contains(&&*name.text) {
+        if frame.local(name, false).is_some() {
+            let fault = is_no_function(name);
+            let help = format!(
+                "{}; a `fn` cannot be passed as an argument",
+                fault.help.as_deref().unwrap_or_default()
+            );
+            return Err(fault.help(help));
+        }
+        if own.is_some() || GIVEN.contains(&&*name.text) {
             return Err(is_no_function(name));
+        }
+        if &*name.text == "planet" && !self.is_announced(name, frame) {
+            let help = "write it on a line of its own, at the top: `planet(radius: 6371)`";
+            return Err(name.span.fault("`planet` is a statement, and gives no value").hint(help));
         }
         let built_in =
             functions::all().filter(|function| !function.is_member()).map(|function| function.name());
-        let known = self.names(frame, true).chain(built_in.map(|name| -> &str { name })).chain(["view"]);
+        let known =
+            self.names(frame, true).chain(built_in.map(|name| -> &str { name })).chain(["view", "planet"]);
         Err(self.unknown("function", name, frame, known, habits::for_function(&name.text)))
     }
 

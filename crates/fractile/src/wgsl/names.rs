@@ -80,8 +80,8 @@ fn is_reserved(name: &str) -> bool {
     ];
     // Types such as `float3`, `mat2x4` and `vec3f` are a word and a size.
     let word = name.split(|letter: char| letter.is_ascii_digit()).next().unwrap_or(name);
-    // Macros, Godot's built-ins and HLSL's types start with a capital.
-    name.len() > 1 && name.starts_with(|first: char| first.is_ascii_uppercase())
+    // Macros, Godot's built-ins and HLSL's types start with a capital. Of single letters, only Godot's `E` is taken.
+    (name.len() > 1 || name == "E") && name.starts_with(|first: char| first.is_ascii_uppercase())
         || FAMILIES.iter().any(|family| name.starts_with(family))
         || RESERVED
             .split_ascii_whitespace()

@@ -48,6 +48,13 @@ const MORE: &[&str] = &[
     "r = hexes(70, top: \"flat\", period: (240, 280))\nr.f1 + r.f2 + r.edge + r.site_x + r.blend(r.random, 20)",
     "r = bricks(90, 30, shift: 0.3, jitter: 1, period: (270, 0))\nr.edge + r.site_x + r.random",
     "hash(floor((x, y) * 3), t, seed: 5) + ramp(x / 5, (\"#f00\", \"#0f0\", \"#00f\"), cyclic: 1).g",
+    "r = territories(90, 2 + perlin(70), depth: 6, where: simplex(200) > -0.4, weight: 1.5 + perlin(99))\nr.edge + r.site_x + r.level(1).random",
+    "r = territories(200, depth: auto, period: 400)\nr.blend(r.random + r.site_y, 30)",
+    "territories(sites: sites(\"capitals.csv\"), depth: 6).level(1).at(x % 700, y % 700)",
+    "classes(3 * perlin(150), reach: 200, depth: 4).edge + classes(simplex(200) > 0).edge",
+    "r = partition(120, depth: 5, dims: 3, period: (0, 0, 240))\nr.level(1).random + r.site_z + r.blend(r.random, 30)",
+    "planet(radius: 900)\nr = partition(500, depth: 4)\npalette(r) * hillshade(99 * perlin(300)) * (1 - max(outline(r), grid(), dots(r)))",
+    "planet(radius: 9)\ns = sites(\"square.csv\")\npartition(sites: s, depth: 4).random + voronoi(sites: s).edge + raster(\"bowl.npy\")",
 ];
 
 pub(crate) fn cases() -> impl Iterator<Item = &'static str> {

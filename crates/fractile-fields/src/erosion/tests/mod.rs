@@ -5,12 +5,12 @@ mod reference;
 use std::sync::Arc;
 
 use self::reference::{Node, places};
-use super::area::{Area, SINK, STEPS, direction_of};
 use super::model::Model;
 use super::nodes::{FAR_FROM_BANK, HANDED_DOWN, LAKE, Nodes, OFFSET_PARTS, STREAM};
 use super::{Erosion, ErosionBuilder, ErosionMember};
 use crate::context::Context;
 use crate::hash::{Key, Kind, unit};
+use crate::tiles::area::{Area, SINK, STEPS, direction_of};
 use crate::{Generator, Grid, Points, Seed, TileCache};
 
 const SIZE: f64 = 8192.0;

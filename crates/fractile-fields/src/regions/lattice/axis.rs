@@ -100,7 +100,7 @@ impl LatticeAxis {
 
     /// The cell that is hashed in place of `cell`.
     #[inline(always)]
-    pub(super) fn wrapped(self, cell: i64) -> i64 {
+    pub(crate) fn wrapped(self, cell: i64) -> i64 {
         self.wrap.map_or(cell, |wrap| cell.rem_euclid(wrap.cells))
     }
 

@@ -136,6 +136,13 @@ impl Layer {
         random_fractions::<S>(joined)
     }
 
+    /// The same for sites that are anywhere in their cubes.
+    #[inline(always)]
+    pub(crate) fn place_solid_sites<S: Simd>(&self, joined: U32s<S>) -> [U32s<S>; 3] {
+        let [x, y] = random_fractions::<S>(joined);
+        [x, y, random_fractions::<S>(joined ^ self.height_salt)[0]]
+    }
+
     /// How far drifting sites are from the centres of their circles, in fixed point.
     #[inline(always)]
     fn drift_offsets<S: Simd>(&self, drift: f32, joined: U32s<S>, [cos, sin]: Turn<S>) -> [F32s<S>; 2] {

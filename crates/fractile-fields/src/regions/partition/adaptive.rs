@@ -26,14 +26,17 @@ impl Partition {
     /// The owner of a point at depth `max_depth`, whatever depth the partition was built with.
     ///
     /// It works from coarse to fine, and stops at the first layer in which all the sites that the
-    /// point could descend from are in one region. `None` where there is no region.
+    /// point could descend from are in one region. `None` where there is no region. A partition
+    /// of space always goes to `max_depth`.
     ///
     /// # Errors
     /// If `max_depth` is less than the level or greater than 40.
     pub fn adaptive(&self, point: impl Into<Point>, max_depth: u32) -> Result<Option<Adaptive>, Error> {
         let point = point.into();
         let depth = check_layer("max_depth", max_depth, self.level, Self::MAX_DEPTH)?;
-        if let Some(certain) = self.with_stack(point.t, depth, |stack| certain_owner(stack, point)).flatten()
+        if !self.is_solid()
+            && let Some(certain) =
+                self.with_stack(point.t, depth, |stack| certain_owner(stack, point)).flatten()
         {
             return Ok(Some(certain));
         }

@@ -17,6 +17,7 @@ pub struct PartitionBuilder {
     reach: Option<f64>,
     seed: Seed,
     depth: Detail,
+    dims: u32,
     period: Period,
 }
 
@@ -29,6 +30,7 @@ impl Partition {
             reach: None,
             seed: Seed::default(),
             depth: Detail::Fixed(8),
+            dims: 2,
             period: Period::default(),
         }
     }
@@ -53,6 +55,11 @@ impl PartitionBuilder {
     /// The default is 8.
     pub fn depth(self, depth: impl Into<Detail>) -> Self {
         Self { depth: depth.into(), ..self }
+    }
+
+    /// With 3, the lattices are cubic and the regions fill space. The default is 2.
+    pub fn dims(self, dims: u32) -> Self {
+        Self { dims, ..self }
     }
 
     /// Makes the regions repeat. Copies share their id and random number.
@@ -84,9 +91,14 @@ impl PartitionBuilder {
         if self.list.is_some() && self.period != Period::default() {
             return Err(Error::argument("period", "cannot be used with a list of sites"));
         }
+        Error::check_range("dims", self.dims.into(), 2.0, 3.0)?;
+        if self.list.is_some() && self.dims == 3 {
+            return Err(Error::argument("dims", "must be 2 with a list of sites"));
+        }
+        let placement = Placement { dims: self.dims as usize, ..Placement::PLAIN };
         let reach = Error::check_range("reach", self.reach.unwrap_or(size / 8.0), 0.0, 32.0 * size)?;
         let axes = self.period.wraps(size)?.map(|wrap| LatticeAxis::new(size, wrap));
-        let layer = |number| Layer::new(self.seed, Kind::Site, number, axes, Placement::PLAIN);
+        let layer = |number| Layer::new(self.seed, Kind::Site, number, axes, placement);
         let layers = (0..=Partition::MAX_DEPTH).map(layer).collect();
         Ok(Partition {
             layers,

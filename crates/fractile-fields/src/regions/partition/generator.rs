@@ -106,6 +106,8 @@ impl Partition {
     ///
     /// The border near the samples is traced once, and kept in the [tile cache](crate::TileCache).
     /// So samples many finest cells apart cost far more than those that are close together.
+    ///
+    /// A partition of [space](crate::PartitionBuilder::dims) has no traced border, and gives NaN.
     pub fn edge(&self) -> Distance {
         Distance::new(self, DistanceKind::Edge)
     }
@@ -138,6 +140,9 @@ impl Partition {
             let is_in_list = self.list.as_ref().is_some_and(|list| (row as usize) < list.len());
             return is_in_list.then(|| above.site(site.cell, site.t));
         }
+        if self.is_solid() {
+            return Some(above.site(self.solid_parent(site), 0.0));
+        }
         let rect = CellRect { corner: [site.cell[0], site.cell[1]], width: 1, height: 1 };
         let cell = self.with_stack(site.t, layer, |stack| {
             PartitionBuffers::with(|buffers| {
@@ -161,7 +166,7 @@ impl Partition {
     }
 
     /// The finest layer for samples that are `pixel` apart.
-    fn depth_at(&self, pixel: f64) -> usize {
+    pub(super) fn depth_at(&self, pixel: f64) -> usize {
         let fits = |depth: &u32| self.size / (1_u64 << depth) as f64 <= pixel.abs();
         match self.depth {
             Detail::Fixed(depth) => depth as usize,
@@ -169,7 +174,11 @@ impl Partition {
         }
     }
 
-    fn sites_of_layer(&self, layer: usize) -> SiteSet<'_> {
+    pub(super) fn is_solid(&self) -> bool {
+        self.layers[0].placement.dims == 3
+    }
+
+    pub(super) fn sites_of_layer(&self, layer: usize) -> SiteSet<'_> {
         SiteSet { layer: &self.layers[layer], list: self.list.as_ref() }
     }
 
@@ -235,6 +244,10 @@ impl Regions for Partition {
             whole.rect().fill(plane, f64::NAN);
         }
         let depth = self.depth_at(whole.pixel());
+        if self.is_solid() {
+            outputs.planes.edge.take().into_iter().for_each(|plane| whole.rect().fill(plane, f64::NAN));
+            return self.fill_solid(whole, depth, &mut outputs);
+        }
         // One layer is a Voronoi diagram. The exception is a finer layer of a list. That mixes listed sites
         // with those of a lattice, which the Voronoi code cannot do.
         if depth == self.level as usize && (depth == 0 || self.list.is_none()) {

@@ -53,6 +53,8 @@
 //! point walks all the way.
 //!
 //! [`adaptive`] runs the descent for one point. [`border`] gives the distance to the nearest border.
+//!
+//! All of that is for the plane. [`solid`] divides space, by the walk alone.
 
 mod adaptive;
 mod agreement;
@@ -68,9 +70,11 @@ mod listed_cells;
 mod listed_walk;
 mod refine;
 mod sample_labels;
+mod solid;
 mod stack;
 mod window;
 
 pub use adaptive::Adaptive;
 pub use builder::PartitionBuilder;
 pub use generator::Partition;
+pub use solid::Capitals;

@@ -1,7 +1,6 @@
 //! The Poisson-disc generator, as the recipe evaluator uses it.
 
 use std::cell::RefCell;
-use std::fmt::Debug;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
@@ -15,20 +14,12 @@ use crate::regions::kernel::RegionKernel;
 use crate::regions::request::{RegionPlanes, Samples};
 use crate::regions::site::{Cell, NOWHERE, Site};
 use crate::regions::site_box::SiteBox;
+use crate::tiles::input::FieldInput;
 use crate::{Error, Points, Seed};
 
 /// The side of the squares, and of the cubes, that sites are listed in, in spacings. Their darts fit the
 /// second-level cache.
 const LISTED_SIDES: [usize; 2] = [96, 24];
-
-/// The chance that a site is kept, as a field.
-pub trait Density: Debug + Send + Sync {
-    /// Writes the chance at each of `points`. If the context stops, `out` may be left unfinished.
-    fn batch(&self, points: Points<'_>, out: &mut [f64], context: &Context);
-
-    /// Whether it depends on the time.
-    fn reads_time(&self) -> bool;
-}
 
 /// Sites that are at least a spacing apart. Each point belongs to its nearest site, if one is within
 /// [reach](Self::reach).
@@ -38,7 +29,7 @@ pub struct Poisson {
     pub(super) id: GeneratorId,
     spacing: f64,
     seed: Seed,
-    density: Option<Arc<dyn Density>>,
+    density: Option<Arc<dyn FieldInput>>,
     moves: bool,
 }
 
@@ -53,7 +44,7 @@ impl Poisson {
         dims: u32,
         seed: Seed,
         period: impl Into<Period>,
-        density: Option<Arc<dyn Density>>,
+        density: Option<Arc<dyn FieldInput>>,
     ) -> Result<Self, Error> {
         Error::check_range("spacing", spacing, 1e-100, 1e100)?;
         Error::check_range("dims", dims.into(), 2.0, 3.0)?;

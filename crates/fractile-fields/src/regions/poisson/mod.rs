@@ -37,4 +37,4 @@ mod packing;
 #[cfg(test)]
 mod tests;
 
-pub use generator::{Density, Poisson};
+pub use generator::Poisson;

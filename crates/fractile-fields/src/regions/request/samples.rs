@@ -13,6 +13,23 @@ pub enum Samples<'a> {
 }
 
 impl Samples<'_> {
+    /// The distance between samples, which sets any automatic depth.
+    pub(crate) fn pixel(&self) -> f64 {
+        match self {
+            Self::Points(points) => points.pixel,
+            Self::Axes(axes) => axes.pixel,
+        }
+    }
+
+    /// The x or the y of the sample at this index.
+    pub(crate) fn coordinate(&self, axis: usize, sample: usize) -> f64 {
+        match self {
+            Self::Points(points) => [points.x, points.y][axis][sample],
+            Self::Axes(axes) if axis == 0 => axes.x[sample % axes.x.len()],
+            Self::Axes(axes) => axes.y[sample / axes.x.len()],
+        }
+    }
+
     /// How many samples a row has. Scattered points count as one row.
     #[inline]
     pub(crate) fn columns(&self) -> usize {

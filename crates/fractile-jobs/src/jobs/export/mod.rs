@@ -24,6 +24,7 @@ use self::terrain::Terrain;
 use crate::run::context::Context;
 use crate::run::error::{Error, Result, refuse};
 use crate::run::job::Job;
+use crate::sampling::planet;
 use crate::sampling::quantizer::Quantizer;
 use crate::sampling::{bands, choose, earth, viewport};
 
@@ -58,6 +59,10 @@ impl Export {
     }
 
     fn write_in(&self, job: Job<'_>, recipe: &Recipe, folder: &Path) -> Result<ExportedTerrain> {
+        planet::check_flat(
+            recipe,
+            "`fractile render` writes its heights as a map, and `fractile mesh` its globe",
+        )?;
         let terrain = self.prepare(&job, recipe, folder)?;
         let tiles: Vec<TerrainTile> = terrain.tiling.tiles(&terrain.whole).collect();
         let mut files: Vec<PathBuf> =

@@ -14,6 +14,7 @@ use super::options::March;
 use crate::run::error::{Result, refuse};
 use crate::run::job::Job;
 use crate::sampling::film::{Film, TextChunks};
+use crate::sampling::planet;
 use crate::sampling::{choose, earth};
 
 /// A solid that moves is measured in this many frames, so that the camera can stand still and see it all.
@@ -42,6 +43,7 @@ pub(super) struct Shots<'j> {
 
 impl<'j> Shots<'j> {
     pub(super) fn new(job: &'j Job<'j>, recipe: &'j Recipe, options: &'j March) -> Result<Self> {
+        planet::check_flat(recipe, "`fractile render --projection orthographic` draws its globe")?;
         if options.turn.is_some_and(|turn| options.animation.is_none() || !turn.is_finite()) {
             refuse!("`{}` must be finite, and needs `{}`", job.option("turn"), job.option("frames"));
         }

@@ -105,6 +105,9 @@ impl Meshing {
     fn sample(&self, job: &Job<'_>, recipe: &Recipe, is_for_printing: bool) -> Result<Mesh> {
         let colours = if is_for_printing { None } else { self.colours(job, recipe)? };
         match &self.shape {
+            Shape::HeightField(options) if recipe.projection().is_some() => {
+                self.globe(job, recipe, options, colours.as_ref())
+            }
             Shape::HeightField(options) => {
                 self.height_field(job, recipe, options, colours.as_ref(), is_for_printing)
             }

@@ -44,7 +44,7 @@ impl Meshing {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Shape {
-    /// The surface `z = h(x, y)`.
+    /// The surface `z = h(x, y)`, or a planet's globe with those heights.
     HeightField(HeightField),
     /// The closed surface of a 3D distance field.
     Solid(Solid),

@@ -3,9 +3,10 @@
 use fractile::{Field, Mesh, Recipe};
 
 use super::options::{HeightField, Meshing, Solid};
-use crate::run::error::Result;
+use crate::run::error::{Result, refuse};
 use crate::run::job::Job;
-use crate::sampling::{choose, earth};
+use crate::sampling::viewport::Viewport;
+use crate::sampling::{choose, earth, planet};
 
 /// The percentage of the triangles that `keep_largest` may drop without a note.
 const NOTED_LOSS: usize = 10;
@@ -47,6 +48,26 @@ impl Meshing {
         Ok(mesh)
     }
 
+    /// The columns of the view are the steps round the equator. A planet that has no heights is a plain sphere.
+    pub(super) fn globe(
+        &self,
+        job: &Job<'_>,
+        recipe: &Recipe,
+        options: &HeightField,
+        colours: Option<&Field>,
+    ) -> Result<Mesh> {
+        if options.view != (Viewport { size: options.view.size, ..Viewport::default() })
+            || options.max_error.or(options.base).is_some()
+        {
+            refuse!("a planet's mesh is its whole globe, so only `{}` shapes it", job.option("size"));
+        }
+        let has_heights = self.field.is_some() || recipe.heights().is_ok();
+        let heights =
+            choose::heights(job, recipe, self.field.as_deref().or((!has_heights).then_some("0")), &[])?;
+        let _progress = job.progress("meshing", 1);
+        Ok(Mesh::planet(&heights, colours, options.view.sides()[0], self.time)?)
+    }
+
     pub(super) fn solid(
         &self,
         job: &Job<'_>,
@@ -54,6 +75,7 @@ impl Meshing {
         options: &Solid,
         colours: Option<&Field>,
     ) -> Result<Mesh> {
+        planet::check_flat(recipe, &format!("without `{}`, its globe is meshed", job.option("solid")))?;
         let distance = choose::solid(job, recipe, self.field.as_deref())?;
         let progress = job.progress("meshing", 1);
         let report = |share: f64| progress.set(share);

@@ -137,10 +137,22 @@ impl Framing {
 
     /// The samples that this means in `recipe`.
     ///
+    /// On a planet's map, each sample lies in the middle of its cell, unless there is an `origin` or both edges are sampled.
+    ///
     /// # Errors
     /// If both `center` and `origin`, or both `span` and `step`, are given; a number is not finite; the span or
     /// step is not above 0; or the grid reaches past the largest f64.
     pub fn grid(&self, recipe: &Recipe) -> Result<Grid, Error> {
+        let mut grid = self.grid_of_corners(recipe)?;
+        if recipe.projection().is_some() && self.origin.is_none() && !self.inclusive {
+            (grid.origin[0], grid.origin[1]) =
+                (grid.origin[0] + grid.step / 2.0, grid.origin[1] - grid.step / 2.0);
+        }
+        Ok(grid)
+    }
+
+    /// The grid whose first sample is on the view's north-west corner.
+    fn grid_of_corners(&self, recipe: &Recipe) -> Result<Grid, Error> {
         self.check()?;
         let [columns, rows, slices] = self.size;
         let blank = Grid::new(columns, rows).with_slices(slices).with_time(self.time);
@@ -177,12 +189,14 @@ impl Framing {
     /// As [`grid`](Self::grid).
     pub fn polygon_grid(&self, recipe: &Recipe) -> Result<Grid, Error> {
         let [columns, rows, _] = self.size.map(|side| side.saturating_sub(usize::from(self.inclusive)));
-        let grid = self.grid(recipe)?.window(0, 0, columns, rows);
+        let grid = self.grid_of_corners(recipe)?.window(0, 0, columns, rows);
         if !recipe.crs().is_some_and(Crs::is_geographic) {
             return Ok(grid);
         }
         let is_placed = self.center.or(self.origin).is_some() || recipe.states_view();
-        Ok(globe::cut_to_globe(grid, recipe.earth().longitudes(), is_placed))
+        let longitudes =
+            if recipe.projection().is_some() { [-180.0, 180.0] } else { recipe.earth().longitudes() };
+        Ok(globe::cut_to_globe(grid, longitudes, is_placed))
     }
 
     fn check(&self) -> Result<(), Error> {

@@ -57,7 +57,10 @@ pub(super) fn extent(regions: &Field, at: Point, view_span: f64) -> Result<Exten
         Err(Error::Invalid(format!("the region of `{regions}` at ({x}, {y}) {problem}")))
     };
     let widest = view_span * WIDEST;
-    let (mut extent, mut side) = (Extent([[at.x, at.y]; 2]), 4.0 * widest);
+    // A region in one piece has no far exclaves. Looking for some would have whole territories grown for each sample.
+    let is_one_piece = regions.regions()?.are_in_one_piece();
+    let (mut extent, mut side) =
+        (Extent([[at.x, at.y]; 2]), if is_one_piece { view_span } else { 4.0 * widest });
     for _ in 0..SQUARES {
         extent = region.samples([at.x, at.y], side, ROUGH_STEPS)?.iter().fold(extent, Extent::with);
         side /= NARROWING;
@@ -66,7 +69,7 @@ pub(super) fn extent(regions: &Field, at: Point, view_span: f64) -> Result<Exten
         return refuse("is too small to find");
     }
     let rough = extent;
-    for times in SURROUNDINGS {
+    for times in &SURROUNDINGS[..if is_one_piece { 1 } else { SURROUNDINGS.len() }] {
         let samples = region.samples(rough.center(), times * rough.longer_side(), FINE_STEPS)?;
         extent = samples.iter().fold(extent, Extent::with);
     }
@@ -110,6 +113,8 @@ impl<'f> Region<'f> {
         let along = |axis: usize, step: usize| center[axis] + side * (step as f64 / steps as f64 - 0.5);
         let square =
             (0..=steps).flat_map(|row| (0..=steps).map(move |column| [along(0, column), along(1, row)]));
+        // A planet's map repeats to the east and west.
+        let square = square.filter(|&[x, _]| self.ids.planet().is_none() || (x - self.at.x).abs() <= 180.0);
         let with_id = self.keep(square.collect(), self.ids, self.id as f64)?;
         self.keep(with_id, &self.randoms, self.random)
     }

@@ -6,6 +6,7 @@
 
 mod arcs;
 mod corners;
+mod crumbs;
 mod label;
 pub(crate) mod missed;
 mod rings;
@@ -17,9 +18,10 @@ use std::sync::Arc;
 
 use fractile_fields::{Grid, NO_REGION, Points};
 
+use crate::data::projection::place_of;
 use crate::functions::{Member, Value};
 use crate::threads::map_tasks;
-use crate::{Column, Crs, Error, Field, Sample, SiteTable};
+use crate::{Column, Crs, Error, Field, Projection, Sample, SiteTable};
 
 /// The parts that a step is cut into. A vertex is a whole number of these east and north of the grid's first sample.
 const PARTS: i32 = 128;
@@ -101,11 +103,12 @@ impl RegionMap {
 pub struct Region {
     /// Its id.
     pub id: i64,
-    /// Its `.site_x` and `.site_y`, which `.at` does not move. Classes have none.
+    /// Its `.site_x` and `.site_y`, which `.at` does not move. Classes have none. On a planet it is the site's longitude
+    /// and latitude, which only an equirectangular map gives.
     pub site: Option<[f64; 2]>,
-    /// Below level 0 of a partition, the id of the region that it lies in one level up.
+    /// Below level 0, the id of the region that it lies in one level up.
     pub parent: Option<i64>,
-    /// Below level 0 of a partition, the id of the region that it lies in at level 0.
+    /// Below level 0, the id of the region that it lies in at level 0.
     pub root: Option<i64>,
     /// Its colour in `palette`.
     pub colour: [u8; 4],
@@ -166,23 +169,68 @@ impl Field {
     /// If the field is not regions, `simplify` is negative, the grid is empty, a volume or too fine
     /// for f64, or it or its borders are past the [limits](crate::limits).
     pub fn polygons(&self, grid: &Grid, simplify: f64) -> Result<RegionMap, Error> {
-        self.polygons_with_progress(grid, simplify, &|_| {})
+        self.polygons_with_progress(grid, simplify, 0.0, &|_| {})
     }
 
-    /// [`polygons`](Self::polygons), which tells `progress` the share that is done, for the command line.
+    /// [`polygons`](Self::polygons), which tells `progress` the share that is done, for the fronts.
+    ///
+    /// Each piece of a region that is smaller than `min_area` is first merged into the neighbour that it shares the longest
+    /// border with.
     #[doc(hidden)]
     pub fn polygons_with_progress(
         &self,
         grid: &Grid,
         simplify: f64,
+        min_area: f64,
         progress: &dyn Fn(f64),
     ) -> Result<RegionMap, Error> {
+        Ok(self.trace(grid, simplify, Some(min_area).filter(|&area| area != 0.0), progress)?.0)
+    }
+
+    /// The regions at the samples of `grid`, and the number of each sample's region among them. Numbers count from 1, and 0
+    /// is no region. It is for the jobs.
+    #[doc(hidden)]
+    pub fn numbered_regions(
+        &self,
+        grid: &Grid,
+        min_area: f64,
+        progress: &dyn Fn(f64),
+    ) -> Result<(RegionMap, Vec<u32>), Error> {
+        let [columns, rows, _] = grid.size;
+        let between_samples = grid.window(0, 0, columns.saturating_sub(1), rows.saturating_sub(1));
+        let (map, runs) = self.trace(&between_samples, 0.0, Some(min_area), progress)?;
+        let mut last = (NO_REGION, 0);
+        let number = |id: i64| {
+            if id != last.0 {
+                last = (
+                    id,
+                    map.regions
+                        .binary_search_by_key(&id, |region| region.id)
+                        .map_or(0, |index| index as u32 + 1),
+                );
+            }
+            last.1
+        };
+        let numbers = (0..rows).flat_map(|row| runs.row(row)).map(number).collect();
+        Ok((map, numbers))
+    }
+
+    fn trace(
+        &self,
+        grid: &Grid,
+        simplify: f64,
+        min_area: Option<f64>,
+        progress: &dyn Fn(f64),
+    ) -> Result<(RegionMap, crumbs::Runs), Error> {
+        if let Some(area) = min_area.filter(|area| area.is_nan() || *area < 0.0) {
+            return Err(Error::Invalid(format!("the least area is 0 or more, not {area}")));
+        }
         let regions = self.regions()?;
         let [columns, rows, _] = grid.size;
         let bounds = [grid.x(0), grid.y(rows), grid.x(columns), grid.y(0)];
         check(grid, bounds, simplify)?;
 
-        let borders = trace::borders(self, grid, &|share| progress(TRACING_SHARE * share))?;
+        let borders = trace::borders(self, grid, min_area, &|share| progress(TRACING_SHARE * share))?;
         let mut arcs = arcs::join(&borders);
         if simplify > 0.0 {
             simplify::thin(&mut arcs.arcs, simplify / grid.step * f64::from(PARTS));
@@ -234,7 +282,10 @@ impl Field {
         };
         progress(1.0);
         let crs = self.crs().cloned();
-        Ok(RegionMap { name: self.name().to_owned(), bounds, step: grid.step, regions, crs, table, level })
+        Ok((
+            RegionMap { name: self.name().to_owned(), bounds, step: grid.step, regions, crs, table, level },
+            borders.runs,
+        ))
     }
 }
 
@@ -339,8 +390,16 @@ impl Facts {
         };
         let above = field.regions()?.level().checked_sub(1);
         let ids = |level| sample(&field.level(level)?, grid, &inside);
+        let site = member(Member::SiteX).zip(member(Member::SiteY));
+        let site = match field.planet() {
+            None => site,
+            Some((_, Projection::Equirectangular)) => site.zip(member(Member::SiteZ)).map(|((x, y), z)| {
+                x.into_iter().zip(y).zip(z).map(|((x, y), z)| place_of([x, y, z]).into()).unzip()
+            }),
+            Some(_) => None,
+        };
         Ok(Self {
-            site: member(Member::SiteX).zip(member(Member::SiteY)).map(<[_; 2]>::from),
+            site: site.map(<[_; 2]>::from),
             parent: above.map(ids).transpose()?,
             root: above.map(|_| ids(0)).transpose()?,
             colour: sample(&field.palette()?, grid, &inside)?,

@@ -14,6 +14,7 @@
 use fractile_fields::Grid;
 use rustc_hash::FxHashMap;
 
+use super::crumbs::Runs;
 use super::{Frame, OUTSIDE, PARTS, Vertex, sample};
 use crate::{Error, Field, limits};
 
@@ -48,10 +49,49 @@ pub(super) struct Borders {
     pub(super) departures: Vec<(u32, u32)>,
     /// One sample of each region.
     pub(super) samples: FxHashMap<i64, Vertex>,
+    /// The ids of all the samples, if crumbs were merged.
+    pub(super) runs: Runs,
 }
 
+/// Hands the ids of each row of samples to `take`, which gives how many points the borders have so far.
+fn sample_rows(
+    field: &Field,
+    grid: &Grid,
+    progress: &dyn Fn(f64),
+    take: &mut dyn FnMut(usize, &[i64]) -> usize,
+) -> Result<(), Error> {
+    let [columns, rows] = [grid.size[0] + 1, grid.size[1] + 1];
+    let (height, mut ids) = ((BAND_SAMPLES / columns).max(1), Vec::new());
+    for top in (0..rows).step_by(height) {
+        progress(0.5 * top as f64 / rows as f64);
+        let band = grid.window(0, top as i64, columns, height.min(rows - top));
+        ids.resize(band.len(), 0);
+        field.grid(&band, &mut ids)?;
+        sample_edges_inside(field, grid, top, &mut ids)?;
+        ids.chunks(columns).zip(top..).try_for_each(|(ids, row)| check_points(take(row, ids)))?;
+    }
+    Ok(())
+}
+
+fn check_points(count: usize) -> Result<(), Error> {
+    let limit = limits::TRACED_POINTS;
+    if count > limit {
+        return Err(Error::Invalid(format!(
+            "the borders are past the limit of {limit} points; trace with a longer step"
+        )));
+    }
+    Ok(())
+}
+
+/// With a `min_area`, smaller pieces are merged into their neighbours, and [`Borders::runs`] are kept.
+///
 /// `progress` is told the share that is done: half for the samples, and half for narrowing down.
-pub(super) fn borders(field: &Field, grid: &Grid, progress: &dyn Fn(f64)) -> Result<Borders, Error> {
+pub(super) fn borders(
+    field: &Field,
+    grid: &Grid,
+    min_area: Option<f64>,
+    progress: &dyn Fn(f64),
+) -> Result<Borders, Error> {
     let [columns, rows] = [grid.size[0] + 1, grid.size[1] + 1];
     let blank = || Row { ids: vec![OUTSIDE; columns + 2], crossings: vec![0; columns + 1] };
     let mut tracer = Tracer {
@@ -61,20 +101,25 @@ pub(super) fn borders(field: &Field, grid: &Grid, progress: &dyn Fn(f64)) -> Res
         south: blank(),
         last: [columns - 1, rows - 1],
     };
-    let (height, mut ids) = ((BAND_SAMPLES / columns).max(1), Vec::new());
-    for top in (0..rows).step_by(height) {
-        progress(0.5 * top as f64 / rows as f64);
-        let band = grid.window(0, top as i64, columns, height.min(rows - top));
-        ids.resize(band.len(), 0);
-        field.grid(&band, &mut ids)?;
-        sample_edges_inside(field, grid, top, &mut ids)?;
-        ids.chunks(columns).zip(top..).for_each(|(ids, row)| tracer.add_row(row, ids));
-        if tracer.borders.crossings.len() > limits::TRACED_POINTS {
-            let limit = limits::TRACED_POINTS;
-            return Err(Error::Invalid(format!(
-                "the borders are past the limit of {limit} points; trace with a longer step"
-            )));
-        }
+    let mut trace_row = |row: usize, ids: &[i64]| {
+        tracer.add_row(row, ids);
+        tracer.borders.crossings.len()
+    };
+    if let Some(min_area) = min_area {
+        let mut runs = Runs::default();
+        sample_rows(field, grid, progress, &mut |_, ids| {
+            runs.add_row(ids);
+            runs.len()
+        })?;
+        let kept = runs.merge_crumbs(min_area / grid.step / grid.step);
+        (0..rows).try_for_each(|row| check_points(trace_row(row, &runs.row(row).collect::<Vec<_>>())))?;
+        // The field itself must have a region's id at that region's sample.
+        let vertex =
+            |(id, [column, row]): (i64, [u32; 2])| (id, [column as i32 * PARTS, -(row as i32) * PARTS]);
+        tracer.borders.samples.extend(kept.into_iter().map(vertex));
+        tracer.borders.runs = runs;
+    } else {
+        sample_rows(field, grid, progress, &mut trace_row)?;
     }
     tracer.add_row(rows, &vec![OUTSIDE; columns]);
 

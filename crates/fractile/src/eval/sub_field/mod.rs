@@ -1,10 +1,11 @@
 //! A field inside a source, which the source samples wherever it likes.
 
-use fractile_fields::engine::Context;
+use fractile_fields::engine::{Context, FieldInput};
 use fractile_fields::{Grid, Points};
 
 use super::{Sampler, Stored};
 use crate::graph::{Builder, Graph, Id, Input};
+use crate::limits;
 
 /// One number of a recipe, with a graph and a program of its own.
 ///
@@ -40,6 +41,12 @@ impl SubField {
         self.sampler.program.nesting()
     }
 
+    /// The nesting of a source that owns these.
+    pub(crate) fn nesting_around<'f>(fields: impl IntoIterator<Item = &'f Self>) -> Result<usize, TooDeep> {
+        let nesting = fields.into_iter().map(|field| field.nesting() + 1).max().unwrap_or(0);
+        if nesting > limits::BLEND_NESTING { Err(TooDeep) } else { Ok(nesting) }
+    }
+
     /// Writes its value at each of `points`. If the context stops, part of `out` is left as it was.
     pub(crate) fn batch<T: Stored>(&self, points: Points<'_>, out: &mut [T], context: &Context) {
         self.sampler.batch(points, out, context);
@@ -48,6 +55,24 @@ impl SubField {
     /// Writes its value at each sample of `grid`. If the context stops, part of `out` is left as it was.
     pub(crate) fn grid<T: Stored>(&self, grid: &Grid, out: &mut [T], context: &Context) {
         self.sampler.grid(grid, out, context);
+    }
+}
+
+/// Sources that own fields are nested past the limit.
+#[derive(Debug)]
+pub(crate) struct TooDeep;
+
+impl FieldInput for SubField {
+    fn batch(&self, points: Points<'_>, out: &mut [f64], context: &Context) {
+        Self::batch(self, points, out, context);
+    }
+
+    fn grid(&self, grid: &Grid, out: &mut [f64], context: &Context) {
+        Self::grid(self, grid, out, context);
+    }
+
+    fn reads_time(&self) -> bool {
+        self.reads(Input::T)
     }
 }
 

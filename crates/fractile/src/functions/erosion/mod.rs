@@ -11,7 +11,6 @@ use self::source::{BasinSource, RiverSource};
 use super::{Accepts, Call, Compound, CompoundKind, Function, Parameter, Problem, Receiver, Value, regions};
 use crate::eval::SubField;
 use crate::graph::{Input, Interval, Shared, Source, Term};
-use crate::limits;
 
 static LAND: CompoundKind = CompoundKind { receiver: "land", description: "eroded land", advice: None };
 
@@ -67,6 +66,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         Parameter::PERIOD,
     ])
     .giving("eroded land")
+    .flat_only("noise with `style: \"ridged\"` gives mountains on a planet")
     .as_in("erode(300 * perlin(2000, octaves: 3) + 60, size: 4096, depth: 6)"),
     member!(".height", Height, "The ground, with the beds of rivers, lakes and the sea.").as_in(example!(".height")),
     member!(".water", Water, "The level of the sea, lake or river here, and NaN where the ground is dry.").as_in(example!(".water")),
@@ -103,13 +103,7 @@ fn erode(call: &Call<'_>) -> Result<Value, Problem> {
     let (input, rain, hardness) = (sub_field(height), optional("rain"), optional("hardness"));
 
     let fields = || [Some(&input), rain.as_ref(), hardness.as_ref()].into_iter().flatten();
-    let nesting = 1 + fields().map(|field| field.nesting()).max().unwrap_or(0);
-    if nesting > limits::BLEND_NESTING {
-        return Err(Problem::limit(format!(
-            "`erode` and `.blend` are nested more than {} deep",
-            limits::BLEND_NESTING
-        )));
-    }
+    let nesting = SubField::nesting_around(fields().map(|field| &**field))?;
     let reads_time = fields().any(|field| field.reads(Input::T));
 
     let sea = call.constant("sea");

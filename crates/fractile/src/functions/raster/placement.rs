@@ -62,8 +62,15 @@ pub(super) struct Placement {
 impl Placement {
     /// Also offers the largest square inside the raster as the view, so that a terrain has no cliff down to `outside`.
     pub(super) fn new(call: &Call<'_>, raster: &Raster, is_mosaic: bool) -> Result<Self, Problem> {
-        let given = call.constants("bounds");
         let is_asked = call.get("place").is_some();
+        let covers_planet = call.planet().is_some()
+            && !is_asked
+            && raster.transform().is_none()
+            && call.get("bounds").is_none();
+        // Each sample then stands for a cell of the whole equirectangular map.
+        let [east, north] =
+            [0, 1].map(|axis| [180.0, 90.0][axis] * (1.0 - 1.0 / raster.size()[axis].max(2) as f64));
+        let given = call.constants("bounds").or(covers_planet.then_some([-east, -north, east, north]));
         if given.is_some_and(|bounds| !is_box(bounds)) {
             return Err(Problem::with(
                 "bounds",
@@ -109,6 +116,17 @@ impl Placement {
             || Crs::of_degrees(&[x0, x1], &[y0, y1]).is_some() && (x1 - x0) / across < COARSEST_DEGREES;
         let is_in_degrees = own.is_some() && crs.map_or_else(could_be_degrees, Crs::is_geographic);
         let zone = call.zone_for(crs, is_in_degrees, bounds)?;
+        if call.planet().is_some()
+            && (crs.is_some_and(|crs| !crs.is_geographic()) || y0.abs().max(y1.abs()) > 90.5)
+        {
+            let help =
+                "give it `bounds` in degrees, or convert it with `gdalwarp -t_srs EPSG:4326`".to_owned();
+            return Err(Problem::with(
+                "file",
+                "on a planet, a file must lie in degrees of longitude and latitude",
+            )
+            .help(help));
+        }
 
         match (own, zone, frame) {
             (None, ..) | (_, None, Frame::Upright { .. }) => {
@@ -117,11 +135,17 @@ impl Placement {
             (Some(transform), ..) => offer_inner_square(call, transform, last, zone),
         }
         let crs = zone.map(UtmZone::crs).or(crs.cloned());
-        Ok(Self { frame, is_own: own.is_some(), bounds, zone, is_in_degrees, crs })
+        Ok(Self { frame, is_own: own.is_some() || covers_planet, bounds, zone, is_in_degrees, crs })
     }
 
     /// The file's own coordinates of each position of the recipe.
     pub(super) fn coordinates<'c>(&self, call: &Call<'c>) -> [Term<'c>; 2] {
+        if let Some(planet) = call.planet() {
+            // A file may count its longitudes from 0 to 360.
+            let ([longitude, latitude], middle) =
+                (planet.place.map(|id| call.graph.term(id)), self.bounds[0].midpoint(self.bounds[2]));
+            return [longitude - 360.0 * ((longitude - middle) / 360.0 + 0.5).floor(), latitude];
+        }
         match self.zone {
             Some(zone) => earth::unproject(call.graph, zone, self.bounds[0].midpoint(self.bounds[2])),
             None => [call.input(Input::X), call.input(Input::Y)],

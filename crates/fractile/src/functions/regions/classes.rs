@@ -1,10 +1,12 @@
 //! `classes`: regions from a computed number.
 
+use std::sync::{Arc, OnceLock};
+
 use fractile_fields::{NO_REGION, Seed};
 
 use super::{Base, Regions};
 use crate::functions::{Accepts, Call, Function, Parameter, Problem, Value, hash};
-use crate::graph::{Builder, Id, Interval, Lookup, POSITION_INPUTS, Shared, Term};
+use crate::graph::{Builder, Id, Interval, Lookup, POSITION_INPUTS, Shared, Source, Term};
 
 /// Ids stay below this, 2^53, so that an f64 holds them.
 pub(crate) const ID_LIMIT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
@@ -21,6 +23,17 @@ pub(in crate::functions) const FUNCTIONS: &[Function] = &[Function::new(
     Parameter::new("period", Accepts::Period(3), "The number's own period, if it has one, so that `.blend` repeats too.")
         .or(0.0)
         .by_name(),
+    Parameter::new(
+        "reach",
+        Accepts::Positive,
+        "The greatest `.edge`, which is the distance to the nearest other class, such as to a coast. With none, `.edge` \
+         depends on `pixel`: it finds borders to within a pixel, up to 64 pixels away.",
+    )
+    .or_else("by pixel")
+    .by_name(),
+    Parameter::new("depth", Accepts::Whole(2, 8), "With a `reach`, `.edge` looks for borders between nodes that are `reach / 2 ^ depth` apart.")
+        .or(6.0)
+        .by_name(),
 ])
 .giving("regions")
 .as_in("classes(3 + 3 * perlin(200, octaves: 3))")];
@@ -35,6 +48,10 @@ pub(super) struct Classes {
     /// The bits of each axis's period.
     period: [u64; 3],
     hash: Shared<dyn Lookup>,
+    /// The bits of `reach`, and `depth`.
+    pub(super) edge_lattice: Option<(u64, u32)>,
+    /// It is made when it is first needed. All copies of these classes share it, and so share its tiles.
+    pub(super) edge: Shared<OnceLock<Result<Shared<dyn Source>, Problem>>>,
 }
 
 fn classes(call: &Call<'_>) -> Result<Value, Problem> {
@@ -42,22 +59,13 @@ fn classes(call: &Call<'_>) -> Result<Value, Problem> {
     if let Some(length) = period.iter().find(|&&length| length < 0.0) {
         return Err(Problem::with("period", format!("`period` must be 0 or more, not {length}")));
     }
-    Ok(of_number(call.number("number"), seed, period))
+    let edge_lattice = call.optional_constant("reach").map(|reach| (reach.to_bits(), call.whole("depth")));
+    Ok(Classes { edge_lattice, ..Classes::new(call.number("number"), seed, period) }.into_value())
 }
 
 /// One region for each whole value of `number`.
 pub(in crate::functions) fn of_number(number: Term<'_>, seed: Seed, period: [f64; 3]) -> Value {
-    let (graph, number) = (number.builder, number.id);
-    let position = graph.position_of(|input| graph.graph().reads(number, input));
-    let classes = Classes {
-        number,
-        unmoved: number,
-        position,
-        seed,
-        period: period.map(f64::to_bits),
-        hash: hash::table(seed),
-    };
-    Value::Regions(Regions { base: Base::Classes(classes), mask: None })
+    Classes::new(number, seed, period).into_value()
 }
 
 /// The whole value of `number`, with its sign, or NaN where there is no class.
@@ -67,6 +75,24 @@ pub(super) fn class_of(number: Term<'_>) -> Term<'_> {
 }
 
 impl Classes {
+    fn new(number: Term<'_>, seed: Seed, period: [f64; 3]) -> Self {
+        let (graph, number) = (number.builder, number.id);
+        Self {
+            number,
+            unmoved: number,
+            position: graph.position_of(|input| graph.graph().reads(number, input)),
+            seed,
+            period: period.map(f64::to_bits),
+            hash: hash::table(seed),
+            edge_lattice: None,
+            edge: Shared(Arc::default()),
+        }
+    }
+
+    fn into_value(self) -> Value {
+        Value::Regions(Regions { base: Base::Classes(self), mask: None })
+    }
+
     pub(super) fn period(&self) -> [f64; 3] {
         self.period.map(f64::from_bits)
     }

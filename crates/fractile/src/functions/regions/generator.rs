@@ -28,8 +28,13 @@ pub(super) trait RegionGenerator: Debug + Send + Sync {
         Ok(())
     }
 
-    /// Whether x and y are longitude and latitude, and distances are measured on the globe.
+    /// Whether its sites are longitudes and latitudes, and distances are measured on the globe.
     fn is_spherical(&self) -> bool {
+        false
+    }
+
+    /// Whether each region is in one piece.
+    fn is_in_one_piece(&self) -> bool {
         false
     }
 
@@ -61,7 +66,7 @@ pub(super) trait RegionGenerator: Debug + Send + Sync {
 }
 
 pub(super) fn no_levels() -> Problem {
-    Problem::new("only a `partition` has levels")
+    Problem::new("only a `partition` and `territories` have levels")
 }
 
 /// A [`RegionGenerator`] as a source whose outputs are the [`Member`]s.

@@ -1,7 +1,6 @@
 //! The members of regions.
 
 use fractile_fields::Partition;
-use fractile_fields::engine::Binary;
 
 use super::generator::no_levels;
 use super::{Base, Cells, Member, RegionSource, Regions};
@@ -39,15 +38,15 @@ pub(in crate::functions) const FUNCTIONS: &[Function] = &[
         .as_in("r = hexes(100)\nperlin(400).at(r.site)"),
     member!(".f1", F1, "The distance to the nearest site of `voronoi`, `poisson` or `hexes`, in world units.").as_in("voronoi(100).f1"),
     member!(".f2", F2, "The distance to the second nearest site of `voronoi`, `poisson` or `hexes`.").as_in("cells = voronoi(100, metric: \"chebyshev\")\ncells.f2 - cells.f1"),
-    member!(".edge", Edge, "The distance to the nearest border between two regions. A partition's is capped at its `reach`. In the Manhattan and Chebyshev metrics it is `(f2 - f1) / 2`, a lower bound. The edge of a `.where` mask is no border.").as_in("partition(200, depth: 5).edge"),
+    member!(".edge", Edge, "The distance to the nearest border between two regions. That of a partition, of territories and of classes stops at their `reach`. In the Manhattan and Chebyshev metrics it is `(f2 - f1) / 2`, a lower bound. The edge of a `.where` mask is no border.").as_in("partition(200, depth: 5).edge"),
     Function::new(
         ".level",
-        "The finer regions of a partition, which nest exactly in the coarser. Level 0 is the partition itself; each \
+        "The provinces of a partition or of territories, which nest exactly in the coarser regions. Level 0 is the regions themselves; each \
          level has about four times as many regions as the last.",
         level,
     )
     .of(Receiver::Regions)
-    .takes(&[Parameter::new("level", Accepts::Whole(0, Partition::MAX_DEPTH), "At most the partition's depth.")])
+    .takes(&[Parameter::new("level", Accepts::Whole(0, Partition::MAX_DEPTH), "At most a partition's depth, or 3 for territories.")])
     .giving("regions")
     .as_in("partition(400).level(2)"),
     Function::new(
@@ -84,7 +83,5 @@ impl Regions {
 }
 
 fn restrict(call: &Call<'_>) -> Result<Value, Problem> {
-    let (regions, mask) = (call.regions(), call.number("mask"));
-    let mask = regions.mask.map_or(mask, |earlier| call.graph.term(earlier).binary(Binary::And, mask));
-    Ok(Value::Regions(Regions { base: regions.base.clone(), mask: Some(mask.id) }))
+    Ok(Value::Regions(call.regions().clone().masked_by(call.number("mask"))))
 }

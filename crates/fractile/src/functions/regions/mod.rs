@@ -1,6 +1,7 @@
 //! Regions as a value of a recipe: cells of a generator or classes of a number, perhaps masked.
 
 pub(super) mod blend;
+mod class_edge;
 pub(super) mod classes;
 mod generator;
 pub(super) mod lists;
@@ -10,6 +11,7 @@ mod placed;
 pub(super) mod poisson;
 mod shader;
 mod sphere;
+pub(super) mod territories;
 pub(super) mod tiling;
 mod tints;
 pub(super) mod voronoi;
@@ -17,6 +19,7 @@ pub(super) mod voronoi;
 use std::sync::Arc;
 
 use fractile_fields::NO_REGION;
+use fractile_fields::engine::Binary;
 
 use classes::Classes;
 use generator::{RegionGenerator, RegionSource};
@@ -90,7 +93,7 @@ impl Regions {
         let root = RegionSource::new(Box::new(generator));
         let position = call.graph.position(&*root);
         let cells = Cells { source: root.clone(), root, level: 0, position, sites };
-        if let Some(sites) = &cells.sites {
+        if let Some(sites) = cells.sites.as_ref().filter(|_| call.planet().is_none()) {
             let is_spherical = cells.source.generator.is_spherical();
             if let Some(crs) = sites.crs.as_ref().or(is_spherical.then_some(&Crs::WGS_84)) {
                 let [west, _, east, _] = sites.list.bounds();
@@ -125,17 +128,28 @@ impl Regions {
         self.mask.is_some()
     }
 
-    /// The level of a partition, and 0 for other regions.
+    /// The level of a partition or of territories, and 0 for other regions.
     pub(crate) fn level(&self) -> u32 {
         if let Base::Cells(cells) = &self.base { cells.level } else { 0 }
     }
 
-    /// The x and y in which sites are placed, which `.at` may have moved.
-    pub(super) fn position(&self) -> [Id; 2] {
+    /// Whether each region is in one piece, before any mask.
+    pub(crate) fn are_in_one_piece(&self) -> bool {
+        matches!(&self.base, Base::Cells(cells) if cells.source.generator.is_in_one_piece())
+    }
+
+    /// The x, y and z in which sites are placed, which `.at` may have moved.
+    pub(super) fn position(&self) -> [Id; 3] {
         match &self.base {
-            Base::Cells(cells) => [cells.position[0], cells.position[1]],
-            Base::Classes(_) => [Input::X.id(), Input::Y.id()],
+            Base::Cells(cells) => [cells.position[0], cells.position[1], cells.position[2]],
+            Base::Classes(_) => [Input::X.id(), Input::Y.id(), Input::Z.id()],
         }
+    }
+
+    /// The same regions, with none where `mask` is 0.
+    pub(super) fn masked_by(self, mask: Term<'_>) -> Self {
+        let mask = self.mask.map_or(mask, |earlier| mask.builder.term(earlier).binary(Binary::And, mask));
+        Self { mask: Some(mask.id), ..self }
     }
 
     /// [`Member::Id`] or [`Member::Random`], which all regions have.
@@ -156,6 +170,9 @@ impl Regions {
         };
         match tints {
             Some(tints) => self.identity(graph, Member::Id).look_up(tints, 0),
+            None if self.are_in_one_piece() => {
+                tints::by_cell(self.identity(graph, Member::Id), self.identity(graph, Member::Random))
+            }
             None => self.identity(graph, Member::Random),
         }
     }
@@ -163,13 +180,7 @@ impl Regions {
     pub(crate) fn member<'g>(&self, graph: &'g Builder, member: Member) -> Result<Term<'g>, Problem> {
         match (&self.base, member) {
             (Base::Classes(_), Member::Id | Member::Random) => {}
-            (Base::Classes(_), Member::Edge) => {
-                let help = "`outline` draws their borders and `.blend` fades across them; for a smooth `f`, \
-                            `abs(implicit(f - n))` is about the distance to where class n begins";
-                let why =
-                    "classes have no `.edge`: a class is known only where it is sampled, not where it ends";
-                return Err(Problem::new(why).help(help.to_owned()));
-            }
+            (Base::Classes(classes), Member::Edge) => return Ok(self.masked(member, classes.edge(graph)?)),
             (Base::Classes(_), _) => {
                 let help =
                     "use the regions that the classes were computed from, or a `voronoi` or `partition`";

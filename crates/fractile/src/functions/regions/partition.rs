@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use fractile_fields::engine::RegionKernel;
-use fractile_fields::{Detail, Metric, Partition, SiteList};
+use fractile_fields::{Detail, Metric, Partition, SiteList, Voronoi};
 
+use super::sphere::{PlanetPartition, SphereCells};
 use super::{Member, RegionGenerator, Regions, shader};
+use crate::data::projection::DEGREES;
 use crate::functions::{Accepts, Call, Function, Parameter, Problem, Value};
 use crate::graph::{Input, Kernels, Spacing};
 use crate::wgsl::{NoShader, Shader};
@@ -27,6 +29,7 @@ pub(in crate::functions) const FUNCTIONS: &[Function] = &[Function::new(
     .or(8.0),
     Parameter::new("sites", Accepts::Sites, "Capitals of your own, in place of the first layer. Each lies in its own region, whatever the seed.").or_else("none"),
     Parameter::new("reach", Accepts::Positive, "The greatest `.edge`. A longer reach costs more.").or_else("size / 8"),
+    Parameter::new("dims", Accepts::Whole(2, 3), "With 3, the regions fill space, for caves, ores and planets. They then have no `.edge`.").or(2.0).by_name(),
     Parameter::SEED,
     Parameter::PERIOD,
 ])
@@ -44,9 +47,38 @@ fn partition(call: &Call<'_>) -> Result<Value, Problem> {
         builder = builder.reach(reach);
     }
     let depth = call.detail("depth");
-    let partition = builder.seed(call.seed()).depth(depth).period(call.period()).build()?;
+    let (builder, is_solid) =
+        (builder.seed(call.seed()).depth(depth).period(call.period()), call.whole("dims") == 3);
+    if let (Some(planet), Some(sites)) = (call.planet(), call.sites()) {
+        // The list's own size is in degrees.
+        let size =
+            call.optional_constant("size").unwrap_or(builder.build()?.size() / DEGREES * planet.radius);
+        let partition = Partition::builder(size).dims(3).seed(call.seed()).depth(depth).build()?;
+        let cells = Voronoi::of_sites(sites.list.clone()).build()?;
+        let places = Arc::new(SphereCells::new(cells, Some(&sites.list), Some(planet.radius))?);
+        return Ok(Regions::generate(
+            call,
+            PlanetPartition { partition, places, radius: planet.radius, is_auto: depth == Detail::Auto },
+        ));
+    }
+    let partition = builder.dims(call.whole("dims")).build()?;
     let list = call.sites().map(|sites| sites.list.clone());
-    Ok(Regions::generate(call, PartitionLevel { partition, level: 0, depth, list }))
+    Ok(Regions::generate(call, PartitionLevel { partition, level: 0, depth, list, is_solid }))
+}
+
+/// Refuses the distances that a partition does not have.
+pub(super) fn check_member(member: Member, is_solid: bool) -> Result<(), Problem> {
+    let (message, help) = match member {
+        Member::F1 | Member::F2 => {
+            ("only `voronoi` has `.f1` and `.f2`", "the distance to a partition's border is `.edge`")
+        }
+        Member::Edge if is_solid => (
+            "a partition of space or of a planet has no `.edge`",
+            "`outline` draws its borders, and `.blend` fades across them; `voronoi` has an `.edge` in space too",
+        ),
+        _ => return Ok(()),
+    };
+    Err(Problem::new(message).help(help.to_owned()))
 }
 
 #[derive(Clone, Debug)]
@@ -55,6 +87,7 @@ struct PartitionLevel {
     level: u32,
     depth: Detail,
     list: Option<SiteList>,
+    is_solid: bool,
 }
 
 impl RegionGenerator for PartitionLevel {
@@ -64,6 +97,7 @@ impl RegionGenerator for PartitionLevel {
 
     fn reads(&self, input: Input) -> bool {
         match input {
+            Input::Z => self.is_solid,
             Input::T => self.has_moving_list(),
             Input::Pixel => self.depth == Detail::Auto,
             _ => false,
@@ -75,11 +109,7 @@ impl RegionGenerator for PartitionLevel {
     }
 
     fn check_member(&self, member: Member) -> Result<(), Problem> {
-        if matches!(member, Member::F1 | Member::F2) {
-            let help = "the distance to a partition's border is `.edge`".to_owned();
-            return Err(Problem::new("only `voronoi` has `.f1` and `.f2`").help(help));
-        }
-        Ok(())
+        check_member(member, self.is_solid)
     }
 
     fn has_moving_list(&self) -> bool {

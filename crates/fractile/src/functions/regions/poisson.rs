@@ -2,14 +2,12 @@
 
 use std::sync::Arc;
 
-use fractile_fields::Points;
-use fractile_fields::engine::{Context, Density, Poisson, RegionKernel};
+use fractile_fields::engine::{FieldInput, Poisson, RegionKernel};
 
 use super::{Member, RegionGenerator, Regions};
 use crate::eval::SubField;
 use crate::functions::{Accepts, Call, Function, Parameter, Problem, Value};
 use crate::graph::{Input, Kernels, Spacing};
-use crate::limits;
 use crate::wgsl::{NoShader, Shader};
 
 pub(in crate::functions) const FUNCTIONS: &[Function] = &[Function::new(
@@ -46,27 +44,11 @@ fn poisson(call: &Call<'_>) -> Result<Value, Problem> {
     }
     let keeps_all = density.constant().is_some_and(|chance| chance >= 1.0);
     let density = (!keeps_all).then(|| Arc::new(SubField::new(call.graph, density.id)));
-    let nesting = density.as_ref().map_or(0, |density| density.nesting() + 1);
-    if nesting > limits::BLEND_NESTING {
-        let most = limits::BLEND_NESTING;
-        return Err(Problem::limit(format!(
-            "densities, `erode` and `.blend` are nested more than {most} deep"
-        )));
-    }
-    let density = density.map(|density| density as Arc<dyn Density>);
+    let nesting = SubField::nesting_around(density.as_deref())?;
+    let density = density.map(|density| density as Arc<dyn FieldInput>);
     let poisson = Poisson::new(spacing, dims, call.seed(), call.period(), density)?;
     call.offer_lattice_view(2.0 * spacing);
     Ok(Regions::generate(call, PoissonCells { poisson, dims, nesting }))
-}
-
-impl Density for SubField {
-    fn batch(&self, points: Points<'_>, out: &mut [f64], context: &Context) {
-        SubField::batch(self, points, out, context);
-    }
-
-    fn reads_time(&self) -> bool {
-        self.reads(Input::T)
-    }
 }
 
 #[derive(Debug)]

@@ -24,6 +24,7 @@ pub(in crate::functions) const FUNCTIONS: &[Function] = &[
             ),
         ])
         .giving("regions")
+        .flat_only("`voronoi` and `poisson` give cells on a planet")
         .as_in("palette(hexes(100))"),
     Function::new("bricks", "Rectangles in staggered rows as regions, for walls, floors and planks. Each site is a brick's middle.", bricks)
         .takes(&[
@@ -37,6 +38,7 @@ pub(in crate::functions) const FUNCTIONS: &[Function] = &[
             period("Repeats them after this distance, a whole multiple of `width` along x and of `height` along y."),
         ])
         .giving("regions")
+        .flat_only("`voronoi` and `poisson` give cells on a planet")
         .as_in("palette(bricks(200, 80, jitter: 0.5))"),
 ];
 

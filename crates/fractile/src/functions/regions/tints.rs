@@ -7,6 +7,8 @@
 use fractile_fields::SiteList;
 use fractile_fields::engine::CellPolygon;
 
+use crate::graph::Term;
+
 /// The choice weighs every pair of sites. A longer list is coloured by `.random`, as a lattice is.
 pub(super) const MOST_SITES: usize = 4096;
 
@@ -77,4 +79,13 @@ fn cell(others: &[[f64; 2]]) -> CellPolygon {
     cell.reset(4.0 * others.as_flattened().iter().fold(0.0, |far, at| at.abs().max(far)), NO_SITE);
     (0..).zip(others).for_each(|(row, &other)| cell.cut(other, row));
     cell
+}
+
+/// A tint for the capital of a lattice cell, which differs well from those of the cells around it. The steps from cell to
+/// cell are those of the R2 sequence, whose points in a plane are spread most evenly.
+pub(super) fn by_cell<'g>(id: Term<'g>, random: Term<'g>) -> Term<'g> {
+    const COLUMNS: f64 = (1 << 26) as f64;
+    let row = (id / COLUMNS).floor();
+    let tint = 0.754_877_666 * (id - row * COLUMNS) + 0.569_840_291 * row + 0.04 * random;
+    tint - tint.floor()
 }

@@ -56,13 +56,24 @@ fn voronoi(call: &Call<'_>) -> Result<Value, Problem> {
         Some("chebyshev") => Metric::Chebyshev,
         _ => Metric::Euclidean,
     };
-    let dims = call.whole("dims");
+    // On a planet, a list's sites lie on the surface.
+    let radius = sites.and(call.planet()).map(|planet| planet.radius);
+    if radius.is_some() && metric != Metric::Euclidean {
+        return Err(Problem::with(
+            "metric",
+            "on a planet, the distance to `sites` is measured along the surface",
+        ));
+    }
+    let dims = if radius.is_some() { 2 } else { call.whole("dims") };
     let jitter = call.constant("jitter");
     let drift = call.constant("drift");
     let builder = builder.seed(call.seed()).metric(metric).jitter(jitter).dims(dims).drift(drift);
     let voronoi = builder.period(call.period()).build()?;
-    if call.text("metric") == Some("sphere") {
-        return Ok(Regions::generate(call, SphereCells::new(voronoi, sites.map(|sites| &sites.list))?));
+    if call.text("metric") == Some("sphere") || radius.is_some() {
+        return Ok(Regions::generate(
+            call,
+            SphereCells::new(voronoi, sites.map(|sites| &sites.list), radius)?,
+        ));
     }
     let list = sites.map(|sites| sites.list.clone());
     Ok(Regions::generate(call, VoronoiCells { voronoi, size, list, metric, dims, jitter, drift }))

@@ -51,12 +51,14 @@ pub(super) const FUNCTIONS: &[Function] = &[
         ITERATIONS.or(256.0),
     ])
     .giving("a set")
+    .flat_only("`quaternion_julia` fills space")
     .as_in("julia(c: (-0.8, 0.156 + 0.01 * t)).escape"),
     Function::new("mandelbrot", "The Mandelbrot set: the points `c = x + iy` that `z ^ power + c` never sends away.", |call| {
         generate(call, Family::Mandelbrot)
     })
     .takes(&[POWER, ITERATIONS.or(256.0)])
     .giving("a set")
+    .flat_only("`quaternion_julia` fills space")
     .as_in("stroke(mandelbrot(iterations: 500).distance)"),
     Function::new(
         "quaternion_julia",

@@ -39,6 +39,8 @@ const CORNER_HEIGHTS: Accepts =
 const CORNERS: Parameter =
     Parameter::new("corners", CORNER_HEIGHTS, "The heights of that square's corners.").or_else("random");
 
+const ON_A_PLANET: &str = "`perlin` and `simplex` fill space, as in `simplex(size, octaves: 8, hurst: 0.8)`";
+
 pub(super) const FUNCTIONS: &[Function] = &[
     Function::new(
         "brownian",
@@ -60,6 +62,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         Parameter::PERIOD,
     ])
     .within(-4.0, 4.0)
+    .flat_only(ON_A_PLANET)
     .as_in("brownian(size: 512, hurst: 0.8, depth: 9)"),
     Function::new(
         "diamond_square",
@@ -68,6 +71,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         |call| terrain(call, Terrain::diamond_square(call.constant("size"))),
     )
     .takes(&[SIZE, HURST, DEPTH, EDGES, CORNERS, Parameter::SEED, Parameter::PERIOD])
+    .flat_only(ON_A_PLANET)
     .as_in("diamond_square(size: 256, depth: 8, edges: \"clamp\", corners: (0, 0, 0, 2))"),
     Function::new(
         "midpoint",
@@ -85,6 +89,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         Parameter::SEED,
         Parameter::PERIOD,
     ])
+    .flat_only(ON_A_PLANET)
     .as_in("midpoint(size: 400, hurst: 0.9)"),
 ];
 

@@ -4,6 +4,7 @@ mod cubes;
 mod greedy;
 mod height_field;
 mod isosurface;
+mod planet;
 mod printing;
 mod triangulation;
 mod voxels;

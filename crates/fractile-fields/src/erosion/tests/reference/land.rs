@@ -5,7 +5,6 @@ use super::{
     Law, Node, Place, Torus, donors, gather, lowest_neighbour, next_above, places, read, relax, rounded,
     square, steepest_descent, step,
 };
-use crate::erosion::area::SINK;
 use crate::erosion::creep::SMOOTH_CREEP;
 use crate::erosion::inherit::{CLIFF_CELLS, DIP_FILLING};
 use crate::erosion::inputs::Reader;
@@ -16,6 +15,7 @@ use crate::erosion::nodes::FAR_FROM_BANK;
 use crate::erosion::refine::{RELAX_SWEEPS, SPARE_BITS};
 use crate::erosion::rills::{DEEPEST_RILL_FLOW, MEAN_ROOT_FLOW, RILL_DEPTH, RILL_STEPS};
 use crate::erosion::smoothing::SMOOTHING_SWEEPS;
+use crate::tiles::area::SINK;
 
 pub(super) fn finer_layer(reader: &Reader<'_>, parents: &Torus<Node>) -> Torus<Node> {
     let (layer, coarser) = (&reader.layer, reader.layer.coarser());

@@ -10,10 +10,10 @@ mod top;
 use std::ops::{Index, IndexMut};
 
 use crate::context::Context;
-use crate::erosion::area::{Area, SINK, STEPS};
 use crate::erosion::inputs::Reader;
 use crate::erosion::model::{LEAST_SLOPE, Layer, Model, TOP_LAYER};
-use crate::erosion::plane::Plane;
+use crate::tiles::area::{Area, SINK, STEPS};
+use crate::tiles::plane::Plane;
 
 pub(super) type Place = [i64; 2];
 

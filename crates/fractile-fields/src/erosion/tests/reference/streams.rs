@@ -1,7 +1,6 @@
 //! The streams that a layer hands down: their courses, valleys, heights, flows and paths.
 
 use super::{Node, Place, Torus, donors, least, places, square, step};
-use crate::erosion::area::{SINK, STEPS, direction_of};
 use crate::erosion::courses::{GREATEST_OFFSET, MEANDER, VALLEY_SEEKING, WANDER};
 use crate::erosion::flows::{ALLOWANCE, COUNTED_PARTS, LEAST_FLOW, RECOUNTED_STEPS, ceiling_steps};
 use crate::erosion::incision::{CUTTING_PASSES, SMALL_HALF_WIDTH};
@@ -10,6 +9,7 @@ use crate::erosion::model::{FLOOR_SLOPE, LEAST_SLOPE, Layer, TOP_LAYER, half_wid
 use crate::erosion::nodes::{FAR_FROM_BANK, OFFSET_PARTS};
 use crate::erosion::paths::{ENTRY_ALONG, EXIT_ALONG, GREATEST_FINE_OFFSET};
 use crate::erosion::valleys::{MARKED_CHANNELS, MARKED_FLOORS, NARROWEST_FLOOR, TORRENT_SLOPE, WIDEST_FLOOR};
+use crate::tiles::area::{SINK, STEPS, direction_of};
 
 type Vector = [f32; 2];
 

@@ -4,11 +4,11 @@ use super::{
     Law, Node, Place, Torus, gather, least, lowest_neighbour, read, relax, rounded, square, steepest_descent,
     step,
 };
-use crate::erosion::area::SINK;
 use crate::erosion::inputs::Reader;
 use crate::erosion::model::{LEAST_SLOPE, TOP_LAYER, signed_byte};
 use crate::erosion::nodes::FAR_FROM_BANK;
 use crate::erosion::top::*;
+use crate::tiles::area::SINK;
 
 const SIDE: i64 = 1 << TOP_LAYER;
 

@@ -48,7 +48,7 @@ fn blend(call: &Call<'_>) -> Result<Value, Problem> {
 
 fn over_cells(builder: &Builder, cells: &Cells, f: &[Id], width: f64) -> Result<Vec<Id>, Problem> {
     if cells.source.generator.is_spherical() {
-        let help = "give `sites` `place: \"metres\"` in place of the metric".to_owned();
+        let help = "blend `classes(r.id)` of them, or off a planet give `sites` `place: \"metres\"` in place of the metric".to_owned();
         return Err(Problem::new("regions on a sphere cannot be blended").help(help));
     }
     cells.source.kernel().check_blend_width(width)?;

@@ -1,8 +1,11 @@
-//! The Voronoi cells of a list of places on the globe, with x as longitude and y as latitude.
+//! The Voronoi cells of a list of places on the globe.
+//!
+//! On a planet, they are sampled at points in space. Otherwise x is the longitude and y the latitude.
 //!
 //! Each place is a point on the unit sphere. The nearest along a great circle is also the nearest in a straight line,
 //! and the border between two cells lies in a plane through the sphere's centre.
 
+mod partition;
 mod tree;
 
 use std::f64::consts::PI;
@@ -10,17 +13,21 @@ use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
 use fractile_fields::engine::{Context, RegionKernel, RegionPlanes, Samples, SiteBox, Unary};
-use fractile_fields::{BlendLayers, NO_REGION, Site, SiteList, Voronoi};
+use fractile_fields::{BlendLayers, NO_REGION, Point, Site, SiteList, Voronoi};
 
+pub(super) use self::partition::PlanetPartition;
 use self::tree::PointTree;
 use super::{Member, RegionGenerator};
+use crate::data::projection::DEGREES;
 use crate::data::vector::Vector;
 use crate::functions::Problem;
 use crate::functions::kernels::as_points;
 use crate::graph::{Input, Kernels};
 use crate::wgsl::{NoShader, Shader};
 
-const DEGREES: f64 = 180.0 / PI;
+/// The members where there is no region, in the order of [`Member::ALL`].
+const NO_MEMBERS: [f64; 8] =
+    [NO_REGION as f64, f64::NAN, f64::NAN, f64::NAN, f64::NAN, f64::NAN, f64::NAN, f64::NAN];
 
 /// A box that holds every site.
 const GLOBE: [f64; 4] = [-361.0, -91.0, 361.0, 91.0];
@@ -29,12 +36,14 @@ const GLOBE: [f64; 4] = [-361.0, -91.0, 361.0, 91.0];
 pub(super) struct SphereCells {
     /// The same list on a flat map, which gives each site its id and its random number.
     flat: Voronoi,
+    /// That of the planet, if there is one. Distances are otherwise in degrees.
+    radius: Option<f64>,
     /// The sites by rising id, and their points. They are gathered when they are first sampled.
     index: OnceLock<(Vec<Site>, PointTree)>,
 }
 
 impl SphereCells {
-    pub(super) fn new(flat: Voronoi, list: Option<&SiteList>) -> Result<Self, Problem> {
+    pub(super) fn new(flat: Voronoi, list: Option<&SiteList>, radius: Option<f64>) -> Result<Self, Problem> {
         let is_on_globe = |[west, south, east, north]: [f64; 4]| {
             crate::Crs::of_degrees(&[west, east], &[south, north]).is_some()
         };
@@ -44,9 +53,9 @@ impl SphereCells {
             Some(list) if !is_on_globe(list.bounds()) => {
                 "sites on a sphere have a longitude within 360 as x, and a latitude within 90 as y"
             }
-            Some(_) => return Ok(Self { flat, index: OnceLock::new() }),
+            Some(_) => return Ok(Self { flat, radius, index: OnceLock::new() }),
         };
-        Err(Problem::with("metric", problem))
+        Err(Problem::with(if radius.is_some() { "sites" } else { "metric" }, problem))
     }
 
     fn index(&self) -> &(Vec<Site>, PointTree) {
@@ -62,13 +71,20 @@ impl SphereCells {
         })
     }
 
+    /// The `.site` of a place.
+    fn position_of(&self, place: &Site) -> [f64; 3] {
+        self.radius
+            .map_or([place.x, place.y, 0.0], |radius| on_sphere(place.x, place.y).0.map(|part| part * radius))
+    }
+
     /// The members of the cell at one position, in the order of [`Member::ALL`].
-    fn members_at(&self, longitude: f64, latitude: f64, wants_edge: bool) -> [f64; 8] {
+    fn members_at(&self, Point { x, y, z, .. }: Point, wants_edge: bool) -> [f64; 8] {
         let (sites, tree) = self.index();
-        if !(longitude.is_finite() && latitude.abs() <= 90.0) {
-            return std::array::from_fn(|slot| if slot == 0 { NO_REGION as f64 } else { f64::NAN });
-        }
-        let point = on_sphere(longitude, latitude);
+        let point = match self.radius {
+            Some(_) => Vector([x, y, z]).unit(),
+            None => (x.is_finite() && y.abs() <= 90.0).then(|| on_sphere(x, y)),
+        };
+        let Some(point) = point else { return NO_MEMBERS };
         // Of two sites that are equally near, the earlier wins.
         let (mut first, mut second, mut owner) = ((f64::INFINITY, 0), f64::INFINITY, point);
         tree.search(point, &mut |index, site| {
@@ -90,18 +106,23 @@ impl SphereCells {
                 first.0 + 2.0 * edge
             });
         }
-        let arc = |chord: f64| (2.0 * DEGREES * Unary::Asin.apply((chord / 2.0).min(1.0))).min(180.0);
-        let site = sites[first.1];
-        [
-            site.id as f64,
-            site.random,
-            site.x,
-            site.y,
-            0.0,
-            arc(first.0),
-            arc(second),
-            (DEGREES * edge).min(180.0),
-        ]
+        let length = |radians: f64| (self.radius.unwrap_or(DEGREES) * radians).min(self.farthest(Member::F1));
+        let arc = |chord: f64| length(2.0 * Unary::Asin.apply((chord / 2.0).min(1.0)));
+        let site = &sites[first.1];
+        let [x, y, z] = self.position_of(site);
+        [site.id as f64, site.random, x, y, z, arc(first.0), arc(second), length(edge)]
+    }
+}
+
+/// Writes the members of each sample to the planes that are wanted.
+fn write_members(out: RegionPlanes<'_>, samples: &mut dyn Iterator<Item = [f64; 8]>) {
+    let mut planes = [out.id, out.random, out.site_x, out.site_y, out.site_z, out.f1, out.f2, out.edge];
+    for (index, members) in samples.enumerate() {
+        for (plane, member) in planes.iter_mut().zip(members) {
+            if let Some(plane) = plane {
+                plane[index] = member;
+            }
+        }
     }
 }
 
@@ -115,15 +136,11 @@ pub(super) fn on_sphere(longitude: f64, latitude: f64) -> Vector {
 impl RegionKernel for SphereCells {
     fn members(&self, at: Samples<'_>, out: RegionPlanes<'_>, _: &Context) {
         let wants_edge = out.edge.is_some();
-        let mut planes = [out.id, out.random, out.site_x, out.site_y, out.site_z, out.f1, out.f2, out.edge];
         as_points(at, |points| {
-            for (index, (&x, &y)) in points.x.iter().zip(points.y).enumerate() {
-                for (plane, member) in planes.iter_mut().zip(self.members_at(x, y, wants_edge)) {
-                    if let Some(plane) = plane {
-                        plane[index] = member;
-                    }
-                }
-            }
+            write_members(
+                out,
+                &mut (0..points.len()).map(|index| self.members_at(points.get(index), wants_edge)),
+            )
         });
     }
 
@@ -155,12 +172,12 @@ impl RegionGenerator for SphereCells {
         self
     }
 
-    fn reads(&self, _: Input) -> bool {
-        false
+    fn reads(&self, input: Input) -> bool {
+        input == Input::Z && self.radius.is_some()
     }
 
     fn farthest(&self, _: Member) -> f64 {
-        180.0
+        self.radius.map_or(180.0, |radius| PI * radius)
     }
 
     fn is_spherical(&self) -> bool {
@@ -172,6 +189,9 @@ impl RegionGenerator for SphereCells {
     }
 
     fn shader(&self) -> Result<Shader, NoShader> {
-        Err(NoShader("`metric: \"sphere\"`".to_owned()))
+        Err(NoShader(
+            if self.radius.is_some() { "a list of sites on a planet" } else { "`metric: \"sphere\"`" }
+                .to_owned(),
+        ))
     }
 }

@@ -1,7 +1,10 @@
 //! Regions and rivers as an SVG picture.
 
+mod lettering;
+
 use std::io::{self, Write};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use fractile::{Grid, Region, RegionMap, River};
 
 use crate::hex_colour;
@@ -11,13 +14,22 @@ use crate::writer::{Buffered, buffered, invalid};
 ///
 /// Each layer is a group that Inkscape opens as a layer. The first is filled in its palette; later
 /// ones are thinner lines over it.
+///
+/// With [capitals](Self::capitals), [rivers](Self::rivers) or a [backdrop](Self::backdrop), it is a finished map. That has
+/// a sea, and its names are lettered as on a printed map.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Svg {
     label: Option<String>,
+    /// If capitals are drawn, the column that names them.
+    capitals: Option<Option<String>>,
+    rivers: Option<Vec<River>>,
+    /// A PNG file.
+    backdrop: Option<Vec<u8>>,
 }
 
 const WATER: &str = "#2f6fb0";
+const SEA: &str = "#cfe2ec";
 const INK: &str = "#33303a";
 
 impl Svg {
@@ -28,7 +40,40 @@ impl Svg {
 
     /// Writes this column of the site file, or the id for `"id"`, inside each region that has it.
     pub fn label(self, column: impl Into<String>) -> Self {
-        Self { label: Some(column.into()) }
+        Self { label: Some(column.into()), ..self }
+    }
+
+    /// Draws a dot at the site of each region of the first layer that holds its site. A `column` of the site file names them.
+    pub fn capitals(self, column: Option<String>) -> Self {
+        Self { capitals: Some(column), ..self }
+    }
+
+    /// Draws these rivers over the regions.
+    pub fn rivers(self, rivers: Vec<River>) -> Self {
+        Self { rivers: Some(rivers), ..self }
+    }
+
+    /// Stretches this PNG file over the view, and lets it show through the regions.
+    pub fn backdrop(self, png: Vec<u8>) -> Self {
+        Self { backdrop: Some(png), ..self }
+    }
+
+    fn is_finished(&self) -> bool {
+        self.capitals.is_some() || self.rivers.is_some() || self.backdrop.is_some()
+    }
+
+    fn write_ground(&self, out: &mut Buffered<'_>, [width, height]: [f64; 2]) -> io::Result<()> {
+        let size = format!(r#"width="{width}" height="{height}""#);
+        writeln!(out, r#"<g inkscape:groupmode="layer" inkscape:label="ground">"#)?;
+        match &self.backdrop {
+            Some(png) => writeln!(
+                out,
+                r#"<image xmlns:xlink="http://www.w3.org/1999/xlink" {size} preserveAspectRatio="none" xlink:href="data:image/png;base64,{}"/>"#,
+                BASE64_STANDARD.encode(png)
+            ),
+            None => writeln!(out, r#"<rect {size} fill="{SEA}"/>"#),
+        }?;
+        writeln!(out, "</g>")
     }
 
     /// Writes `layers`, which share a view, from the bottom up.
@@ -45,8 +90,15 @@ impl Svg {
         let [width, height] = page.place([first.bounds[2], first.bounds[1]]);
         write_header(&mut out, width, height)?;
         let line = width.max(height) / 1000.0;
+        if self.is_finished() {
+            self.write_ground(&mut out, [width, height])?;
+        }
         for (index, layer) in layers.iter().enumerate() {
             let (line, opacity) = if index == 0 { (1.2 * line, 1.0) } else { (0.6 * line, 0.55) };
+            let extra = match index {
+                0 if self.backdrop.is_some() => r#" fill-opacity="0.45""#,
+                _ => "",
+            };
             write!(
                 out,
                 r#"<g inkscape:groupmode="layer" inkscape:label="{}" fill="none" fill-rule="evenodd""#,
@@ -54,12 +106,26 @@ impl Svg {
             )?;
             writeln!(
                 out,
-                r#" stroke="{INK}" stroke-width="{line:.3}" stroke-opacity="{opacity}" stroke-linejoin="round">"#
+                r#" stroke="{INK}" stroke-width="{line:.3}" stroke-opacity="{opacity}" stroke-linejoin="round"{extra}>"#
             )?;
             layer.regions.iter().try_for_each(|region| page.write_region(&mut out, region, index == 0))?;
             writeln!(out, "</g>")?;
         }
-        if let Some(column) = &self.label {
+        if let Some(rivers) = &self.rivers {
+            // On a map, a river is drawn wider for each step up in its order.
+            page.write_rivers(&mut out, rivers, &|river| {
+                (river.width / page.step).max(line * (0.25 + 0.45 * f64::from(river.order)))
+            })?;
+        }
+        if self.is_finished() {
+            page.write_lettering(
+                &mut out,
+                layers,
+                self.label.as_deref(),
+                self.capitals.as_ref().map(Option::as_deref),
+                line,
+            )?;
+        } else if let Some(column) = &self.label {
             write!(
                 out,
                 r#"<g inkscape:groupmode="layer" inkscape:label="labels" fill="{INK}" font-family="sans-serif""#
@@ -85,15 +151,10 @@ impl Svg {
         let page = Page { west: grid.x(0), north: grid.y(0), step: grid.step };
         let [width, height] = [grid.size[0], grid.size[1]].map(|side| side as f64);
         write_header(&mut out, width, height)?;
-        write!(out, r#"<g inkscape:groupmode="layer" inkscape:label="rivers" fill="none" stroke="{WATER}""#)?;
-        writeln!(out, r#" stroke-linecap="round" stroke-linejoin="round">"#)?;
-        for (id, river) in rivers.iter().enumerate() {
-            let line = river.width / grid.step + 0.5 * width.max(height) / 1000.0;
-            write!(out, r#"<path data-id="{id}" stroke-width="{line:.3}" d=""#)?;
-            page.write_line(&mut out, river.points.iter().map(|&[x, y, _]| [x, y]))?;
-            writeln!(out, r#""/>"#)?;
-        }
-        writeln!(out, "</g>\n</svg>")?;
+        page.write_rivers(&mut out, rivers, &|river| {
+            river.width / grid.step + 0.5 * width.max(height) / 1000.0
+        })?;
+        writeln!(out, "</svg>")?;
         out.flush()
     }
 }
@@ -124,6 +185,23 @@ impl Page {
             write!(out, "{}{x},{y}", ["M", "L", " "][index.min(2)])?;
         }
         Ok(())
+    }
+
+    fn write_rivers(
+        &self,
+        out: &mut Buffered<'_>,
+        rivers: &[River],
+        width_of: &dyn Fn(&River) -> f64,
+    ) -> io::Result<()> {
+        write!(out, r#"<g inkscape:groupmode="layer" inkscape:label="rivers" fill="none" stroke="{WATER}""#)?;
+        writeln!(out, r#" stroke-linecap="round" stroke-linejoin="round">"#)?;
+        for (id, river) in rivers.iter().enumerate() {
+            let line = width_of(river);
+            write!(out, r#"<path data-id="{id}" stroke-width="{line:.3}" d=""#)?;
+            self.write_line(out, river.points.iter().map(|&[x, y, _]| [x, y]))?;
+            writeln!(out, r#""/>"#)?;
+        }
+        writeln!(out, "</g>")
     }
 
     fn write_region(&self, out: &mut impl Write, region: &Region, filled: bool) -> io::Result<()> {

@@ -8,21 +8,21 @@ const LINE: usize = 64;
 /// After [`reset`](Self::reset), its values start on a cache line. A vector that straddles two lines takes
 /// twice as long to read, and that would make a sweep half as slow again.
 #[derive(Debug, Default)]
-pub(super) struct Plane<T> {
+pub(crate) struct Plane<T> {
     store: Vec<T>,
     /// The values are all of `store` from here on.
     start: usize,
 }
 
 impl<T: Copy + Default> Plane<T> {
-    pub(super) fn filled(len: usize, value: T) -> Self {
+    pub(crate) fn filled(len: usize, value: T) -> Self {
         let mut plane = Self::default();
         plane.reset(len).fill(value);
         plane
     }
 
     /// Gives it `len` values, which are left over from earlier use.
-    pub(super) fn reset(&mut self, len: usize) -> &mut [T] {
+    pub(crate) fn reset(&mut self, len: usize) -> &mut [T] {
         let room = LINE / size_of::<T>();
         self.store.reserve_exact((len + room).saturating_sub(self.store.len()));
         self.start = self.store.as_ptr().align_offset(LINE) % room;
@@ -30,7 +30,7 @@ impl<T: Copy + Default> Plane<T> {
         self
     }
 
-    pub(super) fn heap_bytes(&self) -> usize {
+    pub(crate) fn heap_bytes(&self) -> usize {
         self.store.capacity() * size_of::<T>()
     }
 }

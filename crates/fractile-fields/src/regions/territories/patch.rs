@@ -1,0 +1,105 @@
+//! The owners of the nodes of an area.
+
+use super::capitals::{self, Capital};
+use super::model::TILE_SIDE;
+use crate::context::Tile;
+use crate::regions::site::Cell;
+use crate::tiles::area::Area;
+
+/// The label of a node that no capital owns.
+pub(super) const NO_OWNER: u16 = 0;
+
+/// A node's *label* is the index of its owner among the capitals.
+///
+/// The capitals are in the order of their cells, so a tie between two labels falls the same way in every patch.
+#[derive(Debug)]
+pub(super) struct Patch {
+    pub(super) area: Area,
+    /// The first is [`Capital::NONE`].
+    pub(super) capitals: Vec<Capital>,
+    /// There is only one if all nodes have one owner.
+    pub(super) labels: Vec<u16>,
+}
+
+impl Tile for Patch {
+    fn heap_bytes(&self) -> usize {
+        self.capitals.capacity() * size_of::<Capital>() + self.labels.capacity() * size_of::<u16>()
+    }
+
+    /// The cost is read over a far wider area for a coarse tile than any view of it shows.
+    fn is_costly(&self) -> bool {
+        self.area.width < TILE_SIDE
+    }
+}
+
+impl Patch {
+    pub(super) fn uniform(area: Area, owner: Capital) -> Self {
+        let mut capitals = vec![Capital::NONE, owner];
+        capitals::sort(&mut capitals);
+        Self { area, labels: vec![capitals.len() as u16 - 1], capitals }
+    }
+
+    /// Keeps only the capitals that own a node. `labels` index `capitals`, which are in order and start with none.
+    pub(super) fn new<T: Copy + Into<u32>>(area: Area, capitals: &[Capital], labels: &[T]) -> Self {
+        let index = |label: T| label.into() as usize;
+        let mut renumbered = vec![None; capitals.len()];
+        renumbered[0] = Some(NO_OWNER);
+        labels.iter().for_each(|&label| renumbered[index(label)] = Some(NO_OWNER));
+        let mut kept = Vec::new();
+        for (number, capital) in renumbered.iter_mut().zip(capitals).filter(|(number, _)| number.is_some()) {
+            *number = Some(kept.len() as u16);
+            kept.push(*capital);
+        }
+        let labels = if is_uniform(labels.iter().map(|&label| label.into())) { &labels[..1] } else { labels };
+        let labels = labels.iter().map(|&label| renumbered[index(label)].unwrap_or(NO_OWNER)).collect();
+        Self { area, capitals: kept, labels }
+    }
+
+    /// The patch of an area that `tiles` cover. Its capitals are all of theirs, and the `others`.
+    pub(super) fn assemble(area: Area, tiles: &[&Self], others: &[Capital]) -> Self {
+        let mut capitals: Vec<Capital> =
+            tiles.iter().flat_map(|tile| &tile.capitals).chain(others).copied().collect();
+        capitals::sort(&mut capitals);
+        let mut whole = Self { area, capitals, labels: vec![NO_OWNER; area.len()] };
+        for tile in tiles {
+            let renumbered: Vec<u16> = tile
+                .capitals
+                .iter()
+                .map(|capital| whole.label_of(capital.site.cell).unwrap_or(NO_OWNER))
+                .collect();
+            let part = area.overlap(tile.area);
+            for (to, from) in area.rows(part).zip(tile.area.rows(part)) {
+                match tile.labels[..] {
+                    [only] => whole.labels[to].fill(renumbered[usize::from(only)]),
+                    _ => {
+                        let labels = whole.labels[to].iter_mut().zip(&tile.labels[from]);
+                        labels.for_each(|(label, &own)| *label = renumbered[usize::from(own)]);
+                    }
+                }
+            }
+        }
+        whole
+    }
+
+    #[inline(always)]
+    pub(super) fn label(&self, index: usize) -> u16 {
+        *self.labels.get(index).unwrap_or(&self.labels[0])
+    }
+
+    pub(super) fn label_of(&self, cell: Cell) -> Option<u16> {
+        self.capitals.binary_search_by_key(&cell, |capital| capital.site.cell).ok().map(|label| label as u16)
+    }
+
+    /// The owner of all the nodes, if they have only one.
+    pub(super) fn sole_owner(&self) -> Option<&Capital> {
+        is_uniform(self.labels.iter().map(|&label| label.into()))
+            .then(|| &self.capitals[usize::from(self.labels[0])])
+    }
+}
+
+/// It has no early exit, so that it is vectorised.
+#[inline(always)]
+fn is_uniform(labels: impl Iterator<Item = u32>) -> bool {
+    let [any, all] = labels.fold([0, u32::MAX], |[any, all], label| [any | label, all & label]);
+    any == all
+}
