@@ -184,6 +184,21 @@ def test_a_picture_of_provinces_agrees_with_its_table(fractile):
             assert piece.sum() * 1.5**2 >= 200 or not numbers[ndimage.binary_dilation(piece) & ~piece].any()
 
 
+def test_provinces_and_capitals_carry_on_across_the_date_line(fractile):
+    (fractile.folder / "two.csv").write_text("lon,lat\n90,0\n-90,0\n")
+    options = ["-e", 'planet(radius: 9); voronoi(sites: sites("two.csv"))', "--size", "72x36"]
+    for projection in ("equirectangular", "mercator"):
+        view = ["--center", "180,0", "--projection", projection]
+        page = ElementTree.parse(fractile.write("regions", "a.svg", *options, *view, "--capitals"))
+        assert [float(dot.get("cx")) for dot in page.iter(f"{SVG}circle")] == [18, 54]
+    # Each half of the second province is a crumb, but the whole is not.
+    options = ["-e", "planet(radius: 9); classes(abs(lon) > 170)", "--size", "72x36", "--min-area", 3000]
+    assert (np.load(fractile.write("regions", "a.npy", *options))[:, [0, -1]] == 2).all()
+    fractile("regions", "-e", "planet(radius: 9); classes(lon / 90 + 2)", "--size", "72x36", "-o", "b.npy")
+    rows = csv.DictReader((fractile.folder / "b_table.csv").read_text().splitlines())
+    assert [row["neighbours"] for row in rows] == ["2 4", "1 3", "2 4", "1 3"]
+
+
 def test_a_finished_map_has_its_names_inside_their_regions(fractile):
     towns = [("A<b>&", "Ash", -300, 120), ("Birchland", "Birch", 40, 260), ("Cedria", "Cedar", 210, -90)]
     rows = [("realm", "town", "x", "y"), *towns]
@@ -214,10 +229,10 @@ def test_a_finished_map_has_its_names_inside_their_regions(fractile):
         (["march", "-e", PLANET, "-o", "a.png"], "--projection orthographic"),
         (["export", "-e", PLANET, "--for", "unity", "-o", "a"], "is a planet"),
         (["tiles", "-e", PLANET, "--span", 9, "--max-zoom", 1, "-o", "a.pmtiles"], "whole globe"),
-        (["sites", "-e", PLANET, "--bounds", "0,0,9,9"], "space around a planet"),
+        (["sites", "-e", PLANET, "--bounds", "0,0,9,9"], "are not listed on a planet"),
         (["regions", "-e", PLANET, "--capitals", "-o", "a.geojson"], "is for an .svg"),
         (["regions", "-e", PLANET, "--min-area", -1, "-o", "a.svg"], "0 or more"),
-        (["regions", "-e", PLANET, "--rivers", "-o", "a.svg"], "no eroded land"),
+        (["regions", "-e", PLANET, "--rivers", "-o", "a.svg"], "only eroded land has rivers"),
     ],
 )
 def test_each_misuse_has_its_own_message(fractile, arguments, expected):

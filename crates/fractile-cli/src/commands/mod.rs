@@ -27,7 +27,7 @@ pub(crate) enum Command {
     Query(query::Query),
     /// Print the sites of some regions in a box, as CSV
     Sites(sites::Sites),
-    /// Trace regions into polygons, as GeoJSON or SVG
+    /// Trace regions into polygons as GeoJSON or SVG, or number them in a picture
     Regions(regions::Regions),
     /// List the rivers of eroded land as lines, in GeoJSON or SVG
     Rivers(rivers::Rivers),

@@ -16,7 +16,7 @@ pub(crate) struct Regions {
     #[command(flatten)]
     world: WorldFlags,
 
-    /// The file to write: .geojson or .svg. A .png or .npy gets the provinces, numbered from 1, and NAME_table.csv beside it
+    /// The file to write: .geojson or .svg. A .png or .npy gets the provinces, numbered from 1, and `NAME_table.csv` beside it
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
 

@@ -70,7 +70,7 @@ impl Model {
             moves: self.reads_time(),
         };
         lattice.for_each_tile(at, &mut |time, square, runs| {
-            visit(&Cascade { model: self, time, context }, square, runs)
+            visit(&Cascade { model: self, time, context }, square, runs);
         });
     }
 

@@ -23,7 +23,8 @@ pub(super) fn with_overlap(square: Area) -> Area {
 
 /// Where borders cross the lines that run east, and those that run north, from the nodes of a square.
 ///
-/// Each is how far along its line it lies from the square's corner, in parts, and then the number of that line.
+/// A crossing is two numbers. The first is its distance along its line from the side of the square, in parts. The second is
+/// the row or the column of that line.
 #[derive(Debug, Default)]
 pub(super) struct Crossings(pub(super) [Vec<[i32; 2]>; 2]);
 

@@ -164,6 +164,7 @@ impl Render {
         }
         let size = match self.projection.or(first.projection()) {
             Some(Projection::Equirectangular) => [2 * SHEET_PICTURE[0], SHEET_PICTURE[1]],
+            Some(Projection::Cube) => [3 * SHEET_PICTURE[0], SHEET_PICTURE[1] / 2],
             _ => SHEET_PICTURE,
         };
         let (first, view) =

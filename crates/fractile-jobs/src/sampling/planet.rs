@@ -29,6 +29,12 @@ pub(crate) fn project<'r>(
         _ => [1024, 1024],
     });
     let [columns, rows, _] = view.sides();
+    if let Some([_, latitude, _]) = view.center.filter(|center| center[1].abs() > 90.0) {
+        refuse!(
+            "`{}` is a longitude and then a latitude, and {latitude} is no latitude",
+            job.option("center")
+        );
+    }
     if projection == Projection::Cube && view.origin.is_none() {
         if view.center.is_some() || view.span.is_some() || view.zoom_to.is_some() {
             refuse!(
@@ -52,6 +58,7 @@ pub(crate) fn project<'r>(
     let center = framing.center.map_or(own.center, |[x, y, _]| [x, y]);
     let mut on_map = projection.view(center, framing.span.unwrap_or(own.span));
     if let Projection::Orthographic(facing) = &mut projection {
+        // Plain `orthographic` faces (0, 0), and so takes the middle of the view.
         if framing.center.is_some() || *facing == [0.0; 2] {
             *facing = center;
         }

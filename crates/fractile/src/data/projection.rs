@@ -66,6 +66,25 @@ impl Projection {
         }
     }
 
+    /// The length of the equator, on a map that repeats to the east and west.
+    pub(crate) fn equator(self) -> Option<f64> {
+        matches!(self, Self::Equirectangular | Self::Mercator).then(|| self.view([0.0; 2], 360.0).span)
+    }
+
+    /// Where a longitude and latitude lie on the map. If that repeats, it is the copy nearest to the x `near`.
+    pub(crate) fn project(self, place: [f64; 2], near: f64) -> Option<[f64; 2]> {
+        let Self::Orthographic(facing) = self else {
+            let ([x, y], length) = (self.view(place, 1.0).center, self.equator()?);
+            return Some([x - length * ((x - near) / length).round(), y]);
+        };
+        let [[sin_east, cos_east], [sin, cos], [own_sin, own_cos]] =
+            [place[0] - facing[0], place[1], facing[1]]
+                .map(|angle| [Unary::Sin, Unary::Cos].map(|part| part.apply(angle / DEGREES)));
+        let is_in_front = own_sin * sin + own_cos * cos * cos_east >= 0.0;
+        is_in_front
+            .then_some([DEGREES * cos * sin_east, DEGREES * (own_cos * sin - own_sin * cos * cos_east)])
+    }
+
     /// The view of this map that has a longitude and latitude in its middle, and is `span` degrees wide there. An
     /// orthographic map is centred on the place that it faces, and a cube map is always shown whole.
     #[doc(hidden)]

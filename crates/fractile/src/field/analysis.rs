@@ -85,7 +85,7 @@ impl Field {
     /// A note for those who list the sites of regions that `.where` has cut.
     #[doc(hidden)]
     pub fn note_on_sites(&self) -> Option<&'static str> {
-        self.is_masked().then_some(
+        (self.is_masked() && self.planet.is_none()).then_some(
             "`.where` removes no site, since a region may keep land away from its own; to list only the sites that it leaves, \
              give the same regions as `keep`",
         )

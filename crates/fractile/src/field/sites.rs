@@ -169,9 +169,9 @@ impl Field {
     }
 
     fn placed_sites(&self, time: f64) -> Result<PlacedSites<'_>, Error> {
-        if self.regions().and(Ok(self.planet.is_some()))? {
+        if self.planet.is_some() && self.kind == FieldKind::Regions {
             return Err(Error::Invalid(format!(
-                "the sites of `{self}` are not listed, since they lie in the space around a planet; its polygons tell each region's site"
+                "the sites of `{self}` are not listed on a planet; each of its polygons has its site's longitude and latitude"
             )));
         }
         self.regions()?.placed_sites(&Builder::new(Graph::clone(&self.graph)), time).ok_or_else(|| {

@@ -142,7 +142,7 @@ impl Checker {
             let name = &members[0].call.name;
             match self.scope.offered(alias, file, name)? {
                 &Meaning::File(inner) if members.len() > 1 => {
-                    (alias, file, members) = (name, inner, &members[1..])
+                    (alias, file, members) = (name, inner, &members[1..]);
                 }
                 meaning => return Ok(Some((meaning.clone(), members))),
             }
@@ -221,7 +221,21 @@ impl Checker {
         for (parameter, given) in parameters.iter().zip(&assigned) {
             arguments.push(self.argument(parameter, given, frame)?);
         }
-        self.charge(arguments.iter().flatten().map(Value::weight).sum(), call.span)?;
+        self.build(function, receiver, arguments, &assigned, call.span)
+    }
+
+    /// It is not inlined, so that its locals are not on the stack while arguments are checked.
+    #[inline(never)]
+    fn build(
+        &mut self,
+        function: &'static Function,
+        receiver: Option<&Value>,
+        arguments: Vec<Option<Value>>,
+        assigned: &[Vec<&Expression>],
+        span: Span,
+    ) -> Result<Value, Fault> {
+        let parameters = function.parameters();
+        self.charge(arguments.iter().flatten().map(Value::weight).sum(), span)?;
 
         let key = (function.name(), receiver.cloned(), arguments);
         if let Some(known) = self.calls.get(&key) {
@@ -229,22 +243,22 @@ impl Checker {
         }
         // Making a generator hashes a key for each of its layers, which dwarfs any other step.
         let is_generator = parameters.iter().any(|parameter| parameter.name() == "seed");
-        self.charge(if is_generator { limits::CHECKING_WORK / limits::GENERATORS } else { 0 }, call.span)?;
+        self.charge(if is_generator { limits::CHECKING_WORK / limits::GENERATORS } else { 0 }, span)?;
         let at_its_argument = |problem: Problem| {
             let blamed = parameters
                 .iter()
-                .zip(&assigned)
+                .zip(assigned)
                 .find(|(parameter, _)| Some(parameter.name()) == problem.argument);
-            let span = blamed.and_then(|(_, given)| given.first()).map_or(call.span, |given| given.span);
+            let span = blamed.and_then(|(_, given)| given.first()).map_or(span, |given| given.span);
             fault(problem, span)
         };
         let value = function.build(&self.graph, &mut self.world, receiver, &key.2).map_err(at_its_argument);
         for warning in std::mem::take(&mut self.world.warnings) {
             self.warn(at_its_argument(warning));
         }
-        self.charge(0, call.span)?;
+        self.charge(0, span)?;
         let value = value?;
-        self.outline_built_in(function, &assigned, &key.2, &value);
+        self.outline_built_in(function, assigned, &key.2, &value);
         self.calls.insert(key, value.clone());
         Ok(value)
     }

@@ -38,6 +38,10 @@ const FUNCTIONS: Advice = &[
 ];
 
 const VALUES: Advice = &[
+    (
+        &["lon", "lat", "longitude", "latitude"],
+        "a recipe that starts with `planet(radius: 6371)` has `lon` and `lat`",
+    ),
     (&["time", "iTime", "u_time"], "the time is `t`"),
     (&["uv", "fragCoord", "gl_FragCoord", "position"], "the position is `(x, y)`, or `(x, y, z)`"),
     (&["exact"], "leave `over` out for the exact derivative"),

@@ -256,7 +256,7 @@ impl Checker {
                 template.routine,
                 &bindings,
                 &results_of(graph, template.routine, &template.result, call_site.result),
-            )
+            );
         });
         true
     }

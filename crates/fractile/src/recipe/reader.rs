@@ -80,7 +80,7 @@ impl<'s> Reader<'s> {
                 self.planet(call, frame)?;
             }
             Statement::Binding(Binding::Definition(name, expression)) => {
-                self.define(file, name, expression)?
+                self.define(file, name, expression)?;
             }
             Statement::Binding(Binding::Function(function)) => {
                 let closure = self.checker.closure(function, frame)?;
@@ -88,7 +88,7 @@ impl<'s> Reader<'s> {
             }
             Statement::Param(declaration) => self.param(file, declaration)?,
             Statement::Use(Use { alias: Some(alias), .. }) => {
-                self.checker.scope.define(file, alias, Meaning::File(used))?
+                self.checker.scope.define(file, alias, Meaning::File(used))?;
             }
             Statement::Use(Use { path, .. }) => {
                 self.checker.charge(self.checker.scope.len(), path.span)?;
@@ -104,7 +104,7 @@ impl<'s> Reader<'s> {
                 return Err(call.span.fault("a recipe has only one `view`"));
             }
             Statement::View(call) => {
-                self.view = Some(self.checker.call(&functions::VIEW, None, call, frame)?)
+                self.view = Some(self.checker.call(&functions::VIEW, None, call, frame)?);
             }
         }
         Ok(())

@@ -28,6 +28,12 @@ fn the_date_line_and_the_poles_have_one_value() {
         assert_eq!(sample(longitude, pole), sample(0.0, pole));
     }
     assert!(on_earth("1", 0.0, 90.01).is_nan());
+
+    // The file has 9 columns, whose first and last differ by 64.
+    let file = |longitude: f64, latitude: f64| on_earth("raster(\"bowl.npy\")", longitude, latitude);
+    assert_near(file(179.999_999, 0.0), file(-180.0, 0.0), 1e-4);
+    assert_near(file(180.0, 0.0), file(160.0, 0.0).midpoint(file(-160.0, 0.0)), 1e-9);
+    assert_near(file(100.0, -89.999_999), file(-30.0, -90.0), 1e-4);
 }
 
 #[test]
@@ -141,7 +147,7 @@ fn each_misuse_has_its_own_message() {
         ("planet(radius: 9)\nerode(perlin(9), 64)", "`erode` knows only the plane"),
         ("planet(radius: 9)\nperlin(9, dims: 2)", "mirror image"),
         ("planet(radius: 9)\npartition(9).edge", "has no `.edge`"),
-        ("planet(radius: 9)\nclasses(lat).edge", "have no `.edge`"),
+        ("planet(radius: 9)\nclasses(lon).edge", "have no `.edge`"),
         ("planet(radius: 9)\nraster(\"tilt.tif\", bounds: (0, 0, 500, 500))", "must lie in degrees"),
         ("a = perlin(9)\nplanet(radius: 9)\na", "must come before"),
         ("planet(radius: 9)\nplanet(radius: 9)\nx", "only one `planet`"),

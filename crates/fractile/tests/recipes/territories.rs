@@ -13,7 +13,7 @@ fn provinces_nest_and_their_capitals_are_listed_with_their_parents() {
         "r = territories(128, 1 + 20 * (perlin(90) > 0.2), depth: 7, where: perlin(300, seed: 1) > -0.2)",
     );
     let grid = Grid::new(400, 400).with_offset(-200, -200);
-    for level in 1..3 {
+    for level in 1..4 {
         let [countries, provinces] =
             [level - 1, level].map(|level| world.field(&format!("r.level({level})")).unwrap());
         let mut parents = BTreeMap::new();
@@ -31,7 +31,7 @@ fn provinces_nest_and_their_capitals_are_listed_with_their_parents() {
             );
             ControlFlow::Continue(())
         });
-        assert!(listed.is_ok() && count > 3 << (2 * level), "level {level} has {count} capitals");
+        assert!(listed.is_ok() && count > 1 << (2 * level), "level {level} has {count} capitals");
     }
 }
 

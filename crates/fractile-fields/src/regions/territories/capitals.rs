@@ -105,7 +105,7 @@ impl Model {
     }
 
     /// A capital as the capital of its own province, one level down.
-    pub(super) fn heir_of(&self, capital: &Capital) -> Capital {
+    pub(super) fn as_province_capital(&self, capital: &Capital) -> Capital {
         let Site { id, x, y, layer, cell, .. } = capital.site;
         if cell == NOWHERE {
             return *capital;
@@ -128,28 +128,33 @@ impl Cascade<'_> {
         let cells = (west..=east).flat_map(|column| (south..=north).map(move |row| [column, row, 0]));
         let mut capitals: Vec<Capital> = cells.map(|cell| model.lattice_capital(level, cell)).collect();
         capitals.retain(|capital| capital.index_in(area, top).is_some());
-        let mut heirs = Vec::new();
+        let mut inherited = Vec::new();
         if level > 0 {
-            // It reaches a whole cell of the lattice further, to see each heir that displaces one of these capitals.
+            // It reaches a whole cell of the lattice further, to see each inherited capital that displaces one of these capitals.
             let outer = self.patch(level - 1, top, area.grown(1 << model.top));
             let is_home = |&(capital, label): &(&Capital, u16)| {
                 capital.index_in(outer.area, top).is_some_and(|index| outer.label(index) == label)
             };
-            heirs.extend(
-                outer.capitals.iter().zip(0..).filter(is_home).map(|(capital, _)| model.heir_of(capital)),
+            inherited.extend(
+                outer
+                    .capitals
+                    .iter()
+                    .zip(0..)
+                    .filter(is_home)
+                    .map(|(capital, _)| model.as_province_capital(capital)),
             );
-            let mut taken: Vec<[i64; 2]> = heirs.iter().map(|heir| heir.node(level)).collect();
+            let mut taken: Vec<[i64; 2]> = inherited.iter().map(|capital| capital.node(level)).collect();
             taken.sort_unstable();
             capitals.retain_mut(|capital| {
                 taken.binary_search(&capital.node(level)).is_err() && capital.settle_inland(&outer, top)
             });
-            heirs.retain(|heir| heir.index_in(area, top).is_some());
+            inherited.retain(|capital| capital.index_in(area, top).is_some());
         }
         if let Some(habitable) = &model.settings.habitable {
             let mut numbers = self.read_at(level, &**habitable, &capitals).into_iter();
             capitals.retain(|_| numbers.next().is_some_and(|number| number != 0.0));
         }
-        capitals.extend(heirs);
+        capitals.extend(inherited);
         sort(&mut capitals);
         capitals
     }

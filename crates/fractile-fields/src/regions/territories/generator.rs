@@ -53,9 +53,10 @@ impl Territories {
     /// If that is past [`Self::MAX_LEVEL`], or needs more depth.
     pub fn level(&self, level: u32) -> Result<Self, Error> {
         Error::check_range("level", level.into(), 0.0, Self::MAX_LEVEL.into())?;
+        let why = if self.model.top > TOP_LAYER { ", since some capitals are close together" } else { "" };
         match (self.model.settings.depth, self.model.top + level) {
             (Detail::Fixed(depth), top) if depth < top => {
-                Err(Error::argument("level", format!("{level} needs a `depth` of at least {top}")))
+                Err(Error::argument("level", format!("{level} needs a `depth` of at least {top}{why}")))
             }
             _ => Ok(Self { level, ..self.clone() }),
         }
@@ -108,7 +109,7 @@ impl Territories {
                 match (&tile.labels[..], run.whole_nodes()) {
                     (&[only], _) => labels.resize(labels.len() + run.columns.len(), only),
                     (all, Some(columns)) => {
-                        labels.extend(&all[run.row.place as usize * tile.area.width..][columns])
+                        labels.extend(&all[run.row.place as usize * tile.area.width..][columns]);
                     }
                     _ => labels.extend(run.spots().map(|spot| label_between_nodes(&tile, layer, spot))),
                 }

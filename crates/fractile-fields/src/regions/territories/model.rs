@@ -23,7 +23,7 @@ pub(super) const TILE_SIDE: usize = 128;
 const COARSE_LAYERS: u32 = 3;
 
 /// The cost of a node is a whole number of these parts of the cost of easy ground.
-pub(super) const COST_PARTS: u32 = 8;
+const COST_PARTS: u32 = 8;
 
 /// A cost is held between 1 and this.
 const MOST_COST: f64 = 256.0;
@@ -51,9 +51,9 @@ pub struct TerritorySettings {
     pub heaviest: f64,
     /// The finest layer.
     pub depth: Detail,
-    /// About the most that the way from a capital may cost. The default is 16 sizes.
+    /// The farthest that a territory reaches from its capital. The default is 4 sizes.
     pub range: Option<f64>,
-    /// The greatest distance to a border that is told. The default is an eighth of the size.
+    /// Distances to a border stop at this. The default is an eighth of the size.
     pub reach: Option<f64>,
     /// Chooses the world.
     pub seed: Seed,
@@ -66,6 +66,7 @@ pub(super) struct Model {
     pub(super) id: GeneratorId,
     pub(super) settings: TerritorySettings,
     pub(super) size: f64,
+    /// In sizes.
     pub(super) range: f64,
     pub(super) reach: f64,
     /// The top layer of level 0.
@@ -85,7 +86,8 @@ impl Model {
         if let Some(list) = list {
             check_list(list, size, settings.period)?;
         }
-        let range = Error::check_range("range", settings.range.unwrap_or(16.0 * size), 0.0, 32.0 * size)?;
+        let range =
+            Error::check_range("range", settings.range.unwrap_or(4.0 * size), 0.0, 16.0 * size)? / size;
         let reach = Error::check_range("reach", settings.reach.unwrap_or(size / 8.0), 0.0, 32.0 * size)?;
         let [x, y, _] = settings.period.wraps(size)?;
         if [x, y].into_iter().flatten().any(|wrap| wrap.cells > 1 << 32) {
@@ -113,6 +115,15 @@ impl Model {
         let node = |anchor: &[i64; 2]| anchor.map(|node| node >> (LAST_LAYER - self.top));
         anchors.sort_unstable_by_key(node);
         anchors.windows(2).any(|pair| pair[0] != pair[1] && node(&pair[0]) == node(&pair[1]))
+    }
+
+    /// The range in nodes of a level's top layer. So each level has half the range of the one above.
+    pub(super) fn range_in_nodes(&self) -> i64 {
+        (self.range * f64::from(1_u32 << self.top)) as i64
+    }
+
+    pub(super) fn is_in_range(&self, capital: [i64; 2], node: [i64; 2]) -> bool {
+        (node[0] - capital[0]).pow(2) + (node[1] - capital[1]).pow(2) <= self.range_in_nodes().pow(2)
     }
 
     pub(super) fn side_of_tiles(&self, level: u32, layer: u32) -> usize {
@@ -163,7 +174,7 @@ impl Model {
                 given = read_area(&**cost, area, cell, time, context);
             } else {
                 let [x, y] = [0, 1].map(|axis| {
-                    let positions: Vec<f64> = nodes(axis).map(|node| node as f64 * cell + 0.0).collect();
+                    let positions: Vec<f64> = nodes(axis).map(|node| node as f64 * cell).collect();
                     places().map(|place| positions[place[axis]]).collect::<Vec<_>>()
                 });
                 cost.batch(Points::new(&x, &y).time(time).pixel(cell), &mut given, context);
@@ -178,10 +189,8 @@ impl Model {
     }
 }
 
-/// The least that [`node_cost`] gives.
-pub(super) const LEAST_NODE_COST: u32 = 1;
-
-/// Whether the costs of some nearby nodes differ by more than their random parts can.
+/// Whether the costs of some nearby nodes differ by more than their random parts can. Those scale one cost by less
+/// than twice another, and add less than 64.
 pub(super) fn is_uneven(least: u32, most: u32) -> bool {
     most > 2 * least + 64
 }
@@ -195,7 +204,9 @@ pub(super) fn node_cost(cost: f64, random_bits: u32) -> u32 {
     let cost = if cost < MOST_COST { cost.max(1.0) } else { MOST_COST };
     let extra = ((cost - 1.0) * f64::from(COST_PARTS)) as u32;
     let [low, high] = [random_bits & 0xff, (random_bits >> 8) & 0xff];
-    LEAST_NODE_COST + ((low * low * low * low) >> 26) + ((extra * (176 + high * 5 / 8)) >> 8)
+    // What is added is from 0 to 63, and the scale is from 0.69 to 1.31, in 256ths.
+    let (added, scale) = ((low * low * low * low) >> 26, 176 + high * 5 / 8);
+    1 + added + ((extra * scale) >> 8)
 }
 
 fn check_list(list: &SiteList, size: f64, period: Period) -> Result<(), Error> {

@@ -40,18 +40,17 @@ impl Patch {
     }
 
     /// Keeps only the capitals that own a node. `labels` index `capitals`, which are in order and start with none.
-    pub(super) fn new<T: Copy + Into<u32>>(area: Area, capitals: &[Capital], labels: &[T]) -> Self {
-        let index = |label: T| label.into() as usize;
+    pub(super) fn new(area: Area, capitals: &[Capital], labels: &[u16]) -> Self {
         let mut renumbered = vec![None; capitals.len()];
         renumbered[0] = Some(NO_OWNER);
-        labels.iter().for_each(|&label| renumbered[index(label)] = Some(NO_OWNER));
+        labels.iter().for_each(|&label| renumbered[usize::from(label)] = Some(NO_OWNER));
         let mut kept = Vec::new();
         for (number, capital) in renumbered.iter_mut().zip(capitals).filter(|(number, _)| number.is_some()) {
             *number = Some(kept.len() as u16);
             kept.push(*capital);
         }
-        let labels = if is_uniform(labels.iter().map(|&label| label.into())) { &labels[..1] } else { labels };
-        let labels = labels.iter().map(|&label| renumbered[index(label)].unwrap_or(NO_OWNER)).collect();
+        let labels = if is_uniform(labels) { &labels[..1] } else { labels };
+        let labels = labels.iter().map(|&label| renumbered[usize::from(label)].unwrap_or(NO_OWNER)).collect();
         Self { area, capitals: kept, labels }
     }
 
@@ -92,14 +91,13 @@ impl Patch {
 
     /// The owner of all the nodes, if they have only one.
     pub(super) fn sole_owner(&self) -> Option<&Capital> {
-        is_uniform(self.labels.iter().map(|&label| label.into()))
-            .then(|| &self.capitals[usize::from(self.labels[0])])
+        is_uniform(&self.labels).then(|| &self.capitals[usize::from(self.labels[0])])
     }
 }
 
 /// It has no early exit, so that it is vectorised.
 #[inline(always)]
-fn is_uniform(labels: impl Iterator<Item = u32>) -> bool {
-    let [any, all] = labels.fold([0, u32::MAX], |[any, all], label| [any | label, all & label]);
+fn is_uniform(labels: &[u16]) -> bool {
+    let [any, all] = labels.iter().fold([0, u16::MAX], |[any, all], label| [any | label, all & label]);
     any == all
 }

@@ -29,7 +29,7 @@ const MARGIN: usize = SWEEPS + 4 * (ROUNDS + TRIMMINGS) + 1;
 /// The label of a node whose country has changed, until a province of its new country takes it.
 const VACANT: u16 = u16::MAX;
 
-/// A claim is its cost, with a label below it. This one is dearer than any that the sweeps can add up to.
+/// A claim has its cost in the high half, and a label in the low half. This one is dearer than any that the sweeps can add up to.
 const UNCLAIMED: u32 = 1 << 31;
 
 /// What the claims of a narrow part of a territory start from. With less, every bump would swell at each layer.
@@ -42,7 +42,7 @@ impl Cascade<'_> {
         let outer = level.checked_sub(1).map(|above| self.patch(above, layer, window));
         // A listed capital that shared its node with another may get one of its own in this layer.
         let mut newcomers = match &outer {
-            Some(outer) => outer.capitals.iter().map(|capital| model.heir_of(capital)).collect(),
+            Some(outer) => outer.capitals.iter().map(|capital| model.as_province_capital(capital)).collect(),
             None => model.listed_capitals(layer, window),
         };
         if outer.is_none() {
@@ -300,9 +300,9 @@ impl Nodes {
         if own != VACANT {
             return claimant.filter(|_| can_spare(around.map(|beside| labels[beside] == own)));
         }
-        let is_compatriot =
+        let is_in_country =
             |&side: &usize| countries.is_some_and(|of| of[side] == of[index]) && labels[side] != VACANT;
-        claimant.or_else(|| sides.into_iter().find(is_compatriot).map(|side| labels[side]))
+        claimant.or_else(|| sides.into_iter().find(is_in_country).map(|side| labels[side]))
     }
 }
 

@@ -5,7 +5,7 @@ use fractile_formats::{GreyRange, Picture, Svg};
 
 use crate::run::error::{Error, Result, refuse};
 use crate::run::job::Job;
-use crate::sampling::choose;
+use crate::sampling::{choose, planet};
 
 /// The most pixels in a backdrop, which is held in memory.
 const MOST_PIXELS: usize = 1 << 26;
@@ -51,6 +51,7 @@ impl MapExtras {
             svg = svg.capitals(column.clone());
         }
         if let Some(least) = self.rivers {
+            planet::check_flat(recipe, "only eroded land has rivers")?;
             svg = svg.rivers(job.adopt(recipe.eroded()?).rivers(grid, least)?);
         }
         if let Some(name) = &self.backdrop {

@@ -194,6 +194,16 @@ impl Framing {
             return Ok(grid);
         }
         let is_placed = self.center.or(self.origin).is_some() || recipe.states_view();
+        if recipe.projection().is_some()
+            && self.origin.is_none()
+            && (columns as f64 + 0.5) * grid.step > 360.0
+        {
+            // Round the whole globe, polygons are cut only at the antimeridian. The view's own edges would cut them again.
+            let west = -0.5 * columns as f64 * grid.step;
+            let centred =
+                grid.with_origin([west, grid.origin[1], grid.origin[2]]).with_offset(0, grid.offset[1]);
+            return Ok(globe::cut_to_globe(centred, [-180.0, 180.0], false));
+        }
         let longitudes =
             if recipe.projection().is_some() { [-180.0, 180.0] } else { recipe.earth().longitudes() };
         Ok(globe::cut_to_globe(grid, longitudes, is_placed))

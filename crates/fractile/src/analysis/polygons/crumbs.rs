@@ -20,6 +20,8 @@ struct Run {
 pub(super) struct Runs {
     runs: Vec<Run>,
     rows: Vec<Range<usize>>,
+    /// Whether each row goes all round a planet, so that its ends touch.
+    is_ring: bool,
 }
 
 /// Sets of runs that have been joined. Each is known by one of its runs.
@@ -49,6 +51,18 @@ impl Pieces {
 }
 
 impl Runs {
+    pub(super) fn new(is_ring: bool) -> Self {
+        Self { is_ring, ..Self::default() }
+    }
+
+    /// The ids at the two ends of each row, if those touch.
+    pub(super) fn ends(&self) -> impl Iterator<Item = [i64; 2]> {
+        self.rows
+            .iter()
+            .filter(|_| self.is_ring)
+            .map(|row| [self.runs[row.start].id, self.runs[row.end - 1].id])
+    }
+
     pub(super) fn len(&self) -> usize {
         self.runs.len()
     }
@@ -73,6 +87,9 @@ impl Runs {
     fn for_each_contact(&self, visit: &mut dyn FnMut(usize, usize, u32)) {
         for row in &self.rows {
             (row.start + 1..row.end).for_each(|run| visit(run - 1, run, 1));
+            if self.is_ring {
+                visit(row.end - 1, row.start, 1);
+            }
         }
         for rows in self.rows.windows(2) {
             let (mut north, mut south) = (rows[0].start, rows[1].start);
@@ -113,7 +130,7 @@ impl Runs {
             let contacts = borders.remove(&crumb).unwrap_or_default();
             let mut lengths: FxHashMap<usize, u64> = FxHashMap::default();
             contacts.into_iter().for_each(|(other, length)| {
-                *lengths.entry(pieces.of(other)).or_default() += u64::from(length)
+                *lengths.entry(pieces.of(other)).or_default() += u64::from(length);
             });
             lengths.remove(&crumb);
             let longest = lengths.iter().max_by_key(|&(&other, &length)| (length, other));

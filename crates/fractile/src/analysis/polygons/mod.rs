@@ -21,7 +21,7 @@ use fractile_fields::{Grid, NO_REGION, Points};
 use crate::data::projection::place_of;
 use crate::functions::{Member, Value};
 use crate::threads::map_tasks;
-use crate::{Column, Crs, Error, Field, Projection, Sample, SiteTable};
+use crate::{Column, Crs, Error, Field, Sample, SiteTable};
 
 /// The parts that a step is cut into. A vertex is a whole number of these east and north of the grid's first sample.
 const PARTS: i32 = 128;
@@ -103,8 +103,8 @@ impl RegionMap {
 pub struct Region {
     /// Its id.
     pub id: i64,
-    /// Its `.site_x` and `.site_y`, which `.at` does not move. Classes have none. On a planet it is the site's longitude
-    /// and latitude, which only an equirectangular map gives.
+    /// Its `.site_x` and `.site_y`, which `.at` does not move. Classes have none. On a planet it is the place on the map
+    /// above or below the site. A cube map has none, and nor has the far side of a globe.
     pub site: Option<[f64; 2]>,
     /// Below level 0, the id of the region that it lies in one level up.
     pub parent: Option<i64>,
@@ -188,7 +188,7 @@ impl Field {
     }
 
     /// The regions at the samples of `grid`, and the number of each sample's region among them. Numbers count from 1, and 0
-    /// is no region. It is for the jobs.
+    /// is no region. Only `fractile-jobs` calls this.
     #[doc(hidden)]
     pub fn numbered_regions(
         &self,
@@ -198,7 +198,19 @@ impl Field {
     ) -> Result<(RegionMap, Vec<u32>), Error> {
         let [columns, rows, _] = grid.size;
         let between_samples = grid.window(0, 0, columns.saturating_sub(1), rows.saturating_sub(1));
-        let (map, runs) = self.trace(&between_samples, 0.0, Some(min_area), progress)?;
+        let (mut map, runs) = self.trace(&between_samples, 0.0, Some(min_area), progress)?;
+        for [own, other] in runs
+            .ends()
+            .flat_map(|[west, east]| [[west, east], [east, west]])
+            .filter(|[a, b]| a != b && *b != NO_REGION)
+        {
+            let Ok(index) = map.regions.binary_search_by_key(&own, |region| region.id) else { continue };
+            let neighbours = &mut map.regions[index].neighbours;
+            match neighbours.binary_search_by_key(&other, |neighbour| neighbour.id) {
+                Ok(known) => neighbours[known].border += grid.step,
+                Err(place) => neighbours.insert(place, Neighbour { id: other, border: grid.step }),
+            }
+        }
         let mut last = (NO_REGION, 0);
         let number = |id: i64| {
             if id != last.0 {
@@ -215,6 +227,7 @@ impl Field {
         Ok((map, numbers))
     }
 
+    /// With any `min_area`, even 0, the ids of all the samples are kept and returned.
     fn trace(
         &self,
         grid: &Grid,
@@ -263,7 +276,7 @@ impl Field {
                 .map(|([_, id], &border)| Neighbour { id: *id, border });
             Region {
                 id: shape.id,
-                site: facts.site.as_ref().map(|[x, y]| [x[index], y[index]]),
+                site: facts.sites[index],
                 parent: facts.parent.as_ref().map(|parents| parents[index]),
                 root: facts.root.as_ref().map(|roots| roots[index]),
                 colour: facts.colour[index],
@@ -371,7 +384,7 @@ fn sample<T: Sample>(field: &Field, grid: &Grid, positions: &[[f64; 2]]) -> Resu
 
 /// What the recipe says of each region, read at one of its samples.
 struct Facts {
-    site: Option<[Vec<f64>; 2]>,
+    sites: Vec<Option<[f64; 2]>>,
     parent: Option<Vec<i64>>,
     root: Option<Vec<i64>>,
     colour: Vec<[u8; 4]>,
@@ -390,16 +403,19 @@ impl Facts {
         };
         let above = field.regions()?.level().checked_sub(1);
         let ids = |level| sample(&field.level(level)?, grid, &inside);
-        let site = member(Member::SiteX).zip(member(Member::SiteY));
-        let site = match field.planet() {
-            None => site,
-            Some((_, Projection::Equirectangular)) => site.zip(member(Member::SiteZ)).map(|((x, y), z)| {
-                x.into_iter().zip(y).zip(z).map(|((x, y), z)| place_of([x, y, z]).into()).unzip()
-            }),
-            Some(_) => None,
+        let middle = grid.x(grid.size[0] / 2);
+        let site = |[x, y, z]: [f64; 3]| match field.planet() {
+            Some((_, projection)) => projection.project(place_of([x, y, z]), middle),
+            None => Some([x, y]),
+        };
+        let sites = match [Member::SiteX, Member::SiteY, Member::SiteZ].map(member) {
+            [Some(x), Some(y), Some(z)] => {
+                x.into_iter().zip(y).zip(z).map(|((x, y), z)| site([x, y, z])).collect()
+            }
+            _ => vec![None; inside.len()],
         };
         Ok(Self {
-            site: site.map(<[_; 2]>::from),
+            sites,
             parent: above.map(ids).transpose()?,
             root: above.map(|_| ids(0)).transpose()?,
             colour: sample(&field.palette()?, grid, &inside)?,

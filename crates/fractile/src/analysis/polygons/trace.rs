@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 
 use super::crumbs::Runs;
 use super::{Frame, OUTSIDE, PARTS, Vertex, sample};
-use crate::{Error, Field, limits};
+use crate::{Error, Field, Projection, limits};
 
 /// About this many samples are held at a time.
 const BAND_SAMPLES: usize = 1 << 21;
@@ -106,7 +106,10 @@ pub(super) fn borders(
         tracer.borders.crossings.len()
     };
     if let Some(min_area) = min_area {
-        let mut runs = Runs::default();
+        let is_ring = |(_, projection): (f64, Projection)| {
+            projection.equator().is_some_and(|length| (columns as f64 + 0.5) * grid.step > length)
+        };
+        let mut runs = Runs::new(field.planet().is_some_and(is_ring));
         sample_rows(field, grid, progress, &mut |_, ids| {
             runs.add_row(ids);
             runs.len()

@@ -101,8 +101,8 @@ fn unproject(graph: &Builder, projection: Projection) -> Unprojected<'_> {
     }
 }
 
-/// A longitude from -180 up to 180, and its point at this distance from the axis and this height. Both sides of the date
-/// line so get the same bits.
+/// A longitude from -180 up to 180, and its point at this distance from the axis and this height. So -180 and 180 give
+/// the same bits.
 fn around_axis<'g>(longitude: Term<'g>, from_axis: Term<'g>, height: Term<'g>) -> (Term<'g>, [Term<'g>; 3]) {
     let longitude =
         (longitude - 360.0 * ((longitude + 180.0) / 360.0).floor()).within(Interval::new(-180.0, 180.0));

@@ -99,7 +99,9 @@ fn raster(call: &Call<'_>) -> Result<Value, Problem> {
     let channels: Vec<[Term<'_>; 2]> =
         rasters.into_iter().map(|raster| sample(call, raster, &placement)).collect();
     let [first, absent] = channels[0];
-    placement.record(call, first);
+    if call.planet().is_none() {
+        placement.record(call, first);
+    }
     let zero = call.graph.number(0.0);
     let (inside, nothing): (Value, Value) = match channels[..] {
         [[red, _], [green, _], [blue, _], [alpha, _]] => ([red, green, blue, alpha].into(), [zero; 4].into()),
@@ -151,9 +153,17 @@ fn sample<'c>(call: &Call<'c>, raster: Raster, placement: &Placement) -> [Term<'
         fills_voids: call.text("voids") == Some("fill"),
         interpolate: interpolation::method(call.text("interpolation")),
     }));
-    let mut position = call.graph.position(&*source);
-    [position[0], position[1]] = placement.coordinates(call).map(|coordinate| coordinate.id);
-    [VALUE, ABSENT].map(|slot| call.graph.sample(&source, &position, slot))
+    let read = |place: [Term<'c>; 2], slot: usize| {
+        let mut position = call.graph.position(&*source);
+        [position[0], position[1]] = place.map(|coordinate| coordinate.id);
+        call.graph.sample(&source, &position, slot)
+    };
+    let place = placement.coordinates(call);
+    let value = match call.planet().filter(|_| call.text("interpolation") != Some("nearest")) {
+        Some(_) => placement.read_round_globe(place, &|place| read(place, VALUE)),
+        None => read(place, VALUE),
+    };
+    [value, read(place, ABSENT)]
 }
 
 /// Warns of what the file holds, where the call does not say what to do with it.

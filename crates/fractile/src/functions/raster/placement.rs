@@ -152,6 +152,37 @@ impl Placement {
         }
     }
 
+    /// A file's value at a place on a planet. One that goes all round is interpolated across its east and west edges, and
+    /// comes to a single value at each pole that it reaches.
+    pub(super) fn read_round_globe<'g>(
+        &self,
+        [longitude, latitude]: [Term<'g>; 2],
+        read: &dyn Fn([Term<'g>; 2]) -> Term<'g>,
+    ) -> Term<'g> {
+        let ([west, south, east, north], graph) = (self.bounds, longitude.builder);
+        let (mut value, gap) = (read([longitude, latitude]), 360.0 - (east - west));
+        let Frame::Upright { steps, .. } = self.frame else { return value };
+        if gap > 1.01 * steps[0] {
+            return value;
+        }
+        let mut fade = |beyond: Term<'g>, width: f64, place: [Term<'g>; 2]| {
+            if width > 0.0 {
+                let share = beyond / width;
+                value =
+                    graph.number(0.0).less(beyond).choose(value * (1.0 - share) + read(place) * share, value);
+            }
+        };
+        fade(longitude - east, gap, [graph.number(west), latitude]);
+        fade(west - longitude, gap, [graph.number(east), latitude]);
+        for (beyond, row) in [(latitude - north, north), (south - latitude, south)]
+            .into_iter()
+            .filter(|(_, row)| 90.0 - row.abs() < steps[1])
+        {
+            fade(beyond, 90.0 - row.abs(), [west, row].map(|angle| graph.number(angle)));
+        }
+        value
+    }
+
     /// Tells the recipe where on the Earth this `value` of the raster lies, if that is known.
     pub(super) fn record(&self, call: &Call<'_>, value: Term<'_>) {
         if self.crs.is_some() || self.is_in_degrees {

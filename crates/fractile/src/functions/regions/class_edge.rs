@@ -10,6 +10,11 @@ use crate::functions::Problem;
 use crate::graph::{Builder, Input, Interval, Outputs, Shared, Source, Spacing, Term};
 use crate::wgsl::{NoShader, Shader};
 
+pub(super) fn no_edge(classes: &str) -> Problem {
+    let help = "for a smooth `f`, `abs(implicit(f - n))` is about the distance to where class n begins";
+    Problem::new(format!("{classes} have no `.edge`")).help(help.to_owned())
+}
+
 impl Classes {
     pub(super) fn edge<'g>(&self, graph: &'g Builder) -> Result<Term<'g>, Problem> {
         let source = self.edge.get_or_init(|| self.edge_source(graph)).clone()?;
@@ -23,12 +28,7 @@ impl Classes {
     fn edge_source(&self, graph: &Builder) -> Result<Shared<dyn Source>, Problem> {
         let classes = SubField::new(graph, class_of(graph.term(self.unmoved)).id);
         if classes.reads(Input::Z) {
-            let help =
-                "for a smooth `f`, `abs(implicit(f - n))` is about the distance to where class n begins"
-                    .to_owned();
-            return Err(
-                Problem::new("classes that depend on z, as those of a planet do, have no `.edge`").help(help)
-            );
+            return Err(no_edge("classes that depend on z"));
         }
         let (nesting, moves) = (SubField::nesting_around([&classes])?, classes.reads(Input::T));
         let lattice = self.edge_lattice.map_or(EdgeLattice::ByPixel, |(reach, depth)| EdgeLattice::Fixed {

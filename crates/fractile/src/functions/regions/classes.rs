@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use fractile_fields::{NO_REGION, Seed};
 
+use super::class_edge::no_edge;
 use super::{Base, Regions};
 use crate::functions::{Accepts, Call, Function, Parameter, Problem, Value, hash};
 use crate::graph::{Builder, Id, Interval, Lookup, POSITION_INPUTS, Shared, Source, Term};
@@ -60,7 +61,11 @@ fn classes(call: &Call<'_>) -> Result<Value, Problem> {
         return Err(Problem::with("period", format!("`period` must be 0 or more, not {length}")));
     }
     let edge_lattice = call.optional_constant("reach").map(|reach| (reach.to_bits(), call.whole("depth")));
-    Ok(Classes { edge_lattice, ..Classes::new(call.number("number"), seed, period) }.into_value())
+    let classes = Classes { edge_lattice, ..Classes::new(call.number("number"), seed, period) };
+    if call.planet().is_some() {
+        classes.edge.get_or_init(|| Err(no_edge("classes on a planet")));
+    }
+    Ok(classes.into_value())
 }
 
 /// One region for each whole value of `number`.
@@ -90,7 +95,7 @@ impl Classes {
     }
 
     fn into_value(self) -> Value {
-        Value::Regions(Regions { base: Base::Classes(self), mask: None })
+        Value::Regions(Regions { base: Base::Classes(self.into()), mask: None })
     }
 
     pub(super) fn period(&self) -> [f64; 3] {

@@ -20,7 +20,7 @@ const TROPICAL: f64 = 10.0;
 pub(in crate::functions) const FUNCTIONS: &[Function] = &[
     Function::new(
         "sites",
-        "The sites in a CSV, GeoJSON or `.xlsx` file, for `voronoi` or `partition`. Columns `x` and `y`, or longitude and latitude, are found \
+        "The sites in a CSV, GeoJSON or `.xlsx` file, for `voronoi`, `partition` or `territories`. Columns `x` and `y`, or longitude and latitude, are found \
          by their usual names. Columns `vx` and `vy` move the sites. The rest are read by `.column`, and travel into \
          exported polygons.",
         sites,

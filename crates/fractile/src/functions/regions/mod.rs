@@ -62,7 +62,8 @@ pub(crate) struct Regions {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Base {
     Cells(Cells),
-    Classes(Classes),
+    /// It is boxed so that values stay small. The checker recurses with several in each stack frame.
+    Classes(Box<Classes>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -36,8 +36,8 @@ pub(in crate::functions) const FUNCTIONS: &[Function] = &[Function::new(
     Parameter::new("where", Accepts::Number, "Capitals stand only where this is not 0. Those of `sites` stand anywhere.").or(1.0),
     Parameter::new("weight", Accepts::Number, "It is read at each capital, which spreads this many times as fast. It is held between 1/4 and 4.").or(1.0),
     Parameter::new("sites", Accepts::Sites, "Capitals of your own, in place of the lattice's.").or_else("none").by_name(),
-    Parameter::new("range", Accepts::Positive, "About how far a capital of weight 1 spreads over easy ground, up to `32 * size`. Land that none reaches is in no region.")
-        .or_else("16 * size")
+    Parameter::new("range", Accepts::Positive, "The farthest that a territory reaches from its capital, up to `16 * size`. Land that none reaches is in no region.")
+        .or_else("4 * size")
         .by_name(),
     Parameter::new("reach", Accepts::Positive, "The greatest `.edge`. That also stops at 256 of the finest cells.").or_else("size / 8").by_name(),
     Parameter::SEED,

@@ -63,7 +63,7 @@ impl Mesh {
         for triangle in &mesh.triangles {
             let [a, b, c] = mesh.corners(triangle);
             triangle.iter().for_each(|&vertex| {
-                normals[vertex as usize] = normals[vertex as usize] + (b - a).cross(c - a)
+                normals[vertex as usize] = normals[vertex as usize] + (b - a).cross(c - a);
             });
         }
         mesh.normals = Some(normals.into_iter().map(unit).collect());

@@ -42,7 +42,7 @@ fn settings(kind: u64, seed: u64) -> TerritorySettings {
         weight: None,
         heaviest: 4.0,
         depth: Detail::Auto,
-        range: Some(24.0),
+        range: Some(19.0),
         reach: None,
         seed: Seed::from(seed),
         period: Period::default(),
@@ -115,7 +115,7 @@ fn tiles_equal_the_reference() {
             };
             let middle =
                 |layer: u32, side: usize| Area::square([(far << (layer - 4)) - side as i64 / 2; 2], side);
-            let (seen, whole) = (middle(top, 72), middle(top, if kind == 2 { 420 } else { 260 }));
+            let (seen, whole) = (middle(top, 72), middle(top, if kind == 2 { 380 } else { 200 }));
             let plain = reference::grow(&cascade, level, whole, countries(top, whole).as_ref());
             assert_agree(&owners(&cascade, level, top, seen), &plain, &case);
 
@@ -156,8 +156,8 @@ fn each_territory_is_in_one_piece_and_holds_its_capital() {
             let (patch, owners) = (cascade.patch(0, layer, area), owners(&cascade, 0, layer, area));
             let mut lands: BTreeMap<Cell, BTreeSet<Node>> = BTreeMap::new();
             for (&node, &owner) in &owners {
- lands.entry(owner).or_default().insert(node);
-}
+                lands.entry(owner).or_default().insert(node);
+            }
             let is_cut = |land: &BTreeSet<Node>| {
                 land.iter().flatten().any(|&at| at == -side / 2 || at == side / 2 - 1)
             };

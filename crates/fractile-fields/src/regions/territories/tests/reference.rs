@@ -1,11 +1,11 @@
-//! The whole cascade in plain code. It has no tiles, no doubt and no bands: each step runs on every node of one large
+//! The whole cascade in plain code. It has no tiles, no unknown label and no bands: each step runs on every node of one large
 //! square, whose rim is wrong and is never compared.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::super::capitals::Capital;
 use super::super::cascade::Cascade;
-use super::super::growth::pace_of;
+use super::super::growth::slowness_of;
 use super::super::model::{is_uneven, node_cost};
 use super::super::refine::{NARROW_COST, ROUNDS, SWEEPS, TRIMMINGS};
 use crate::Points;
@@ -62,24 +62,37 @@ pub(super) fn grow(cascade: &Cascade<'_>, level: u32, area: Area, countries: Opt
     let (layer, capitals) = (cascade.model.top + level, cascade.capitals(level, area));
     let weights =
         cascade.model.settings.weight.as_ref().map(|weight| cascade.read_at(0, &**weight, &capitals));
-    let pace = |index: usize| {
-        if level > 0 { 1 } else { pace_of(weights.as_ref().map_or(1.0, |weights| weights[index])) }
+    let slowness = |index: usize| {
+        slowness_of(weights.as_ref().filter(|_| level == 0).map_or(1.0, |weights| weights[index]))
     };
     let mut owners: Owners = nodes(area).map(|node| (node, NOWHERE)).collect();
     let mut arrivals: BTreeSet<(u32, usize, Node)> =
         capitals.iter().enumerate().map(|(index, capital)| (0, index, capital.node(layer))).collect();
     while let Some((time, index, node)) = arrivals.pop_first() {
-        if time <= cascade.deadline(level) && owners[&node] == NOWHERE {
+        if cascade.model.is_in_range(capitals[index].node(layer), node) && owners[&node] == NOWHERE {
             owners.insert(node, capitals[index].site.cell);
             let is_open = |side: &Node| {
                 owners.get(side) == Some(&NOWHERE) && countries.is_none_or(|of| of[side] == of[&node])
             };
             let offers = sides(node).into_iter().filter(is_open);
-            arrivals
-                .extend(offers.map(|side| (time + cost(cascade, layer, side) * pace(index), index, side)));
+            arrivals.extend(
+                offers.map(|side| (time + cost(cascade, layer, side) * slowness(index), index, side)),
+            );
         }
     }
+    for (&node, owner) in owners
+        .iter_mut()
+        .filter(|(node, owner)| **owner == NOWHERE && countries.is_some_and(|of| of[*node] != NOWHERE))
+    {
+        *owner = main_province(cascade, level, layer, node);
+    }
     owners
+}
+
+/// The province of the capital of the country that a node lies in. It gets what no province has reached.
+fn main_province(cascade: &Cascade<'_>, level: u32, layer: u32, node: Node) -> Cell {
+    let country = cascade.patch(level - 1, layer, Area::square(node, 1));
+    cascade.model.as_province_capital(country.sole_owner().expect("a node has one owner")).site.cell
 }
 
 /// The owners of `area` in a layer, from those of the layer above. `capitals` are all that the level has, by their cells.
@@ -185,8 +198,8 @@ pub(super) fn refine(
             let has_most = |owner: &Cell| {
                 around(node).iter().filter(|other| owners[*other] == Some(*owner)).count() >= 5
             };
-            let compatriots = sides(node).into_iter().filter(|&side| country(side) == country(node));
-            let taker = compatriots.filter_map(|side| owners[&side]).find(has_most);
+            let in_country = sides(node).into_iter().filter(|&side| country(side) == country(node));
+            let taker = in_country.filter_map(|side| owners[&side]).find(has_most);
             if taker.is_some()
                 && owners[&node].is_some_and(|own| !holds_capital(own, node, layer))
                 && can_spare(&owners, node)
@@ -195,10 +208,9 @@ pub(super) fn refine(
             }
         }
     }
-    // A node that no province has reached goes to that of its country's capital, which stands where that capital does.
-    let heir = |node: Node| {
-        let country = cascade.patch(capitals.values().next()?.site.layer - 1, layer, Area::square(node, 1));
-        Some(cascade.model.heir_of(country.sole_owner()?).site.cell)
-    };
-    owners.into_iter().map(|(node, owner)| (node, owner.or_else(|| heir(node)).unwrap_or(NOWHERE))).collect()
+    let level = capitals.values().next().map_or(0, |capital| capital.site.layer);
+    owners
+        .into_iter()
+        .map(|(node, owner)| (node, owner.unwrap_or_else(|| main_province(cascade, level, layer, node))))
+        .collect()
 }

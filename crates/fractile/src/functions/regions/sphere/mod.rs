@@ -140,7 +140,7 @@ impl RegionKernel for SphereCells {
             write_members(
                 out,
                 &mut (0..points.len()).map(|index| self.members_at(points.get(index), wants_edge)),
-            )
+            );
         });
     }
 
