@@ -93,7 +93,15 @@ def test_a_planets_polygons_are_valid_cover_the_globe_and_reproject(fractile):
         assert shapely.union_all(polygons).area == pytest.approx(360 * 180)
     # Equal Earth keeps areas, so they add up to that of the ellipsoid.
     flat = fractile.folder / "flat.geojson"
-    command = ["ogr2ogr", "-segmentize", "0.5", "-t_srs", "EPSG:8857", flat, fractile.folder / "whole.geojson"]
+    command = [
+        "ogr2ogr",
+        "-segmentize",
+        "0.5",
+        "-t_srs",
+        "EPSG:8857",
+        flat,
+        fractile.folder / "whole.geojson",
+    ]
     subprocess.run(command, check=True)
     assert shapely.area(shapes(flat)).sum() == pytest.approx(510.0656e12, rel=1e-3)
 
@@ -166,7 +174,14 @@ def test_crumbs_join_the_neighbour_with_the_longest_border():
 
 
 def test_a_picture_of_provinces_agrees_with_its_table(fractile):
-    options = ["-e", "partition(200, 7).level(1).where(perlin(300) > -0.3)", "--size", "400x300", "--step", 1.5]
+    options = [
+        "-e",
+        "partition(200, 7).level(1).where(perlin(300) > -0.3)",
+        "--size",
+        "400x300",
+        "--step",
+        1.5,
+    ]
     options += ["--min-area", 200]
     colours = np.array(Image.open(fractile.write("regions", "map.png", *options)))
     numbers = np.load(fractile.write("regions", "map.npy", *options))
@@ -214,7 +229,9 @@ def test_a_finished_map_has_its_names_inside_their_regions(fractile):
     assert Image.open(io.BytesIO(base64.b64decode(backdrop))).size == (500, 500)
     assert len(layers["rivers"]) > 2
     assert [name.text for name in layers["capitals"].iter(f"{SVG}text")] == [town[1] for town in towns]
-    dots = [[float(dot.get(axis)) for axis in ("cx", "cy")] for dot in layers["capitals"].iter(f"{SVG}circle")]
+    dots = [
+        [float(dot.get(axis)) for axis in ("cx", "cy")] for dot in layers["capitals"].iter(f"{SVG}circle")
+    ]
     assert dots == [[(x + 500) / 2, (500 - y) / 2] for *_, x, y in towns]
     assert [name.text for name in layers["labels"]] == [town[0].upper() for town in towns]
     places = [(2 * float(name.get("x")) - 500, 500 - 2 * float(name.get("y"))) for name in layers["labels"]]

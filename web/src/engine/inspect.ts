@@ -80,7 +80,9 @@ export function problemOf(error: unknown): Problem {
   const params = paramsOf(error);
   if (error.name !== "RecipeError") return { summary: error.message, help: null, params };
   const { summary, help, file, line, from, to, missingFile } = error as RecipeError;
-  const apart = missingFile?.includes("/") ? ". Folders are not known here, so no two files may share a name" : "";
+  const apart = missingFile?.includes("/")
+    ? ". Folders are not known here, so no two files may share a name"
+    : "";
   const advice = missingFile === null ? help : `drop it on this page, or use Open${apart}`;
   return {
     summary,

@@ -32,7 +32,8 @@ export async function open(world: World): Promise<Recipe> {
     kept = { source, plain };
   }
   const tuned =
-    kept.plain?.with({ seed: world.seed, params: world.params, projection: world.projection }) ?? (await check(world, world.params));
+    kept.plain?.with({ seed: world.seed, params: world.params, projection: world.projection }) ??
+    (await check(world, world.params));
   kept.tuned?.free();
   kept = { ...kept, key, tuned };
   return tuned;

@@ -49,7 +49,10 @@ function marchFlags(options: MarchOptions): string[] {
 export function commands(scene: Scene): { whole: string; short: string } | undefined {
   const shot = shotOf(scene);
   if (!shot) return undefined;
-  const flags = shot.verb === "march" ? marchFlags(shot.options) : [...renderFlags(shot.options, scene.output), ...flag("projection", shot.projection)];
+  const flags =
+    shot.verb === "march"
+      ? marchFlags(shot.options)
+      : [...renderFlags(shot.options, scene.output), ...flag("projection", shot.projection)];
   const command = (recipe: string): string =>
     ["fractile", shot.verb, recipe, ...worldFlags(scene.world), ...flags, "-o world.png"].join(" ");
   return { whole: command(`-e ${quoted(scene.world.text)}`), short: command(RECIPE_FILE) };

@@ -56,7 +56,9 @@ function picture({ world }: Scene, shot: Shot | undefined): Offer {
   const { verb, options } = shot;
   const shows = verb === "render" ? `\`${options.field ?? ""}\`` : "Ray-traced";
   const make: Job<Bytes> = (engine) =>
-    verb === "render" ? engine.png({ ...world, projection: shot.projection }, options) : engine.marchPng(world, options);
+    verb === "render"
+      ? engine.png({ ...world, projection: shot.projection }, options)
+      : engine.marchPng(world, options);
   return limited({ ...offer, detail: `${shows}, ${options.size.join(" × ")}`, make }, options.size);
 }
 

@@ -14,7 +14,8 @@ import { grid } from "../stage/view";
 import { detail } from "./detail";
 
 export type Shot =
-  { verb: "render"; options: PictureOptions & Grid; projection?: string } | { verb: "march"; options: MarchOptions };
+  | { verb: "render"; options: PictureOptions & Grid; projection?: string }
+  | { verb: "march"; options: MarchOptions };
 
 /** Undefined until the stage knows what it shows. */
 export function shotOf(scene: Scene): Shot | undefined {

@@ -45,7 +45,10 @@ export const globeMoves: Moves = {
     if (!globe.value || !view.value) return;
     const { facing, grid } = globe.value;
     const gearing = Math.min(1 / Math.cos(facing[1] / DEGREES), MOST_GEARING);
-    const center: Pair = [facing[0] - across * grid.step * gearing, clamp(facing[1] + down * grid.step, -90, 90)];
+    const center: Pair = [
+      facing[0] - across * grid.step * gearing,
+      clamp(facing[1] + down * grid.step, -90, 90),
+    ];
     lookAt({ center, span: view.value.span });
   },
 

@@ -29,8 +29,12 @@ export function startStage(): void {
     stage.classList.toggle("empty", isEmpty.value);
     stage.ariaBusy = String(isBusy.value);
   });
-  startGestures(() => ({ map: mapMoves, terrain: terrainMoves, march: marchMoves, globe: globeMoves })[mode.value]);
-  startPainter(() => ({ map: mapSubject, terrain: undefined, march: marchSubject, globe: globeSubject })[mode.value]?.());
+  startGestures(
+    () => ({ map: mapMoves, terrain: terrainMoves, march: marchMoves, globe: globeMoves })[mode.value],
+  );
+  startPainter(() =>
+    ({ map: mapSubject, terrain: undefined, march: marchSubject, globe: globeSubject })[mode.value]?.(),
+  );
   surveyRanges();
   surveyLand();
   startTerrain();
