@@ -24,12 +24,9 @@ SVG = "{http://www.w3.org/2000/svg}"
 PLANET = "planet(radius: 6371)\nheight = 300 * perlin(4000, 4)\ncountries = partition(5000, depth: 5)"
 
 
-def borders(ids):
-    """Where a sample's neighbour to the east or south has another region."""
-    found = np.zeros(ids.shape, bool)
-    found[:, :-1] |= (ids[:, :-1] != ids[:, 1:]) & (ids[:, 1:] >= 0)
-    found[:-1] |= (ids[:-1] != ids[1:]) & (ids[1:] >= 0)
-    return found & (ids >= 0)
+def pairs(plane):
+    """The samples on the two sides of every edge between neighbours."""
+    return np.append(plane[:, :-1], plane[:-1]), np.append(plane[:, 1:], plane[1:])
 
 
 def shapes(path):
@@ -59,12 +56,15 @@ def test_borders_lie_on_ridges_and_rivers(examples, seed):
     # A ridge is told from the heights alone: it is the land that stands highest above what is around it.
     above = height - ndimage.gaussian_filter(height, 1.5)
     natural = (above > np.quantile(above[dry], 0.82)) | (planes["river"] < 1.5 * step)
-    border = borders(planes["ids"])
+    own, other = pairs(planes["ids"])
+    inland = (own >= 0) & (other >= 0)
+    border = inland & (own != other)
     # A border runs between two samples, and lies on a feature if either of them does.
-    either = natural | np.roll(natural, -1, 0) & (planes["ids"] != np.roll(planes["ids"], -1, 0))
-    either |= np.roll(natural, -1, 1) & (planes["ids"] != np.roll(planes["ids"], -1, 1))
-    assert border.sum() > 2000
-    assert either[border].mean() >= max(0.7, 3 * natural[dry].mean())
+    on_feature = np.logical_or(*pairs(natural))
+    assert border.sum() > 5000
+    assert on_feature[border].mean() >= max(0.7, 3 * natural[dry].mean())
+    # That rule also counts more of a line that is drawn at random, so compare the two as well.
+    assert on_feature[border].mean() > 2 * on_feature[inland].mean()
 
 
 def test_twice_the_weight_wins_clearly_more_land():
