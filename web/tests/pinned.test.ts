@@ -32,6 +32,8 @@ function npy(columns: number, rows: number, height: Height) {
 
 const files = {
   "capitals.csv": "x,y,Population\n-300,120,10\n40,260,20\n210,-90,\n-80,-220,40\n15.5,3.25,50\n",
+  "square.csv": "x,y\n2,2\n8,2\n2,8\n8,8\n",
+  "bowl.npy": npy(9, 9, (column, row) => column ** 2 + 2 * row ** 2),
   "island.png": png(17, 11, (column, row) => 255 - 9 * Math.abs(column - 7) - 3 * (row - 4) ** 2),
   "holed.npy": npy(5, 5, (column, row) => (column === 2 && row === 2 ? NaN : column + 1)),
   "degrees.asc": `ncols 5\nnrows 5\nxllcenter 8\nyllcenter 46\ncellsize 0.03125\n${heights(5, 5, (column, row) => column * row).join(" ")}`,

@@ -85,7 +85,7 @@ const MARKING_PHRASES: &[(ErrorKind, &[&str])] = &[
             " is not a colour",
             " is not a field of ",
             " is not a single eroded land",
-            " has levels",
+            " have levels",
             " gives ids, ",
             " has no sites ",
         ],

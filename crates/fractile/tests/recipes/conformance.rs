@@ -102,6 +102,11 @@ pub(crate) fn at_every_level(mut check: impl FnMut(SimdLevel)) {
     }
 }
 
+/// Whether a recipe computes a large tile around each point, which makes it slow.
+pub(crate) fn computes_tiles(text: &str) -> bool {
+    text.contains("erode(") || text.contains("territories(")
+}
+
 #[test]
 fn point_batch_grid_and_tiles_agree_at_every_simd_level() {
     for (text, grid) in cases().flat_map(|text| grids(text).map(|grid| (text, grid))) {
@@ -195,8 +200,8 @@ fn odd_positions_give_a_value_or_the_one_nan() {
         .collect();
     for (text, seed) in cases().flat_map(|text| [(text, 0), (text, u64::MAX)]) {
         let field = try_recipe(text, seed).unwrap().output().unwrap();
-        // Eroded land computes a large tile around each point, so it gets only those whose x and y are equal.
-        let stride = if text.contains("erode(") { odd.len() + 1 } else { 1 };
+        // A slow recipe gets only the points whose x and y are equal.
+        let stride = if computes_tiles(text) { odd.len() + 1 } else { 1 };
         let points: Vec<Point> = points.iter().step_by(stride).copied().collect();
         let whole = bits(&field, Ask::Batch(&points));
         for (index, point) in points.iter().enumerate().step_by(5) {
@@ -224,8 +229,7 @@ fn a_thousand_seeds_give_a_thousand_images() {
         let grid = recipe(function.example()).view(0.0).unwrap().grid(8, 8);
         let image =
             |seed| bits(&try_recipe(function.example(), seed).unwrap().output().unwrap(), Ask::Grid(&grid));
-        // Each seed of eroded land computes a tile of half a million nodes.
-        let seeds = if function.name() == "erode" { 20 } else { 1000 };
+        let seeds = if computes_tiles(function.example()) { 20 } else { 1000 };
         assert_eq!((0..seeds).map(image).collect::<HashSet<_>>().len() as u64, seeds, "{}", function.name());
     }
 }

@@ -283,7 +283,8 @@ impl Blendable for BlendedRegions<'_> {
                 for (axis, position) in [&mut site.x, &mut site.y].into_iter().enumerate() {
                     let shift = territories.shift(at, axis, spot.sample);
                     *position += shift;
-                    site.cell[axis] += (shift / territories.model.cell(territories.level)).round() as i64;
+                    let cells = (shift / territories.model.cell(territories.level)).round() as i64;
+                    site.cell[axis] = site.cell[axis].wrapping_add(cells);
                 }
                 out[spot.sample] = site.cell;
                 self.sites.borrow_mut().insert(site.cell, site);

@@ -15,7 +15,7 @@ use fractile::generators::SimdLevel;
 use fractile_examples::EXAMPLES;
 
 use self::pin_file::{Mode, PinFile};
-use crate::conformance::{at_every_level, cases, grids};
+use crate::conformance::{at_every_level, cases, computes_tiles, grids};
 use crate::support::*;
 
 /// 64-bit FNV-1a, written out so that no upgrade can move it. The samples are asked for as grids and as batches.
@@ -47,13 +47,13 @@ fn open(file: &str) -> PinFile {
 
 /// Checks every pin at every SIMD level, and only then saves any that were added or corrected.
 ///
-/// Eroded land is checked only at the fastest level, because its scalar code takes a quarter of an hour under QEMU.
-/// The conformance tests hold its other levels to that one.
+/// Eroded land and territories are checked only at the fastest level, because their scalar code takes a quarter of an
+/// hour under QEMU. The conformance tests hold their other levels to that one.
 fn check_and_save(file: &str, mut pins: PinFile, text_of: impl Fn(&str) -> String) {
     pins.correct(|label| hash(&text_of(label)));
     at_every_level(|level| {
         let is_fastest = SimdLevel::available().last() == Some(level);
-        let is_checked = |label: &str| is_fastest || !text_of(label).contains("erode(");
+        let is_checked = |label: &str| is_fastest || !computes_tiles(&text_of(label));
         if let Err(problem) = pins.check(is_checked, |label| hash(&text_of(label))) {
             panic!("in {file}, on {level}: {problem}");
         }
