@@ -89,7 +89,7 @@ def test_functions_and_completions_are_printed(fractile):
         ("render island", "`fractile examples island > island.frac`"),
         ("render -e x --set a=1,b=2", "a `--set` of its own"),
         ("render -e x --seeds 12", "as in 1..12"),
-        ("render -e classes(x).edge", "`abs(implicit(f - n))`"),
+        ("render -e classes(z).edge", "`abs(implicit(f - n))`"),
         ("render -e classes(x).site_x", "classes have no sites"),
         ("render -e x --size 0x5", "from 1 to"),
         ("render -e x --size 1000000x1000000", "limit"),

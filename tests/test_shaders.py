@@ -13,7 +13,7 @@ ROOT = Path(__file__).resolve().parent.parent
 REFERENCE = (ROOT / "docs" / "functions.md").read_text(encoding="utf-8")
 EXAMPLES = re.findall(r"^```\n(.*?)\n```", REFERENCE, re.DOTALL | re.MULTILINE)
 MORE = (ROOT / "tests" / "shader_cases.txt").read_text(encoding="utf-8").splitlines()[1:]
-UNFIT = re.compile(r"brownian|erode|poisson|raster|\.blend|partition\([^)]*\)\.edge")
+UNFIT = re.compile(r"brownian|erode|territories|poisson|raster|\.blend|partition\([^)]*\)\.edge")
 CASES = [text for text in EXAMPLES if not UNFIT.search(text)] + MORE
 CAPITALS = "x,y,population,flag\n-300,120,10,#f00\n40,260,20,#0f0\n210,-90,,\n-80,-220,40,#00000080\n15.5,3.25,50,#fff\n"
 
@@ -45,6 +45,9 @@ class Sampler:
     def placement(self):
         """The x and y of the first sample, and the step."""
         flags = [flag for flag in self.flags if flag not in ("--dtype", "float32")]
+        if flags[1].startswith("planet("):
+            # Its x and y are in space, so ask a plane instead. A planet's map samples the middles of its pixels.
+            flags[1] = "view(span: 360, center: (180 / 64, -180 / 64)); 0"
         axes = [
             self.fractile.write("render", f"{axis}.npy", *flags, "--field", axis, "--dtype", "float64")
             for axis in "xy"
@@ -250,7 +253,7 @@ def test_a_param_keeps_its_value_in_unity(fractile: Fractile, macros: list[str],
 
 @pytest.mark.parametrize("text", [text for text in EXAMPLES if UNFIT.search(text) and "raster" not in text])
 def test_what_has_no_shader_is_refused_by_name(fractile, text):
-    name = re.search(r"brownian|erode|poisson|\.blend|\.edge", text).group()
+    name = re.search(r"brownian|erode|territories|poisson|\.blend|\.edge", text).group()
     for command in (["shader", "--for", "wgsl"], ["render", "--gpu", "-o", "a.npy"]):
         message = fractile(*command, "-e", text, status=2).stderr
         assert f"`{name}`" in message

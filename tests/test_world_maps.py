@@ -150,7 +150,7 @@ def test_a_planets_mesh_is_a_closed_globe_with_its_heights(fractile, validate_gl
     radius = np.linalg.norm(mesh.vertices, axis=1)
     latitude = np.degrees(np.arcsin(np.clip(mesh.vertices[:, 1] / radius, -1, 1)))
     np.testing.assert_allclose(radius, 100 + latitude / 9, atol=0.01)
-    assert (mesh.visual.vertex_colors[latitude > 1, 0] == 255).all()
+    assert (mesh.visual.vertex_attributes["color"][latitude > 1, 0] == 1).all()
 
 
 def test_python_projects_a_planet_as_the_command_does(fractile):

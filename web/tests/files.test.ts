@@ -170,15 +170,13 @@ test("a recipe opens with the files that it uses, and its link carries them", as
     "gain.frac": "param gain = 1 in 0 .. 4",
   };
   const choose = (chosen: Record<string, string>) =>
-    page
-      .locator("#picker")
-      .setInputFiles(
-        Object.entries(chosen).map(([name, text]) => ({
-          name,
-          mimeType: "text/plain",
-          buffer: Buffer.from(text),
-        })),
-      );
+    page.locator("#picker").setInputFiles(
+      Object.entries(chosen).map(([name, text]) => ({
+        name,
+        mimeType: "text/plain",
+        buffer: Buffer.from(text),
+      })),
+    );
   await app.open({ recipe: RECIPE });
   await choose({ "main.frac": files["main.frac"] });
   await expect(page.locator("#messages")).toContainText("drop it on this page");

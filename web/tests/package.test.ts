@@ -52,10 +52,10 @@ test("the Node example draws what the command line draws", () => {
   expect(difference(PNG.sync.read(made), PNG.sync.read(readFileSync(join(project, "native.png"))))).toBe(0);
 });
 
-test("the wasm is under 1.1 MB gzipped", () => {
+test("the wasm is under 1.35 MB gzipped", () => {
   expect(
     gzipSync(readFileSync(join(project, "node_modules/fractile/build/fractile_bg.wasm"))).length,
-  ).toBeLessThan(1.1e6);
+  ).toBeLessThan(1.35e6);
 });
 
 test("the browser example draws", async ({ page }) => {

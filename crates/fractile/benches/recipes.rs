@@ -63,17 +63,15 @@ fn main() {
     let check = move || drop(Recipe::new(ship).and_then(|recipe| recipe.output()).expect("a valid recipe"));
     Race::new("recipe: checking").rival("1,000 turns of `repeat`, each", 1000, check).run();
 
-    let plane = Grid::new(4096, 4096);
-    let globe = Grid::new(4096, 2048).centered([0.0, 0.0], 360.0);
     let countries = [
-        ("territories(256)", plane),
-        ("territories(256, cost: 1 + 40 * (x % 97 < 2))", plane),
-        ("territories(256).edge", plane),
-        ("territories(256).level(1)", plane),
-        ("territories(64, depth: 6)", plane),
-        ("classes(x % 400 < y % 300, reach: 64).edge", plane),
-        ("planet(radius: 6371); partition(2500)", globe),
+        ("territories(256)", Grid::new(4096, 4096)),
+        ("territories(1024, depth: 10)", Grid::new(4096, 4096)),
+        ("planet(radius: 6371); partition(2500)", Grid::new(4096, 2048).centered([0.0, 0.0], 360.0)),
     ];
     let race = Race::new("recipe: countries");
     countries.into_iter().fold(race, |race, (text, grid)| enter_cold(race, text, grid)).run();
+
+    let borders = ["territories(256)", "territories(256).edge", "territories(256).level(1)"];
+    let race = Race::new("recipe: borders");
+    borders.into_iter().fold(race, |race, text| enter_cold(race, text, Grid::new(SIDE, SIDE))).run();
 }

@@ -162,33 +162,31 @@ impl Nodes {
         let len = self.window.len() - 2 * width;
         let firsts = [0, width - 1, width + 1, 2 * width];
         // A step from another country costs more than any claim.
-        let walls = firsts.map(|first| match countries {
+        let walls: [Vec<u32>; 4] = firsts.map(|first| match countries {
             Some(countries) => {
                 let pairs = countries[width..].iter().zip(&countries[first..][..len]);
                 pairs.map(|(own, other)| if own == other { 0 } else { UNCLAIMED }).collect()
             }
             None => Vec::new(),
         });
+        let cheapest = |own: u32, beside: u32, step: u32| {
+            own.min(if (step == 0) | (beside >= UNCLAIMED) { u32::MAX } else { beside.wrapping_add(step) })
+        };
         for _ in 0..SWEEPS {
-            let [south, west, east, north] = firsts.map(|first| &self.claims[first..][..len]);
-            let (own, steps, out) =
-                (&self.claims[width..][..len], &steps[width..][..len], &mut next[width..][..len]);
-            let cheapest = |node: usize, beside: u32| {
-                if steps[node] == 0 || beside >= UNCLAIMED {
-                    own[node]
+            // The loops have no branch and no bounds check, so that they are vectorised.
+            dispatch!(large _simd => {
+                let from = |first: usize| self.claims[first..].iter().copied();
+                let sides = from(firsts[0]).zip(from(firsts[1])).zip(from(firsts[2]).zip(from(firsts[3])));
+                let nodes = next[width..][..len].iter_mut().zip(from(width).zip(&steps[width..])).zip(sides);
+                if countries.is_none() {
+                    for ((out, (own, &step)), ((south, west), (east, north))) in nodes {
+                        *out = cheapest(own, south.min(west).min(east.min(north)), step);
+                    }
                 } else {
-                    own[node].min(beside + steps[node])
-                }
-            };
-            dispatch!(large _simd => if countries.is_none() {
-                for (node, out) in out.iter_mut().enumerate() {
-                    *out = cheapest(node, south[node].min(west[node]).min(east[node].min(north[node])));
-                }
-            } else {
-                let walls = [&walls[0][..len], &walls[1][..len], &walls[2][..len], &walls[3][..len]];
-                for (node, out) in out.iter_mut().enumerate() {
-                    let least = (south[node] | walls[0][node]).min(west[node] | walls[1][node]);
-                    *out = cheapest(node, least.min((east[node] | walls[2][node]).min(north[node] | walls[3][node])));
+                    let walls = walls[0].iter().zip(&walls[1]).zip(walls[2].iter().zip(&walls[3]));
+                    for (((out, (own, &step)), ((south, west), (east, north))), ((s, w), (e, n))) in nodes.zip(walls) {
+                        *out = cheapest(own, (south | s).min(west | w).min((east | e).min(north | n)), step);
+                    }
                 }
             });
             std::mem::swap(&mut self.claims, &mut next);
