@@ -200,6 +200,6 @@ test("a recipe opens with the files that it uses, and its link carries them", as
   await stranger.locator(".cm-content").click();
   await stranger.keyboard.press("Control+End");
   await stranger.keyboard.type(" * stone.l");
-  await expect(stranger.getByRole("option")).toHaveText([".lit"]);
+  await expect(stranger.getByRole("listbox").getByRole("option")).toHaveText([".lit"]);
   await stranger.close();
 });
