@@ -72,7 +72,10 @@ async function strays(
       cwd,
       encoding: "utf8",
     });
-  fractile(command, `--size=${WIDTH}x${HEIGHT}`, "-o", "cpu.png");
+  // A planet's map samples the middles of its pixels, and Shadertoy their corners, as on a plane.
+  const corner = [`--origin=-180,${(180 * HEIGHT) / WIDTH}`, `--step=${360 / WIDTH}`];
+  const view = recipe.some((word) => word.startsWith("planet(")) ? corner : [];
+  fractile(command, `--size=${WIDTH}x${HEIGHT}`, ...view, "-o", "cpu.png");
   const cpu = PNG.sync.read(readFileSync(join(cwd, "cpu.png"))).data;
   expect(new Set(cpu).size).toBeGreaterThan(1);
   const drawn = await draw(page, shader ?? fractile("shader", "--for", "shadertoy"));

@@ -182,6 +182,7 @@ test("both dialogs follow the world on screen, at any detail", async ({ app, pag
   await expect(page.locator("#short-command")).toHaveValue(/--set tall=88/);
   await page.keyboard.press("Control+z");
   await expect(page.locator("#short-command")).toHaveValue(/world.frac --size/);
+  await expect(page.locator("#link")).toHaveValue(/#2\./);
   expect(contentOf(await page.locator("#link").inputValue()).params).toEqual({});
   await page.keyboard.press("Control+y");
   await page.locator("#sharing").getByLabel("Detail").selectOption("Twice");
