@@ -5,8 +5,8 @@
 use std::sync::Arc;
 
 use fractile::{
-    CoordinateColumns, Error, Field, FieldKind, Grid, InputError, Inputs, Language, Raster, RawLayout, Recipe, Sample,
-    SiteTable,
+    CoordinateColumns, Error, Field, FieldKind, Grid, InputError, Inputs, Language, Raster, RawLayout,
+    Recipe, Sample, SiteTable,
 };
 
 /// The recipes that can be used. The length of a name chooses among them.
