@@ -73,6 +73,13 @@ impl Viewport {
         Ok(grid)
     }
 
+    /// As [`Framing::grid_of_corners`].
+    pub(crate) fn grid_of_corners(&self, job: &Job<'_>, recipe: &Recipe, time: f64) -> Result<Grid> {
+        let grid = self.framing(job, recipe, time)?.grid_of_corners(recipe)?;
+        precision::warn_if_unresolved(job, &grid);
+        Ok(grid)
+    }
+
     /// The same view, with this size unless it has one.
     pub(crate) fn or_size(&self, size: [usize; 2]) -> Self {
         Self { size: self.size.or(Some(size)), ..self.clone() }

@@ -67,8 +67,13 @@ impl Projection {
     }
 
     /// The length of the equator, on a map that repeats to the east and west.
-    pub(crate) fn equator(self) -> Option<f64> {
+    fn equator(self) -> Option<f64> {
         matches!(self, Self::Equirectangular | Self::Mercator).then(|| self.view([0.0; 2], 360.0).span)
+    }
+
+    /// Whether a row of cells that are `step` wide goes all round the globe, to within half a cell.
+    pub(crate) fn goes_round(self, columns: usize, step: f64) -> bool {
+        self.equator().is_some_and(|length| (columns as f64 + 0.5) * step > length)
     }
 
     /// Where a longitude and latitude lie on the map. If that repeats, it is the copy nearest to the x `near`.

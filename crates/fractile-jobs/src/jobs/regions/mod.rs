@@ -68,12 +68,7 @@ impl Tracing {
             self.write_provinces(&job, &recipe, &fields, &view.grid(&job, &recipe, self.time)?)?;
         } else if format == "svg" && recipe.projection().is_some() {
             // A drawing keeps its own middle, even if it goes all round the globe.
-            let mut grid = view.grid(&job, &recipe, self.time)?;
-            if view.origin.is_none() && !view.inclusive {
-                (grid.origin[0], grid.origin[1]) =
-                    (grid.origin[0] - grid.step / 2.0, grid.origin[1] + grid.step / 2.0);
-            }
-            self.write_polygons(&job, &recipe, &fields, &grid)?;
+            self.write_polygons(&job, &recipe, &fields, &view.grid_of_corners(&job, &recipe, self.time)?)?;
         } else {
             self.write_polygons(&job, &recipe, &fields, &view.polygon_grid(&job, &recipe, self.time)?)?;
         }

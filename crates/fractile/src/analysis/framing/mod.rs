@@ -151,8 +151,12 @@ impl Framing {
         Ok(grid)
     }
 
-    /// The grid whose first sample is on the view's north-west corner.
-    fn grid_of_corners(&self, recipe: &Recipe) -> Result<Grid, Error> {
+    /// The grid whose first sample is on the view's north-west corner, even on a planet's map.
+    ///
+    /// # Errors
+    /// As [`grid`](Self::grid).
+    #[doc(hidden)]
+    pub fn grid_of_corners(&self, recipe: &Recipe) -> Result<Grid, Error> {
         self.check()?;
         let [columns, rows, slices] = self.size;
         let blank = Grid::new(columns, rows).with_slices(slices).with_time(self.time);
@@ -194,9 +198,7 @@ impl Framing {
             return Ok(grid);
         }
         let is_placed = self.center.or(self.origin).is_some() || recipe.states_view();
-        if recipe.projection().is_some()
-            && self.origin.is_none()
-            && (columns as f64 + 0.5) * grid.step > 360.0
+        if self.origin.is_none() && recipe.projection().is_some_and(|map| map.goes_round(columns, grid.step))
         {
             // Round the whole globe, polygons are cut only at the antimeridian. The view's own edges would cut them again.
             let west = -0.5 * columns as f64 * grid.step;

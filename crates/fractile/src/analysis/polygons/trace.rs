@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 
 use super::crumbs::Runs;
 use super::{Frame, OUTSIDE, PARTS, Vertex, sample};
-use crate::{Error, Field, Projection, limits};
+use crate::{Error, Field, limits};
 
 /// About this many samples are held at a time.
 const BAND_SAMPLES: usize = 1 << 21;
@@ -49,7 +49,7 @@ pub(super) struct Borders {
     pub(super) departures: Vec<(u32, u32)>,
     /// One sample of each region.
     pub(super) samples: FxHashMap<i64, Vertex>,
-    /// The ids of all the samples, if crumbs were merged.
+    /// The ids of all the samples, if there was a `min_area`.
     pub(super) runs: Runs,
 }
 
@@ -106,10 +106,7 @@ pub(super) fn borders(
         tracer.borders.crossings.len()
     };
     if let Some(min_area) = min_area {
-        let is_ring = |(_, projection): (f64, Projection)| {
-            projection.equator().is_some_and(|length| (columns as f64 + 0.5) * grid.step > length)
-        };
-        let mut runs = Runs::new(field.planet().is_some_and(is_ring));
+        let mut runs = Runs::new(field.planet().is_some_and(|(_, map)| map.goes_round(columns, grid.step)));
         sample_rows(field, grid, progress, &mut |_, ids| {
             runs.add_row(ids);
             runs.len()
