@@ -66,9 +66,14 @@ pub(crate) unsafe fn optional<'a, T>(name: &str, pointer: *const T) -> Result<Op
 #[inline]
 pub(crate) fn check_slice<T>(name: &str, pointer: *const T, len: usize) -> Result<()> {
     if len > isize::MAX.cast_unsigned() / size_of::<T>() {
-        return Err(Failure::invalid(&format!("`{name}` is longer than any memory")));
+        return Err(too_long(name));
     }
     if len == 0 { Ok(()) } else { check_pointer(name, pointer) }
+}
+
+#[cold]
+fn too_long(name: &str) -> Box<Failure> {
+    Failure::invalid(&format!("`{name}` is longer than any memory"))
 }
 
 #[inline]
@@ -110,8 +115,6 @@ unsafe fn struct_size<T: Growing>(name: &str, pointer: *const T) -> Result<usize
 
 /// A copy of the caller's struct. Members that an older program lacks are zero. A newer program's further members
 /// must be zero, since this library cannot do what they ask.
-#[inline(always)]
-#[expect(clippy::inline_always, reason = "copying the result would take a twentieth of a cheap chunk's time")]
 pub(crate) unsafe fn read_struct<T: Growing>(name: &str, pointer: *const T) -> Result<T> {
     // SAFETY: By the contract, the struct has as many bytes as its size says, and no more than those are read.
     // `Growing` makes any bytes a valid `T`.
@@ -131,6 +134,16 @@ pub(crate) unsafe fn read_struct<T: Growing>(name: &str, pointer: *const T) -> R
             )));
         }
         Ok(pointer.read())
+    }
+}
+
+/// The caller's own struct, if it has this release's size and so needs no copy. [`read_struct`] takes any other.
+#[inline]
+pub(crate) unsafe fn current_struct<'a, T: Growing>(pointer: *const T) -> Option<&'a T> {
+    // SAFETY: Every release's struct starts with its size, and by the contract it has that many bytes.
+    unsafe {
+        (!pointer.is_null() && pointer.is_aligned() && pointer.cast::<usize>().read() == size_of::<T>())
+            .then(|| &*pointer)
     }
 }
 

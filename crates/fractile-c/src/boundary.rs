@@ -12,7 +12,7 @@ use crate::error::{FRACTILE_ERROR_INTERNAL, FRACTILE_OK, Failure, FractileStatus
 #[inline]
 pub(crate) fn guard(body: impl FnOnce() -> Result<()>) -> FractileStatus {
     // Handles never change, so a panic cannot leave one half changed.
-    match in_default_float_mode(|| panic::catch_unwind(AssertUnwindSafe(body))) {
+    match panic::catch_unwind(AssertUnwindSafe(|| in_default_float_mode(body))) {
         Ok(Ok(())) => FRACTILE_OK,
         Ok(Err(failure)) => failure.report(),
         Err(payload) => report_panic(&*payload),

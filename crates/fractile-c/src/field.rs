@@ -2,7 +2,7 @@
 
 use std::ffi::{CString, c_char, c_void};
 
-use fractile::{Field, Layout, Point};
+use fractile::{Field, Point, Sample};
 
 use crate::arguments::{c_string, growing, optional_text, reference, write_struct};
 use crate::boundary::{free_handle, guard, new_handle};
@@ -10,7 +10,8 @@ use crate::error::{FractileStatus, Result};
 use crate::recipe::{FractileKind, FractileRecipe, kind_code};
 use crate::run::{FractileRun, Runnable};
 use crate::samples::{
-    FractileGrid, FractilePoints, FractileType, buffer, read_grid, read_points, with_sample_type,
+    FractileGrid, FractilePoints, FractileType, buffer, no_such_type, read_points, with_grid,
+    with_sample_type,
 };
 
 /// A function of position from a recipe. A point, a batch and a grid give the same bits for the same position.
@@ -160,15 +161,45 @@ pub unsafe extern "C" fn fractile_field_grid(
     run: *const FractileRun,
 ) -> FractileStatus {
     // SAFETY: The crate's contract.
-    guard(|| unsafe {
-        let (field, (grid, layout)) = (&reference("field", field)?.field, read_grid(grid)?);
-        with_sample_type!(sample_type, T => {
-            let out = buffer::<T>(data, bytes, grid.len(), &[])?;
-            // The usual chunk is so quick that the general way would add a twentieth.
-            if run.is_null() && layout == Layout::default() {
-                return Ok(field.alone.grid(&grid, out)?);
-            }
-            field.run(run, &mut |field| field.grid_in(&grid, layout, out))
-        })
-    })
+    unsafe {
+        with_sample_type!(sample_type, T => fill_grid::<T>(field, grid, data, bytes, run), else unknown_type)
+    }
+}
+
+#[cold]
+fn unknown_type(code: FractileType) -> FractileStatus {
+    no_such_type(code).report()
+}
+
+/// A cheap chunk takes 200 ns, to which each further call on the way would add a percent. So each type of sample has one
+/// function that does all the checking.
+///
+/// # Safety
+/// As [`fractile_field_grid`].
+#[inline(never)]
+unsafe fn fill_grid<T: Sample>(
+    field: *const FractileField,
+    grid: *const FractileGrid,
+    data: *mut c_void,
+    bytes: usize,
+    run: *const FractileRun,
+) -> FractileStatus {
+    // SAFETY: The contract is passed on.
+    guard(
+        #[inline(always)]
+        move || unsafe {
+            let field = &reference("field", field)?.field;
+            with_grid(
+                grid,
+                #[inline(always)]
+                |grid, layout| {
+                    let out = buffer::<T>(data, bytes, grid.len(), &[])?;
+                    if run.is_null() && layout.is_none() {
+                        return Ok(field.alone.grid(grid, out)?);
+                    }
+                    field.run(run, &mut |field| field.grid_in(grid, layout.unwrap_or_default(), out))
+                },
+            )
+        },
+    )
 }

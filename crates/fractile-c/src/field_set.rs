@@ -10,7 +10,7 @@ use crate::error::{FractileStatus, Result};
 use crate::recipe::FractileRecipe;
 use crate::run::{FractileRun, Runnable};
 use crate::samples::{
-    Addresses, FractileBuffer, FractileGrid, FractilePoints, addresses, buffer, read_grid, read_points,
+    Addresses, FractileBuffer, FractileGrid, FractilePoints, addresses, buffer, read_points, with_grid,
     with_sample_type,
 };
 
@@ -79,9 +79,11 @@ pub unsafe extern "C" fn fractile_field_set_grid(
 ) -> FractileStatus {
     // SAFETY: The crate's contract.
     guard(|| unsafe {
-        let (set, (grid, layout)) = (&reference("set", set)?.set, read_grid(grid)?);
-        let mut buffers = read_buffers(buffers, buffer_count, grid.len(), Vec::new())?;
-        set.run(run, &mut |set| set.grid(&grid, layout, &mut buffers))
+        let set = &reference("set", set)?.set;
+        with_grid(grid, |grid, layout| {
+            let mut buffers = read_buffers(buffers, buffer_count, grid.len(), Vec::new())?;
+            set.run(run, &mut |set| set.grid(grid, layout.unwrap_or_default(), &mut buffers))
+        })
     })
 }
 

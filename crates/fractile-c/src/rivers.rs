@@ -7,7 +7,7 @@ use crate::boundary::{free_handle, guard, new_handle};
 use crate::error::FractileStatus;
 use crate::field::FractileField;
 use crate::run::FractileRun;
-use crate::samples::{FractileGrid, read_grid};
+use crate::samples::{FractileGrid, with_grid};
 
 /// The rivers in a box.
 #[derive(Debug)]
@@ -50,7 +50,8 @@ pub unsafe extern "C" fn fractile_rivers_find(
     // SAFETY: The crate's contract.
     unsafe {
         new_handle(out, || {
-            let (land, (grid, _)) = (&reference("land", land)?.field, read_grid(grid)?);
+            let land = &reference("land", land)?.field;
+            let grid = with_grid(grid, |grid, _| Ok(*grid))?;
             let least = Some(least).filter(|&least| least != 0.0);
             Ok(FractileRivers { rivers: land.run(run, &mut |land| land.rivers(&grid, least))? })
         })

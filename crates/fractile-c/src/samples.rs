@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use fractile::{Direction, Grid, Layout, Points};
 
-use crate::arguments::{bad_pointer, check_slice, growing, read_struct, slice};
+use crate::arguments::{bad_pointer, check_slice, current_struct, growing, read_struct, slice};
 use crate::error::{FRACTILE_ERROR_SHORT_BUFFER, Failure, Result};
 
 /// The type of the samples in a buffer.
@@ -113,47 +113,76 @@ pub struct FractileBuffer {
 
 growing!(FractileBuffer, bytes: usize);
 
-/// Evaluates `$work` with `$sample` as the Rust type of a [`FractileType`].
+/// Evaluates `$work` with `$sample` as the Rust type of a [`FractileType`]. Any other code is an error, or is passed to
+/// the function after `else`.
 macro_rules! with_sample_type {
     ($code:expr, $sample:ident => $work:expr) => {
-        with_sample_type!($code, $sample => $work; FRACTILE_F32 f32, FRACTILE_F64 f64, FRACTILE_I64 i64, FRACTILE_U8 u8,
-            FRACTILE_U16 u16, FRACTILE_RGBA8 [u8; 4], FRACTILE_RGBA_F32 [f32; 4])
+        with_sample_type!($code, $sample => $work, else |other| Err($crate::samples::no_such_type(other)))
     };
-    ($code:expr, $sample:ident => $work:expr; $($constant:ident $type:ty),*) => {
+    ($code:expr, $sample:ident => $work:expr, else $otherwise:expr) => {
+        with_sample_type!($code, $sample => $work, $otherwise; FRACTILE_F32 f32, FRACTILE_F64 f64, FRACTILE_I64 i64,
+            FRACTILE_U8 u8, FRACTILE_U16 u16, FRACTILE_RGBA8 [u8; 4], FRACTILE_RGBA_F32 [f32; 4])
+    };
+    ($code:expr, $sample:ident => $work:expr, $otherwise:expr; $($constant:ident $type:ty),*) => {
         match $code {
             $($crate::samples::$constant => {
                 type $sample = $type;
                 $work
             })*
-            other => Err($crate::error::Failure::invalid(&format!("{other} is no type of sample"))),
+            other => $otherwise(other),
         }
     };
 }
 
 pub(crate) use with_sample_type;
 
+#[cold]
+pub(crate) fn no_such_type(code: FractileType) -> Box<Failure> {
+    Failure::invalid(&format!("{code} is no type of sample"))
+}
+
+/// Checks the caller's grid, and lends it to `work` with its layout, which is `None` if the caller chose none. To
+/// return them would take copies, which add a twentieth to the time of a cheap chunk.
+///
 /// # Safety
 /// The crate's contract holds for `grid`.
 #[inline(always)]
-#[expect(clippy::inline_always, reason = "copying the result would take a twentieth of a cheap chunk's time")]
-pub(crate) unsafe fn read_grid(grid: *const FractileGrid) -> Result<(Grid, Layout)> {
+pub(crate) unsafe fn with_grid<R>(
+    grid: *const FractileGrid,
+    work: impl FnOnce(&Grid, Option<Layout>) -> Result<R>,
+) -> Result<R> {
+    let copy;
     // SAFETY: The contract is passed on.
-    let given = unsafe { read_struct("grid", grid) }?;
+    let given = unsafe {
+        if let Some(given) = current_struct(grid) {
+            given
+        } else {
+            copy = read_struct("grid", grid)?;
+            &copy
+        }
+    };
     // A step of 0 is what a forgotten member looks like.
-    if !(given.step > 0.0 && given.step.is_finite()) {
-        return Err(Failure::invalid(&format!(
-            "a grid's step must be finite and above 0, not {}",
-            given.step
-        )));
+    if !(f64::from_bits(1)..=f64::MAX).contains(&given.step) {
+        return Err(bad_step(given.step));
     }
-    let mut grid =
-        Grid::new(given.columns as usize, given.rows as usize).with_slices(given.slices.max(1) as usize);
-    (grid.origin, grid.offset, grid.step, grid.time) = (given.origin, given.offset, given.step, given.time);
-    if given.layout == [0; 3] {
-        return Ok((grid, Layout::default()));
-    }
-    let [first, second, third] = given.layout.map(direction);
-    Ok((grid, Layout::new([first?, second?, third?])?))
+    let layout = if given.layout == [0; 3] { None } else { Some(read_layout(given.layout)?) };
+    let mut grid = Grid::new(given.columns as usize, given.rows as usize);
+    grid.size[2] = given.slices.max(1) as usize;
+    grid.origin = given.origin;
+    grid.offset = given.offset;
+    grid.step = given.step;
+    grid.time = given.time;
+    work(&grid, layout)
+}
+
+#[cold]
+fn bad_step(step: f64) -> Box<Failure> {
+    Failure::invalid(&format!("a grid's step must be finite and above 0, not {step}"))
+}
+
+fn read_layout(codes: [FractileDirection; 3]) -> Result<Layout> {
+    let [first, second, third] = codes.map(direction);
+    Ok(Layout::new([first?, second?, third?])?)
 }
 
 fn direction(code: FractileDirection) -> Result<Direction> {
@@ -198,7 +227,6 @@ pub(crate) unsafe fn read_points<'a>(points: *const FractilePoints) -> Result<(P
 /// # Safety
 /// The crate's contract holds for `data` and `bytes`.
 #[inline(always)]
-#[expect(clippy::inline_always, reason = "copying the result would take a twentieth of a cheap chunk's time")]
 pub(crate) unsafe fn buffer<'a, T>(
     data: *mut c_void,
     bytes: usize,

@@ -111,11 +111,13 @@ impl Grid {
     }
 
     /// How many samples there are, or `usize::MAX` if more than that.
+    #[inline]
     pub fn len(&self) -> usize {
         self.size.into_iter().fold(1, usize::saturating_mul)
     }
 
     /// Whether there are none.
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
@@ -157,8 +159,9 @@ impl Grid {
 
     /// Writes the x of the columns from `left` on, and the y of the rows from `top` on.
     pub(crate) fn fill_axes(&self, [left, top]: [usize; 2], x: &mut [f64], y: &mut [f64]) {
-        let grid = *self;
         dispatch!(_simd => {
+            // The compiler keeps a copy in registers, since it can see that no store changes it.
+            let grid = *self;
             (left..).zip(x).for_each(#[inline(always)] |(column, x)| *x = grid.x(column));
             (top..).zip(y).for_each(#[inline(always)] |(row, y)| *y = grid.y(row));
         });

@@ -56,11 +56,13 @@ impl Context {
     }
 
     /// Asks whether to skip the next piece of work. Once the answer has been yes, it always is.
+    #[inline]
     pub fn should_stop(&self) -> bool {
         self.interrupt.as_ref().is_some_and(Interrupt::should_stop)
     }
 
     /// Whether any work has been skipped, in which case the request's results are incomplete.
+    #[inline]
     pub fn has_stopped(&self) -> bool {
         self.interrupt.as_ref().is_some_and(Interrupt::has_stopped)
     }

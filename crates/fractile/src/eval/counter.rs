@@ -17,6 +17,7 @@ pub enum Work {
 pub(crate) struct Counter(pub(crate) Option<Arc<dyn Fn(Work) + Send + Sync>>);
 
 impl Counter {
+    #[inline]
     pub(crate) fn count(&self, work: Work) {
         if let Some(listener) = &self.0 {
             listener(work);

@@ -83,9 +83,11 @@ impl Sampler {
         }
     }
 
+    #[inline(always)]
     pub(crate) fn grid<T: Stored>(&self, grid: &Grid, out: &mut [T], context: &Context) {
         match self.kernel().filter(|_| self.supersampling == 1) {
-            _ if grid.is_empty() => {}
+            _ if out.is_empty() => {}
+            Some(kernel) if self.shares(out.len() / 8) => self.share_lone_grid(kernel, grid, out, context),
             Some(kernel) => self.lone_grid(kernel, grid, out, context),
             None if grid.size[2] > 1 && self.slicing.is_some() => {
                 self.grid_into(grid, Layout::default(), &mut [out.into()], context);
@@ -133,31 +135,37 @@ impl Sampler {
         }
     }
 
-    fn lone_grid<T: Stored>(
+    /// The grid of a generator that is the whole program, shared among threads.
+    #[inline(never)]
+    fn share_lone_grid<T: Stored>(
         &self,
         kernel: &dyn Kernel<Sample = T>,
         grid: &Grid,
         mut out: &mut [T],
         context: &Context,
     ) {
-        let fill = |(band, out): (Grid, &mut [T])| {
-            Axes::for_each_block(&band, |axes, start| {
-                if !context.should_stop() {
-                    kernel.block(axes, &mut out[start..], band.size[0]);
-                    self.counter.count(Work::Samples(axes.x.len() * axes.y.len()));
-                }
-            });
-        };
-        if self.shares(grid.len() / 8) {
-            // Generators like tall blocks, and every thread should get a few.
-            let rows =
-                (grid.size[1] * grid.size[2] / (4 * rayon::current_num_threads())).next_multiple_of(SIDE);
-            let with_samples =
-                |band: Grid| (band, out.split_off_mut(..band.len()).expect("a checked length"));
-            for_each_task(bands(grid, rows.clamp(SIDE, 8 * SIDE)).map(with_samples), fill);
-        } else {
-            fill((*grid, out));
-        }
+        // Generators like tall blocks, and every thread should get a few.
+        let rows = (grid.size[1] * grid.size[2] / (4 * rayon::current_num_threads())).next_multiple_of(SIDE);
+        let with_samples = |band: Grid| (band, out.split_off_mut(..band.len()).expect("a checked length"));
+        for_each_task(bands(grid, rows.clamp(SIDE, 8 * SIDE)).map(with_samples), |(band, out)| {
+            self.lone_grid(kernel, &band, out, context);
+        });
+    }
+
+    /// The same on this thread. A game has just written its grid, and a copy of that would wait for those stores.
+    fn lone_grid<T: Stored>(
+        &self,
+        kernel: &dyn Kernel<Sample = T>,
+        grid: &Grid,
+        out: &mut [T],
+        context: &Context,
+    ) {
+        Axes::for_each_block(grid, |axes, start| {
+            if !context.should_stop() {
+                kernel.block(axes, &mut out[start..], grid.size[0]);
+                self.counter.count(Work::Samples(axes.x.len() * axes.y.len()));
+            }
+        });
     }
 
     /// Fills a window one block high.
@@ -228,6 +236,7 @@ impl Sampler {
         T::kernel(&self.lone)
     }
 
+    #[inline]
     pub(crate) fn shares(&self, samples: usize) -> bool {
         self.parallel && samples >= MIN_PARALLEL && rayon::current_num_threads() > 1
     }

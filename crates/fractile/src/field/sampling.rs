@@ -51,6 +51,7 @@ impl Field {
     /// # Errors
     /// If `T` does not suit the field, `out` does not hold one item for each sample, or the field
     /// [uses `pixel`](Self::uses_pixel) and the step is not above 0.
+    #[inline(always)]
     pub fn grid<T: Sample>(&self, grid: &Grid, out: &mut [T]) -> Result<(), Error> {
         self.check::<T>(grid.step)?;
         fractile_fields::Error::check_length("the output", grid.len(), out.len())?;
@@ -167,10 +168,12 @@ impl Field {
         self.sampler.batch(points, out, &self.context.clone().without_interrupt());
     }
 
+    #[inline]
     pub(super) fn check_finished(&self) -> Result<(), Error> {
         check_finished(&self.context)
     }
 
+    #[inline]
     pub(super) fn check<T: Sample>(&self, pixel: f64) -> Result<(), Error> {
         self.check_request((!T::holds(self.kind)).then_some(T::NAME), pixel)
     }
@@ -179,13 +182,23 @@ impl Field {
     #[inline]
     pub(super) fn check_request(&self, misfit: Option<&str>, pixel: f64) -> Result<(), Error> {
         if let Some(name) = misfit {
-            let kind = if self.kind == FieldKind::Id { "an id" } else { self.value.describe() };
-            return Err(Error::Invalid(format!("`{self}` is {kind}, which does not fit in {name}")));
+            return Err(self.does_not_fit(name));
         }
         if self.uses_pixel() && !(pixel > 0.0 && pixel.is_finite()) {
-            return Err(Error::NeedsPixel(self.to_string()));
+            return Err(self.needs_pixel());
         }
         Ok(())
+    }
+
+    #[cold]
+    fn does_not_fit(&self, name: &str) -> Error {
+        let kind = if self.kind == FieldKind::Id { "an id" } else { self.value.describe() };
+        Error::Invalid(format!("`{self}` is {kind}, which does not fit in {name}"))
+    }
+
+    #[cold]
+    fn needs_pixel(&self) -> Error {
+        Error::NeedsPixel(self.to_string())
     }
 }
 
