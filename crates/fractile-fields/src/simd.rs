@@ -16,6 +16,7 @@
 //! For one value, run the same kernel on [`scalar`] and read lane 0: the compiler drops the others.
 
 use std::fmt;
+use std::ops::Range;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -219,6 +220,27 @@ impl Backend {
             U32s::<S>::LEN
         }
         dispatch!(simd in self => lanes_of(simd))
+    }
+}
+
+/// Runs two stages on each of `items`, with the first stage one item ahead of the second.
+///
+/// The arithmetic of a kernel is mostly one long chain, in which each result waits for the one before. The processor
+/// looks too few instructions ahead to overlap several such chains by itself. This gives it two of half the length,
+/// which is about a third faster. The first stage runs twice on the last item, which saves a branch.
+#[inline(always)]
+pub(crate) fn pipelined<T>(
+    items: Range<usize>,
+    mut first: impl FnMut(usize) -> T,
+    mut second: impl FnMut(usize, T),
+) {
+    if items.is_empty() {
+        return;
+    }
+    let last = items.end - 1;
+    let mut ahead = first(items.start);
+    for item in items {
+        second(item, std::mem::replace(&mut ahead, first(last.min(item + 1))));
     }
 }
 

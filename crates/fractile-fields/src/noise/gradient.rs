@@ -116,13 +116,14 @@ fn sum_gradients<S: Simd, B: Basis>(
         along_axis[..count].fill(0.0);
     }
     for octave in sum.octaves_for(points.pixel) {
-        located.locate::<S, B>(simd, &run, octave);
+        located.locate::<S, B>(simd, &run, octave, None);
         if sum.style != Style::Plain {
             // Ridges and billows turn the octave over on one side of 0, so its value gives the gradient's
             // sign.
             add_located::<S, B>(
                 simd,
                 OctaveWriter { octave, style: Style::Plain, is_first: true },
+                &run,
                 located,
                 values,
             );

@@ -13,7 +13,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::corner::{random_height, random_slope};
+use super::corner::{CornerSource, HashedCorners};
 use super::formula::Basis;
 use crate::hash::Kind;
 use crate::noise::locate::AxisPosition;
@@ -27,8 +27,8 @@ pub(crate) type Value<const DIMS: usize> = BoxCells<DIMS, false>;
 /// How much the low and the high side of a cell count for, along one axis.
 #[derive(Clone, Copy)]
 pub(crate) struct AxisWeights<S: Simd> {
-    /// The axis hashes of the two sides.
-    hashes: [U32s<S>; 2],
+    /// The [sides](AxisPosition::sides) themselves.
+    sides: [U32s<S>; 2],
     /// The weights of the two sides' heights. They add up to the amplitude.
     weights: [F32s<S>; 2],
     /// The weights of their slopes along this axis: each weight times the signed distance from its side.
@@ -41,7 +41,7 @@ impl<S: Simd> AxisWeights<S> {
     pub(crate) fn new(simd: S, AxisPosition { fraction, sides }: AxisPosition<S>, amplitude: f32) -> Self {
         let high = fade(fraction) * amplitude;
         let low = F32s::<S>::splat(simd, amplitude) - high;
-        Self { hashes: sides, weights: [low, high], slope_weights: [low * fraction, high * (fraction - 1.0)] }
+        Self { sides, weights: [low, high], slope_weights: [low * fraction, high * (fraction - 1.0)] }
     }
 }
 
@@ -62,6 +62,21 @@ pub(crate) struct CellProfile<S: Simd> {
     pub(crate) change: Line<S>,
 }
 
+/// The corners of the cell of each sample, and how much each counts for.
+#[derive(Clone, Copy)]
+pub(crate) struct CellCorners<S: Simd> {
+    x: AxisWeights<S>,
+    z: AxisWeights<S>,
+    y: F32s<S>,
+    faded_y: F32s<S>,
+    south: SideIndices<S>,
+    north: SideIndices<S>,
+}
+
+/// The indices of the west and the east corner on one side of a cell. The lower pair comes first, and in 2D the upper
+/// one is ignored.
+type SideIndices<S> = [[U32s<S>; 2]; 2];
+
 /// Perlin's curve `6t⁵ - 15t⁴ + 10t³`, which is the weight of a cell's high side.
 #[inline(always)]
 pub(crate) fn fade<S: Simd, V: SimdFloat<S, Element = f32>>(t: V) -> V {
@@ -74,36 +89,70 @@ fn weighted_sum<S: Simd>(weights: [F32s<S>; 2], low: F32s<S>, high: F32s<S>) -> 
 }
 
 impl<const DIMS: usize, const SLOPED: bool> BoxCells<DIMS, SLOPED> {
-    /// Blends a west and an east corner, given the xor of the hashes of their other axes. Returns the
-    /// height, the slope along y and the slope along z.
+    /// Blends a west and an east corner. Returns the height, the slope along y and the slope along z.
     #[inline(always)]
-    fn edge<S: Simd>(simd: S, x: &AxisWeights<S>, other_hashes: U32s<S>) -> [F32s<S>; 3] {
-        let west = x.hashes[0] ^ other_hashes;
-        let east = x.hashes[1] ^ other_hashes;
+    fn edge<S: Simd>(
+        source: &impl CornerSource,
+        x: &AxisWeights<S>,
+        [west, east]: [U32s<S>; 2],
+    ) -> [F32s<S>; 3] {
+        let flat = F32s::<S>::splat(west.token(), 0.0);
+        let west = source.read::<S>(west);
+        let east = source.read::<S>(east);
         if const { SLOPED } {
-            let west = random_slope::<S, DIMS>(simd, west);
-            let east = random_slope::<S, DIMS>(simd, east);
             [
                 weighted_sum::<S>(x.slope_weights, west[0], east[0]),
                 weighted_sum::<S>(x.weights, west[1], east[1]),
                 weighted_sum::<S>(x.weights, west[2], east[2]),
             ]
         } else {
-            let flat = F32s::<S>::splat(simd, 0.0);
-            [weighted_sum::<S>(x.weights, random_height::<S>(west), random_height::<S>(east)), flat, flat]
+            [weighted_sum::<S>(x.weights, west[0], east[0]), flat, flat]
         }
     }
 
     /// Blends all the corners on the south or the north side of a cell, given that side's axis hash. The
     /// line is a function of the distance north of that side.
     #[inline(always)]
-    pub(crate) fn side<S: Simd>(simd: S, x: &AxisWeights<S>, y_hash: U32s<S>, z: &AxisWeights<S>) -> Line<S> {
+    pub(crate) fn side<S: Simd>(x: &AxisWeights<S>, y_hash: U32s<S>, z: &AxisWeights<S>) -> Line<S> {
+        let indices = Self::side_indices::<S, HashedCorners<DIMS, SLOPED>>(x, y_hash, z);
+        Self::blend_side(&HashedCorners::<DIMS, SLOPED>, x, indices, z)
+    }
+
+    #[inline(always)]
+    fn side_indices<S: Simd, T: CornerSource>(
+        x: &AxisWeights<S>,
+        y_side: U32s<S>,
+        z: &AxisWeights<S>,
+    ) -> SideIndices<S> {
         if const { DIMS == 2 } {
-            let [height, rise, _] = Self::edge(simd, x, y_hash);
-            return Line { height, rise };
+            return [Self::edge_indices::<S, T>(x, y_side); 2];
         }
-        let below = Self::edge(simd, x, y_hash ^ z.hashes[0]);
-        let above = Self::edge(simd, x, y_hash ^ z.hashes[1]);
+        [
+            Self::edge_indices::<S, T>(x, T::join::<S>(y_side, z.sides[0])),
+            Self::edge_indices::<S, T>(x, T::join::<S>(y_side, z.sides[1])),
+        ]
+    }
+
+    #[inline(always)]
+    fn edge_indices<S: Simd, T: CornerSource>(x: &AxisWeights<S>, other_sides: U32s<S>) -> [U32s<S>; 2] {
+        [
+            T::index::<S>(T::join::<S>(x.sides[0], other_sides)),
+            T::index::<S>(T::join::<S>(x.sides[1], other_sides)),
+        ]
+    }
+
+    #[inline(always)]
+    fn blend_side<S: Simd>(
+        source: &impl CornerSource,
+        x: &AxisWeights<S>,
+        indices: SideIndices<S>,
+        z: &AxisWeights<S>,
+    ) -> Line<S> {
+        let below = Self::edge(source, x, indices[0]);
+        if const { DIMS == 2 } {
+            return Line { height: below[0], rise: below[1] };
+        }
+        let above = Self::edge(source, x, indices[1]);
         let mut height = weighted_sum::<S>(z.weights, below[0], above[0]);
         if const { SLOPED } {
             height += weighted_sum::<S>(z.slope_weights, below[2], above[2]);
@@ -145,13 +194,28 @@ impl<const DIMS: usize, const SLOPED: bool> Basis for BoxCells<DIMS, SLOPED> {
         (true, _) => 1.036354,
     };
 
+    type Hashed = HashedCorners<DIMS, SLOPED>;
+    type Corners<S: Simd> = CellCorners<S>;
+
     #[inline(always)]
-    fn value<S: Simd>(simd: S, [x, y, z]: &[AxisPosition<S>; 3], amplitude: f32) -> F32s<S> {
+    fn find_corners<S: Simd, T: CornerSource>(
+        simd: S,
+        [x, y, z]: &[AxisPosition<S>; 3],
+        amplitude: f32,
+    ) -> CellCorners<S> {
         let x = AxisWeights::new(simd, *x, amplitude);
         let z = if const { DIMS == 3 } { AxisWeights::new(simd, *z, 1.0) } else { x };
-        let south = Self::side(simd, &x, y.sides[0], &z);
-        let north = Self::side(simd, &x, y.sides[1], &z);
-        Self::along_profile(Self::profile(south, north), y.fraction, fade(y.fraction))
+        let south = Self::side_indices::<S, T>(&x, y.sides[0], &z);
+        let north = Self::side_indices::<S, T>(&x, y.sides[1], &z);
+        CellCorners { x, z, y: y.fraction, faded_y: fade(y.fraction), south, north }
+    }
+
+    #[inline(always)]
+    fn blend<S: Simd, T: CornerSource>(source: &T, corners: CellCorners<S>, _: f32) -> F32s<S> {
+        let CellCorners { x, z, y, faded_y, south, north } = corners;
+        let south = Self::blend_side(source, &x, south, &z);
+        let north = Self::blend_side(source, &x, north, &z);
+        Self::along_profile(Self::profile(south, north), y, faded_y)
     }
 
     /// The noise is the sum over the corners of `weight * (height + slope · offset)`, where the weight is a
@@ -177,12 +241,11 @@ impl<const DIMS: usize, const SLOPED: bool> Basis for BoxCells<DIMS, SLOPED> {
                 offsets[axis] = if side == 0 { t } else { t - 1.0 };
                 joined ^= position[axis].sides[side];
             }
-            let mut slope = [zero; 3];
-            let height = if const { SLOPED } {
-                slope = random_slope::<S, DIMS>(simd, joined);
-                slope[0] * offsets[0] + slope[1] * offsets[1] + slope[2] * offsets[2]
+            let value = Self::Hashed::default().read::<S>(Self::Hashed::index::<S>(joined));
+            let (slope, height) = if const { SLOPED } {
+                (value, value[0] * offsets[0] + value[1] * offsets[1] + value[2] * offsets[2])
             } else {
-                random_height::<S>(joined)
+                ([zero; 3], value[0])
             };
             for axis in 0..DIMS {
                 let other_weights = weights[(axis + 1) % 3] * weights[(axis + 2) % 3];

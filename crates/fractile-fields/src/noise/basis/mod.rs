@@ -8,7 +8,7 @@
 //! | [`formula`] | Defines the trait [`Basis`]. |
 //! | [`box_cells`] | Gives Perlin and value noise, whose cells are squares or cubes. |
 //! | [`simplex`] | Gives simplex noise, whose cells are triangles or tetrahedra. |
-//! | [`corner`] | Turns the hash of a corner into its random slope or height. |
+//! | [`corner`] | Gives the random slope or height of a corner, from its hash or from a table. |
 
 mod box_cells;
 mod corner;
@@ -16,6 +16,6 @@ mod formula;
 mod simplex;
 
 pub(super) use box_cells::{AxisWeights, BoxCells, CellProfile, Line, Perlin, Value, fade};
-pub(super) use corner::{four_slopes, random_height, random_slope};
+pub(super) use corner::{CornerSource, CornerTable, four_slopes, random_height};
 pub(super) use formula::Basis;
-pub(super) use simplex::{Simplex, SlopeSource};
+pub(super) use simplex::Simplex;

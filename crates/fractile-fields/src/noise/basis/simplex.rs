@@ -16,7 +16,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::corner::random_slope;
+use super::corner::{CornerSource, HashedCorners};
 use super::formula::Basis;
 use crate::hash::Kind;
 use crate::noise::locate::AxisPosition;
@@ -24,35 +24,17 @@ use crate::simd::{F32s, U32s};
 
 pub(crate) struct Simplex<const DIMS: usize>;
 
-/// Where the slopes of corners come from. A corner is one of the [`sides`](AxisPosition::sides) from each
-/// axis.
-pub(crate) trait SlopeSource<S: Simd> {
-    /// Combines the sides of two axes. Joining 0 with a side gives that side.
-    fn join(first: U32s<S>, second: U32s<S>) -> U32s<S>;
-
-    /// The slope of the corner whose sides were joined.
-    fn slope(&self, joined: U32s<S>) -> [F32s<S>; 3];
-}
-
-/// The usual source, in which the sides are axis hashes and each sample hashes its own corners.
-struct HashedSlopes<const DIMS: usize>;
-
-impl<S: Simd, const DIMS: usize> SlopeSource<S> for HashedSlopes<DIMS> {
-    #[inline(always)]
-    fn join(first: U32s<S>, second: U32s<S>) -> U32s<S> {
-        first ^ second
-    }
-
-    #[inline(always)]
-    fn slope(&self, joined: U32s<S>) -> [F32s<S>; 3] {
-        random_slope::<S, DIMS>(joined.token(), joined)
-    }
-}
-
 /// One corner of the simplex of each sample.
-struct Corner<S: Simd> {
+#[derive(Clone, Copy)]
+pub(crate) struct Corner<S: Simd> {
     /// The way from the corner to the sample, with the skew undone.
     offset: [F32s<S>; 3],
+    /// Where its slope is in a [`CornerSource`].
+    index: U32s<S>,
+}
+
+/// What one corner adds to the noise, which is `falloff⁴ * height`.
+struct Bump<S: Simd> {
     slope: [F32s<S>; 3],
     /// `0.5 - |offset|²`, or 0 if that is negative. With more than 0.5, a bump would reach past the simplex.
     falloff: F32s<S>,
@@ -60,8 +42,7 @@ struct Corner<S: Simd> {
     height: F32s<S>,
 }
 
-impl<S: Simd> Corner<S> {
-    /// The corner's bump, `falloff⁴ * height`.
+impl<S: Simd> Bump<S> {
     #[inline(always)]
     fn value(&self) -> F32s<S> {
         let square = self.falloff * self.falloff;
@@ -76,9 +57,8 @@ impl<const DIMS: usize> Simplex<DIMS> {
 
     /// The corner that the path has reached after `STEPS` steps.
     #[inline(always)]
-    fn corner<S: Simd, T: SlopeSource<S>, const STEPS: usize>(
+    fn corner<S: Simd, T: CornerSource, const STEPS: usize>(
         simd: S,
-        slopes: &T,
         position: &[AxisPosition<S>; 3],
     ) -> Corner<S> {
         let [x, y, z] = [position[0].fraction, position[1].fraction, position[2].fraction];
@@ -105,13 +85,19 @@ impl<const DIMS: usize> Simplex<DIMS> {
                 )
             };
             offset[axis] = (fraction - unskew) - corner;
-            joined = T::join(joined, side);
+            joined = T::join::<S>(joined, side);
         }
-        let slope = slopes.slope(joined);
+        Corner { offset, index: T::index::<S>(joined) }
+    }
+
+    #[inline(always)]
+    fn bump<S: Simd>(source: &impl CornerSource, Corner { offset, index }: Corner<S>) -> Bump<S> {
+        let simd = index.token();
+        let slope = source.read::<S>(index);
         // `max` differs between processors only for -0 and NaN. A difference is never -0, and where it is
         // NaN the height is NaN too.
-        let falloff = (F32s::<S>::splat(simd, 0.5) - Self::dot::<S>(offset, offset)).max(zero);
-        Corner { offset, slope, falloff, height: Self::dot::<S>(slope, offset) }
+        let falloff = (F32s::<S>::splat(simd, 0.5) - Self::dot::<S>(offset, offset)).max(0.0);
+        Bump { slope, falloff, height: Self::dot::<S>(slope, offset) }
     }
 
     /// For each axis, whether it is among the first `STEPS` of the path. `STEPS` is neither 0 nor `DIMS`.
@@ -130,32 +116,11 @@ impl<const DIMS: usize> Simplex<DIMS> {
         }
     }
 
-    /// [`Basis::value`], with the slopes from any source.
-    #[inline(always)]
-    pub(crate) fn value_with<S: Simd, T: SlopeSource<S>>(
-        simd: S,
-        slopes: &T,
-        position: &[AxisPosition<S>; 3],
-        amplitude: f32,
-    ) -> F32s<S> {
-        let mut sum = Self::corner::<S, T, 0>(simd, slopes, position).value();
-        sum += Self::corner::<S, T, 1>(simd, slopes, position).value();
-        sum += Self::corner::<S, T, 2>(simd, slopes, position).value();
-        if const { DIMS == 3 } {
-            sum += Self::corner::<S, T, 3>(simd, slopes, position).value();
-        }
-        sum * amplitude
-    }
-
     /// Adds the gradient of one corner's bump.
     #[inline(always)]
-    fn add_gradient<S: Simd, const STEPS: usize>(
-        simd: S,
-        position: &[AxisPosition<S>; 3],
-        gradient: &mut [F32s<S>; 3],
-    ) {
-        let Corner { offset, slope, falloff, height } =
-            Self::corner::<S, _, STEPS>(simd, &HashedSlopes::<DIMS>, position);
+    fn add_gradient<S: Simd>(corner: Corner<S>, gradient: &mut [F32s<S>; 3]) {
+        let offset = corner.offset;
+        let Bump { slope, falloff, height } = Self::bump(&HashedCorners::<DIMS, true>, corner);
         for axis in 0..DIMS {
             gradient[axis] +=
                 falloff * falloff * falloff * (falloff * slope[axis] - height * 8.0 * offset[axis]);
@@ -176,19 +141,45 @@ impl<const DIMS: usize> Basis for Simplex<DIMS> {
     const SKEW: f64 = if DIMS == 2 { 0.36602540378443865 } else { 1.0 / 3.0 };
     const PEAK: f64 = if DIMS == 2 { 0.01005875 } else { 0.01300716 };
 
+    type Hashed = HashedCorners<DIMS, true>;
+    /// In 2D the last is ignored.
+    type Corners<S: Simd> = [Corner<S>; 4];
+
     #[inline(always)]
-    fn value<S: Simd>(simd: S, position: &[AxisPosition<S>; 3], amplitude: f32) -> F32s<S> {
-        Self::value_with(simd, &HashedSlopes::<DIMS>, position, amplitude)
+    fn find_corners<S: Simd, T: CornerSource>(
+        simd: S,
+        position: &[AxisPosition<S>; 3],
+        _: f32,
+    ) -> [Corner<S>; 4] {
+        let first = Self::corner::<S, T, 0>(simd, position);
+        [
+            first,
+            Self::corner::<S, T, 1>(simd, position),
+            Self::corner::<S, T, 2>(simd, position),
+            if const { DIMS == 3 } { Self::corner::<S, T, 3>(simd, position) } else { first },
+        ]
+    }
+
+    #[inline(always)]
+    fn blend<S: Simd, T: CornerSource>(source: &T, corners: [Corner<S>; 4], amplitude: f32) -> F32s<S> {
+        let mut sum = Self::bump(source, corners[0]).value();
+        sum += Self::bump(source, corners[1]).value();
+        sum += Self::bump(source, corners[2]).value();
+        if const { DIMS == 3 } {
+            sum += Self::bump(source, corners[3]).value();
+        }
+        sum * amplitude
     }
 
     #[inline(always)]
     fn gradient<S: Simd>(simd: S, position: &[AxisPosition<S>; 3]) -> [F32s<S>; 3] {
+        let corners = Self::find_corners::<S, Self::Hashed>(simd, position, 1.0);
         let mut gradient = [F32s::<S>::splat(simd, 0.0); 3];
-        Self::add_gradient::<S, 0>(simd, position, &mut gradient);
-        Self::add_gradient::<S, 1>(simd, position, &mut gradient);
-        Self::add_gradient::<S, 2>(simd, position, &mut gradient);
+        Self::add_gradient(corners[0], &mut gradient);
+        Self::add_gradient(corners[1], &mut gradient);
+        Self::add_gradient(corners[2], &mut gradient);
         if const { DIMS == 3 } {
-            Self::add_gradient::<S, 3>(simd, position, &mut gradient);
+            Self::add_gradient(corners[3], &mut gradient);
         }
         gradient
     }

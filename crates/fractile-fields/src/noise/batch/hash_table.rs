@@ -1,65 +1,54 @@
-//! Tables of the axis hashes in a small box, for points that lie close together.
+//! Locates a run along an axis on which it spans few cells. The axis hashes are then looked up.
 
 use fearless_simd::prelude::*;
 
+use super::cell_box::CellSpan;
 use crate::lookup::{lookup_32, permute};
-use crate::noise::locate::near_cell;
+use crate::noise::fixed_point::{FRACTION_BITS, fraction};
+use crate::noise::locate::{AxisPosition, PositionRun, Term, low_fixed, vector_count};
 use crate::noise::octave::Octave;
-use crate::simd::{F32s, U32s, lane_numbers};
+use crate::simd::{F32s, U32s, lane_numbers, pipelined};
 
-/// The axis hashes of some consecutive cells along one axis.
-#[derive(Clone, Copy)]
-#[repr(C, align(64))]
-pub(super) struct AxisHashTable {
-    /// The hashes of the cells' low sides, and those of their high sides. Their bits are kept as floats,
-    /// because that is what a lookup takes.
-    sides: [[f32; 32]; 2],
-    first_cell: i32,
-}
-
-/// The most cells in a table: as many as one instruction can pick from.
-const fn capacity<S: Simd>() -> usize {
+/// The most sides in a table: as many as one instruction can pick from.
+pub(super) const fn capacity<S: Simd>() -> usize {
     if U32s::<S>::LEN == 16 { 32 } else { U32s::<S>::LEN }
 }
 
-impl AxisHashTable {
-    /// A table for each axis, for the points between the corners `least` and `greatest`. Gives `None` if the
-    /// box is not near, or is too many cells across.
-    #[inline(always)]
-    pub(super) fn for_box<S: Simd>(
-        simd: S,
-        octave: &Octave,
-        skew: f64,
-        least: &[f64],
-        greatest: &[f64],
-    ) -> Option<[Self; 3]> {
-        outline!(simd, {
-            let lanes = U32s::<S>::LEN;
-            let mut tables = [Self { sides: [[0.0; 32]; 2], first_cell: 0 }; 3];
-            for (axis, table) in tables[..least.len()].iter_mut().enumerate() {
-                // The box's corners have the least and the greatest cell, because no weight is negative and
-                // rounding keeps numbers in order.
-                table.first_cell = near_cell(octave, skew, axis, least)?;
-                if near_cell(octave, skew, axis, greatest)? - table.first_cell >= capacity::<S>() as i32 {
-                    return None;
-                }
-                for start in (0..capacity::<S>()).step_by(lanes) {
-                    let cells = lane_numbers(simd).cast_signed() + (table.first_cell + start as i32);
-                    let [low, high] = octave.near_axes[axis].hash_sides::<S>(cells);
-                    low.bitcast::<F32s<S>>().store_slice(&mut table.sides[0][start..][..lanes]);
-                    high.bitcast::<F32s<S>>().store_slice(&mut table.sides[1][start..][..lanes]);
-                }
-            }
-            Some(tables)
-        })
-    }
-
-    /// The hashes of both sides of cells that are in the table.
-    #[inline(always)]
-    pub(super) fn hash_sides<S: Simd>(&self, simd: S, cells: S::i32s) -> [U32s<S>; 2] {
-        let index = (cells - self.first_cell).cast_unsigned();
-        [pick(simd, &self.sides[0], index), pick(simd, &self.sides[1], index)]
-    }
+/// As [`locate_run`](crate::noise::locate::locate_run), for a `span` of at most [`capacity`] sides.
+#[inline(always)]
+pub(super) fn locate_with_table<S: Simd, const N: usize>(
+    simd: S,
+    octave: &Octave,
+    axis: usize,
+    terms: [Term<'_>; N],
+    span: CellSpan,
+    out: &mut PositionRun,
+) {
+    outline!(simd, {
+        let lanes = U32s::<S>::LEN;
+        // The bits of the hashes are kept as floats, because that is what a lookup takes.
+        let mut table = [0.0; 32];
+        for start in (0..capacity::<S>()).step_by(lanes) {
+            let cells = lane_numbers(simd).cast_signed() + (span.first + start as i32);
+            octave.near_axes[axis]
+                .hash::<S>(cells)
+                .bitcast::<F32s<S>>()
+                .store_slice(&mut table[start..][..lanes]);
+        }
+        let shift = span.shift(octave.shifts[axis]);
+        let terms = { terms };
+        pipelined(
+            0..vector_count::<S>(terms[0].coordinates.len()),
+            #[inline(always)]
+            |vector| low_fixed(simd, shift, terms, vector * lanes),
+            #[inline(always)]
+            |vector, fixed| {
+                let cells = fixed >> FRACTION_BITS;
+                let sides = [pick(simd, &table, cells), pick(simd, &table, cells + 1)];
+                out.set::<S>(vector * lanes, AxisPosition { fraction: fraction::<S>(fixed), sides });
+            },
+        );
+    });
 }
 
 #[inline(always)]

@@ -3,19 +3,20 @@
 //! A call passes through these files:
 //!
 //! 1. [`fill`] cuts the points into runs, and adds one octave at a time to each run's output.
-//! 2. [`run`] holds the coordinates of one run, and the buffers that it is located in.
-//! 3. [`two_pass`] is the general way to add an octave. It locates the whole run, and then evaluates the
-//!    basis.
-//! 4. [`one_pass`] is a quicker way for points that are near and have no period. It locates and evaluates
-//!    each vector in one go. It serves the first octave, and any octave that has tables of axis hashes.
-//! 5. [`hash_table`] makes those tables, if the run is only a few cells across, as part of a warped grid is.
+//! 2. [`run`] holds the coordinates of one run, and locates them wherever they are.
+//! 3. [`cell_box`] finds the few cells around a run whose points lie close together, as those of a warped grid do.
+//!    Such a run can look its hashes up. How much it looks up depends on the size of that box:
+//!    - [`corner_table`] serves a box of up to 32 corners, whose slopes or heights all fit in registers.
+//!    - [`hash_table`] serves an axis of up to 32 sides, whose axis hashes do.
+//! 4. [`writer`] evaluates the basis at the located points.
 
+mod cell_box;
+mod corner_table;
 mod fill;
 mod hash_table;
-mod one_pass;
 mod run;
-mod two_pass;
+mod writer;
 
 pub(super) use fill::fill_batch;
 pub(super) use run::{BatchBuffers, PointRun};
-pub(super) use two_pass::{OctaveWriter, add_located};
+pub(super) use writer::{OctaveWriter, add_located};

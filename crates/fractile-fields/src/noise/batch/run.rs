@@ -4,13 +4,17 @@ use std::cell::RefCell;
 
 use fearless_simd::prelude::*;
 
+use super::cell_box::{BoundingBox, CellSpan};
+use super::hash_table::{capacity, locate_with_table};
 use crate::Points;
 use crate::noise::basis::Basis;
-use crate::noise::locate::{AxisPosition, CellRun, MAX_RUN, PositionRun, Term, locate_run, wrap_and_pad};
+use crate::noise::locate::{
+    AxisPosition, CellRun, MAX_RUN, PositionRun, Term, locate_run, low_fixed, wrap_and_pad,
+};
 use crate::noise::octave::Octave;
 use crate::noise::octave_sum::OctaveSum;
 use crate::points::Values;
-use crate::simd::F64s;
+use crate::simd::{F64s, U32s, has_fast_paths, prefetch_items};
 
 /// The working memory of the batch path, which each thread allocates once.
 #[repr(C, align(64))]
@@ -37,6 +41,23 @@ impl BatchBuffers {
     }
 }
 
+/// Evaluates `$body` with `$terms` as the array of the terms of a run's lattice coordinate along an axis.
+macro_rules! with_terms {
+    ($basis:ident, $run:expr, $octave:expr, $axis:expr, $terms:ident => $body:expr) => {{
+        let term = |along: usize| $run.term::<$basis>($octave, $axis, along);
+        if const { $basis::SKEW == 0.0 } {
+            let $terms = [term($axis)];
+            $body
+        } else if const { $basis::DIMS == 2 } {
+            let $terms = [term(0), term(1)];
+            $body
+        } else {
+            let $terms = [term(0), term(1), term(2)];
+            $body
+        }
+    }};
+}
+
 /// Up to [`MAX_RUN`] points, moved into their period and padded to whole vectors.
 #[derive(Clone, Copy)]
 pub(crate) struct PointRun<'a> {
@@ -53,15 +74,32 @@ impl<'a> PointRun<'a> {
         Self { coordinates: [x, y, z] }
     }
 
-    /// The position of the first point.
-    pub(super) fn first(&self) -> [f64; 3] {
-        self.coordinates.map(|axis| axis.first().copied().unwrap_or(0.0))
-    }
-
     /// The term that world axis `along` adds to the lattice coordinate along `axis`.
     #[inline(always)]
-    pub(super) fn term<B: Basis>(&self, octave: &Octave, axis: usize, along: usize) -> Term<'a> {
+    fn term<B: Basis>(&self, octave: &Octave, axis: usize, along: usize) -> Term<'a> {
         Term { coordinates: self.coordinates[along], weight: octave.weights(B::SKEW, axis)[along] }
+    }
+
+    /// [`low_fixed`] of the lattice coordinate along `axis`.
+    #[inline(always)]
+    pub(super) fn low_fixed<S: Simd, B: Basis>(
+        &self,
+        simd: S,
+        octave: &Octave,
+        axis: usize,
+        shift: u32,
+        start: usize,
+    ) -> U32s<S> {
+        with_terms!(B, self, octave, axis, terms => low_fixed(simd, shift, terms, start))
+    }
+
+    /// Asks for the coordinates of the vector at `start` in the run after this one. Locating does too little arithmetic
+    /// to hide the wait for them.
+    #[inline(always)]
+    pub(super) fn prefetch_next<S: Simd>(&self, simd: S, dims: usize, start: usize) {
+        for coordinates in &self.coordinates[..dims] {
+            prefetch_items(simd, coordinates, start + MAX_RUN, U32s::<S>::LEN);
+        }
     }
 
     /// Whether the first and the last point are less than `distance` apart along every axis.
@@ -71,7 +109,7 @@ impl<'a> PointRun<'a> {
 
     /// The least and the greatest corner of the box around the points, or `None` if one is not finite.
     #[inline(always)]
-    pub(super) fn bounding_box<S: Simd>(&self, simd: S, dims: usize) -> Option<[[f64; 3]; 2]> {
+    pub(super) fn bounding_box<S: Simd>(&self, simd: S, dims: usize) -> Option<BoundingBox> {
         outline!(simd, {
             let mut corners = [[0.0; 3]; 2];
             // A finite number times 0 is a zero, and any other gives NaN, whose bits survive an or.
@@ -95,24 +133,32 @@ impl<'a> PointRun<'a> {
 
 /// Where the points of a run lie on the lattice of one octave.
 pub(crate) struct LocatedRun {
-    axes: [PositionRun; 3],
+    pub(super) axes: [PositionRun; 3],
     /// Room for [`locate_run`] to work in.
     cells: CellRun,
 }
 
 impl LocatedRun {
-    /// Locates a run along every axis. Returns whether its points were all near.
-    pub(crate) fn locate<S: Simd, B: Basis>(&mut self, simd: S, run: &PointRun<'_>, octave: &Octave) -> bool {
+    /// Locates a run along every axis. `spans` are its cells, if they are known. Returns whether its points were all near.
+    pub(crate) fn locate<S: Simd, B: Basis>(
+        &mut self,
+        simd: S,
+        run: &PointRun<'_>,
+        octave: &Octave,
+        spans: Option<&[CellSpan; 3]>,
+    ) -> bool {
         let mut all_near = true;
         for (axis, out) in self.axes[..B::DIMS].iter_mut().enumerate() {
-            let term = |along: usize| run.term::<B>(octave, axis, along);
-            all_near &= if const { B::SKEW == 0.0 } {
-                locate_run(simd, octave, axis, [term(axis)], &mut self.cells, out)
-            } else if const { B::DIMS == 2 } {
-                locate_run(simd, octave, axis, [term(0), term(1)], &mut self.cells, out)
-            } else {
-                locate_run(simd, octave, axis, [term(0), term(1), term(2)], &mut self.cells, out)
-            };
+            with_terms!(B, run, octave, axis, terms => {
+                if const { has_fast_paths::<S>() }
+                    && let Some(spans) = spans
+                    && spans[axis].sides as usize <= capacity::<S>()
+                {
+                    locate_with_table(simd, octave, axis, terms, spans[axis], out);
+                } else {
+                    all_near &= locate_run(simd, octave, axis, terms, &mut self.cells, out);
+                }
+            });
         }
         all_near
     }

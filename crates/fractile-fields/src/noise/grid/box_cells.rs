@@ -158,12 +158,12 @@ impl<const DIMS: usize, const SLOPED: bool> BoxCells<DIMS, SLOPED> {
             // the north side is put in its place.
             if last_south != Some(north) {
                 for index in 0..VECTORS {
-                    profiles[index].south = Self::side(simd, &x[index], U32s::<S>::splat(simd, north), &z);
+                    profiles[index].south = Self::side(&x[index], U32s::<S>::splat(simd, north), &z);
                 }
             }
             for index in 0..VECTORS {
                 let north_side = profiles[index].south;
-                let south_side = Self::side(simd, &x[index], U32s::<S>::splat(simd, south), &z);
+                let south_side = Self::side(&x[index], U32s::<S>::splat(simd, south), &z);
                 profiles[index] = Self::profile(south_side, north_side);
             }
 
@@ -237,10 +237,7 @@ impl<const DIMS: usize, const SLOPED: bool> BoxCells<DIMS, SLOPED> {
             for (vector, kept) in profiles.chunks_exact_mut(4 * lanes).enumerate() {
                 let columns = tile.columns.vector(simd, last_left.min(vector * lanes));
                 let x = AxisWeights::new(simd, columns, tile.octave.amplitude);
-                save_profile(
-                    Self::profile(Self::side(simd, &x, south, &z), Self::side(simd, &x, north, &z)),
-                    kept,
-                );
+                save_profile(Self::profile(Self::side(&x, south, &z), Self::side(&x, north, &z)), kept);
             }
             for first in (top..end).step_by(ROWS_AT_ONCE) {
                 let mut starts = [0; ROWS_AT_ONCE];

@@ -9,17 +9,19 @@
 //! | Fewer cells than there are lanes | [`Strip::add_with_hash_tables`] | The axis hashes |
 //! | More than that | [`Strip::add_without_tables`] | Nothing |
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 
-use super::output::TileOutput;
+use super::output::{MAX_ROWS, TileOutput};
 use super::skewed_axis::{SkewedAxis, StripAxis};
-use super::slope_table::SlopeTable;
+use super::slope_table::SlopeBox;
 use super::tile::{GridBasis, Tile};
-use crate::noise::basis::{Basis, Simplex};
+use crate::noise::basis::{Basis, CornerSource, CornerTable, Simplex};
 use crate::noise::fixed_point::{FRACTION_BITS, fraction};
 use crate::noise::locate::{AxisPosition, Term, split_run};
 use crate::noise::octave::Octave;
-use crate::simd::{F32s, U32s};
+use crate::simd::{F32s, U32s, pipelined};
 
 impl<const DIMS: usize> GridBasis for Simplex<DIMS> {
     #[inline(always)]
@@ -44,7 +46,6 @@ impl<const DIMS: usize> GridBasis for Simplex<DIMS> {
         // The tables are in fixed point, which has no way to say that a sample has no cell.
         has_tables &= all_near || all_have_cells(&axes[..DIMS], tile.x.len(), tile.rows);
 
-        let mut slopes = SlopeTable::<DIMS>::EMPTY;
         for left in tile.output.vectors::<S>(0) {
             let mut strip_axes = [axes[0].strip(simd, left); 3];
             let mut width = strip_axes[0].width;
@@ -56,11 +57,15 @@ impl<const DIMS: usize> GridBasis for Simplex<DIMS> {
             let cells_touched = (width >> FRACTION_BITS) + 2;
             let strip =
                 Strip::<DIMS> { octave: *octave, output: tile.output.reborrow(), left, rows: tile.rows };
-            if const { SlopeTable::<DIMS>::is_worth_it::<S>() }
+            if const { SlopeBox::<DIMS>::is_worth_it::<S>() }
                 && has_tables
-                && cells_touched <= SlopeTable::<DIMS>::CELLS
+                && cells_touched <= SlopeBox::<DIMS>::CELLS
             {
-                strip.add_with_slope_table(simd, &strip_axes, &mut slopes);
+                if const { DIMS == 2 } {
+                    strip.add_with_slope_table::<S, 16>(simd, &strip_axes);
+                } else {
+                    strip.add_with_slope_table::<S, 32>(simd, &strip_axes);
+                }
             } else if has_tables && cells_touched <= U32s::<S>::LEN as u32 {
                 strip.add_with_hash_tables(simd, &strip_axes);
             } else {
@@ -91,62 +96,77 @@ struct Strip<'a, const DIMS: usize> {
 impl<const DIMS: usize> Strip<'_, DIMS> {
     /// Fills a table of slopes around the next row, and uses it for as many rows as stay inside it.
     #[inline(always)]
-    fn add_with_slope_table<S: Simd>(
-        mut self,
-        simd: S,
-        axes: &[StripAxis<'_, S>; 3],
-        slopes: &mut SlopeTable<DIMS>,
-    ) {
-        let table_cells = SlopeTable::<DIMS>::CELLS;
-        let mut row = 0;
-        while row < self.rows {
+    fn add_with_slope_table<S: Simd, const LEN: usize>(mut self, simd: S, axes: &[StripAxis<'_, S>; 3]) {
+        let mut slopes = CornerTable::<LEN>::EMPTY;
+        let table_cells = SlopeBox::<DIMS>::CELLS;
+        let mut top = 0;
+        while top < self.rows {
             // Rows usually run south, which lowers every skewed coordinate. So the table is placed with this
-            // row in its last cells. `origin` is its low corner, in fixed point.
-            let mut origin = [0; 3];
+            // row in its last cells.
             let mut hashes: [&[u32]; 3] = [&[]; 3];
+            let mut in_table = *axes;
+            let mut end = self.rows;
             for (index, axis) in axes.iter().enumerate().take(DIMS) {
-                let last_cell = (axis.row_start(row) + axis.width) >> FRACTION_BITS;
+                let last_cell = (axis.row_start(top) + axis.width) >> FRACTION_BITS;
                 let first_cell = last_cell.saturating_sub(table_cells - 1);
-                origin[index] = first_cell << FRACTION_BITS;
                 hashes[index] = axis.hashes_from(first_cell);
+                in_table[index] = axis.counted_from(first_cell);
+                end = in_table[index].end_of_rows_within(top..end, table_cells);
             }
-            slopes.fill(simd, hashes);
+            SlopeBox::<DIMS>::fill(simd, hashes, &mut slopes);
 
-            // A row that starts before the origin wraps round to a large number, so one test covers both
-            // ends.
-            let start_in_table =
-                |index: usize, row: usize| axes[index].row_start(row).wrapping_sub(origin[index]);
-            let is_inside = |index: usize, row: usize| {
-                start_in_table(index, row) < (table_cells << FRACTION_BITS) - axes[index].width
-            };
-            while row < self.rows && (0..DIMS).all(|index| is_inside(index, row)) {
-                let mut position = [AxisPosition::<S> {
-                    fraction: F32s::<S>::splat(simd, 0.0),
-                    sides: [axes[0].columns; 2],
-                }; 3];
-                for index in 0..DIMS {
-                    let fixed = axes[index].columns + start_in_table(index, row);
-                    let stride = SlopeTable::<DIMS>::STRIDES[index];
+            self.add_rows(
+                simd,
+                &slopes,
+                top..end,
+                #[inline(always)]
+                |index, row| {
+                    let fixed = in_table[index].coordinates(row);
+                    let stride = SlopeBox::<DIMS>::STRIDES[index];
                     let low_side = (fixed >> FRACTION_BITS) * stride;
-                    position[index] =
-                        AxisPosition { fraction: fraction::<S>(fixed), sides: [low_side, low_side + stride] };
-                }
-                let value = Simplex::<DIMS>::value_with(simd, slopes, &position, self.octave.amplitude);
-                self.output.write(simd, &self.octave, self.left, row, value);
-                row += 1;
-            }
+                    AxisPosition { fraction: fraction::<S>(fixed), sides: [low_side, low_side + stride] }
+                },
+            );
+            top = end;
         }
     }
 
     #[inline(always)]
     fn add_with_hash_tables<S: Simd>(mut self, simd: S, axes: &[StripAxis<'_, S>; 3]) {
-        for row in 0..self.rows {
-            let x = axes[0].position(simd, row);
-            let y = axes[1].position(simd, row);
-            let z = if const { DIMS == 3 } { axes[2].position(simd, row) } else { x };
-            let value = Simplex::<DIMS>::value(simd, &[x, y, z], self.octave.amplitude);
-            self.output.write(simd, &self.octave, self.left, row, value);
-        }
+        let source = <Simplex<DIMS> as Basis>::Hashed::default();
+        self.add_rows(
+            simd,
+            &source,
+            0..self.rows,
+            #[inline(always)]
+            |index, row| axes[index].position(simd, row),
+        );
+    }
+
+    /// `locate` takes an axis and a row.
+    #[inline(always)]
+    fn add_rows<S: Simd, T: CornerSource>(
+        &mut self,
+        simd: S,
+        slopes: &T,
+        rows: Range<usize>,
+        locate: impl Fn(usize, usize) -> AxisPosition<S>,
+    ) {
+        let amplitude = self.octave.amplitude;
+        pipelined(
+            rows.start..rows.end.min(MAX_ROWS),
+            #[inline(always)]
+            |row| {
+                let x = locate(0, row);
+                let position = [x, locate(1, row), if const { DIMS == 3 } { locate(2, row) } else { x }];
+                Simplex::<DIMS>::find_corners::<S, T>(simd, &position, amplitude)
+            },
+            #[inline(always)]
+            |row, corners| {
+                let value = Simplex::<DIMS>::blend(slopes, corners, amplitude);
+                self.output.write(simd, &self.octave, self.left, row, value);
+            },
+        );
     }
 
     #[inline(always)]

@@ -3,6 +3,8 @@
 //! A skewed lattice coordinate depends on both the column and the row. It is the exact sum of a part from
 //! each, so the parts are split once for the tile, and a sample's coordinate is then one addition.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 
 use super::output::MAX_ROWS;
@@ -25,10 +27,10 @@ pub(super) struct SkewedAxis {
     /// The terms for y and z.
     pub(super) rows: CellRun,
     /// The axis hashes of consecutive cells, from the tile's least. This and the fields below are set by
-    /// [`Self::tabulate`].
-    hashes: [u32; MAX_TABLE_CELLS + 2 * MAX_LANES],
+    /// [`Self::tabulate`]. It has room for any cell that 32 bits can name, which spares the loops a bounds check.
+    hashes: [u32; 2 * MAX_TABLE_CELLS + 2 * MAX_LANES],
     /// The rows' parts again, in fixed point from the least of their cells.
-    fixed_rows: [u32; MAX_ROWS],
+    fixed_rows: [u32; MAX_ROWS + MAX_LANES],
     /// The least cell of the columns' parts.
     first_column_cell: i64,
 }
@@ -129,6 +131,33 @@ impl<'a, S: Simd> StripAxis<'a, S> {
     #[inline(always)]
     pub(super) fn row_start(&self, row: usize) -> u32 {
         self.least + self.axis.fixed_rows[row]
+    }
+
+    /// The coordinates of the samples in one row.
+    #[inline(always)]
+    pub(super) fn coordinates(&self, row: usize) -> U32s<S> {
+        (self.columns + self.least) + self.axis.fixed_rows[row]
+    }
+
+    /// The same strip, but its coordinates count from this cell of the table. Those before it wrap round.
+    #[inline(always)]
+    pub(super) fn counted_from(self, cell: u32) -> Self {
+        Self { least: self.least.wrapping_sub(cell << FRACTION_BITS), ..self }
+    }
+
+    /// The first of `rows` that has a sample outside the first few `cells`, or else the end of those rows.
+    #[inline(always)]
+    pub(super) fn end_of_rows_within(&self, rows: Range<usize>, cells: u32) -> usize {
+        let (simd, lanes) = (self.columns.token(), U32s::<S>::LEN);
+        for first in rows.clone().step_by(lanes) {
+            // A row that starts before the first cell wraps round to a large number, so one test covers both ends.
+            let starts = U32s::<S>::from_slice(simd, &self.axis.fixed_rows[first..][..lanes]) + self.least;
+            let outside = starts.simd_ge((cells << FRACTION_BITS) - self.width).to_bitmask();
+            if outside != 0 {
+                return rows.end.min(first + outside.trailing_zeros() as usize);
+            }
+        }
+        rows.end
     }
 
     /// The axis hashes from this cell of the table on.

@@ -4,12 +4,12 @@
 
 use fearless_simd::prelude::*;
 
-use super::position::{AxisPosition, CellPosition, CellRun, PositionRun, vector_starts};
+use super::position::{AxisPosition, CellPosition, CellRun, PositionRun, vector_count, vector_starts};
 use super::split::{CellRange, NearSplitter, Term, split_run};
 use crate::lattice::Cells;
 use crate::lookup::permute;
 use crate::noise::octave::Octave;
-use crate::simd::U32s;
+use crate::simd::{U32s, pipelined};
 
 /// Locates a run along one `axis` of an octave's lattice, whose coordinate has these `terms`. Returns
 /// whether they were all near.
@@ -47,11 +47,18 @@ fn locate_near<S: Simd, const N: usize>(
         // The compiler keeps copies in registers, since it can see that no store changes them.
         let shift = octave.shifts[axis];
         let key = octave.near_axes[axis];
+        let terms = { terms };
+        let lanes = U32s::<S>::LEN;
         let mut splitter = NearSplitter::new(simd);
-        for start in vector_starts::<S>(terms[0].coordinates.len()) {
-            let (cells, fraction) = splitter.split(shift, terms, start);
-            out.set::<S>(start, AxisPosition { fraction, sides: key.hash_sides::<S>(cells) });
-        }
+        pipelined(
+            0..vector_count::<S>(terms[0].coordinates.len()),
+            #[inline(always)]
+            |vector| splitter.split(shift, terms, vector * lanes),
+            #[inline(always)]
+            |vector, (cells, fraction)| {
+                out.set::<S>(vector * lanes, AxisPosition { fraction, sides: key.hash_sides::<S>(cells) });
+            },
+        );
         splitter.were_all_near()
     })
 }

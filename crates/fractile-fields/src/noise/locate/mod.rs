@@ -21,5 +21,7 @@ mod split;
 pub(super) use coordinates::wrap_and_pad;
 pub(super) use hash::locate_run;
 pub(super) use one_point::{locate_point, near_cell};
-pub(super) use position::{AxisPosition, CellPosition, CellRun, MAX_RUN, PositionRun};
-pub(super) use split::{CellRange, NearSplitter, Term, split_run};
+pub(super) use position::{
+    AxisPosition, CellPosition, CellRun, MAX_RUN, PositionRun, vector_count, vector_starts,
+};
+pub(super) use split::{CellRange, Term, low_fixed, split_run};

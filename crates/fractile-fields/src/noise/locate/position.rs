@@ -96,7 +96,7 @@ impl PositionRun {
     }
 
     #[inline(always)]
-    pub(super) fn set<S: Simd>(&mut self, start: usize, position: AxisPosition<S>) {
+    pub(crate) fn set<S: Simd>(&mut self, start: usize, position: AxisPosition<S>) {
         let lanes = start..start + F32s::<S>::LEN;
         position.sides[0].store_slice(&mut self.sides[0][lanes.clone()]);
         position.sides[1].store_slice(&mut self.sides[1][lanes.clone()]);
@@ -104,10 +104,16 @@ impl PositionRun {
     }
 }
 
-/// Where each vector of a run of `count` samples begins. The count is a whole number of vectors.
+/// How many vectors a run of `count` samples has. The count is a whole number of vectors.
 ///
 /// The limit of [`MAX_RUN`] is repeated here so that the compiler can drop the bounds checks of a run.
 #[inline(always)]
-pub(super) fn vector_starts<S: Simd>(count: usize) -> impl Iterator<Item = usize> + use<S> {
-    (0..count.min(MAX_RUN) / F32s::<S>::LEN).map(|vector| vector * F32s::<S>::LEN)
+pub(crate) fn vector_count<S: Simd>(count: usize) -> usize {
+    count.min(MAX_RUN) / F32s::<S>::LEN
+}
+
+/// Where each of those vectors begins.
+#[inline(always)]
+pub(crate) fn vector_starts<S: Simd>(count: usize) -> impl Iterator<Item = usize> + use<S> {
+    (0..vector_count::<S>(count)).map(|vector| vector * F32s::<S>::LEN)
 }

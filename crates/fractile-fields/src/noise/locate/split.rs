@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use super::position::{CellPosition, CellRun, vector_starts};
 use crate::lattice::{CELL_LIMIT, Cells};
 use crate::noise::fixed_point::{FRACTION_BITS, NEAR, ROUNDER, fraction};
-use crate::simd::{F32s, F64s, low_words};
+use crate::simd::{F32s, F64s, U32s, low_words};
 
 /// One term of a lattice coordinate, for each sample of a run.
 #[derive(Clone, Copy)]
@@ -84,6 +84,28 @@ impl<S: Simd> NearSplitter<S> {
     pub(crate) fn were_all_near(&self) -> bool {
         (self.changed_bits >> 52).simd_eq(0).all_true()
     }
+}
+
+/// The low 32 bits of `shift` plus the `terms` in fixed point, for the vector that begins at `start`. They hold the
+/// fraction and 9 bits of the cell. The terms must be near.
+#[inline(always)]
+pub(crate) fn low_fixed<S: Simd, const N: usize>(
+    simd: S,
+    shift: u32,
+    terms: [Term<'_>; N],
+    start: usize,
+) -> U32s<S> {
+    let half_lanes = F64s::<S>::LEN;
+    let mut sums = [S::u64s::splat(simd, 0); 2];
+    for Term { coordinates, weight } in terms {
+        let coordinates = &coordinates[start..][..2 * half_lanes];
+        for half in 0..2 {
+            let coordinate = F64s::<S>::from_slice(simd, &coordinates[half * half_lanes..][..half_lanes]);
+            // The rounder has no bits in its low word.
+            sums[half] += (coordinate * weight + ROUNDER).to_bits();
+        }
+    }
+    low_words::<S>(sums[0], sums[1]) + shift
 }
 
 /// Splits `shift` plus the `terms` into cells and fractions, wherever the samples are.
