@@ -150,6 +150,12 @@ impl NearAxis {
     pub(crate) fn hash_sides<S: Simd>(self, cells: S::i32s) -> [U32s<S>; 2] {
         [self.hash::<S>(cells), self.hash::<S>(cells + 1)]
     }
+
+    /// The hashes of the cell before each of `cells`, of the cell itself, and of the one after.
+    #[inline(always)]
+    pub(crate) fn hash_around<S: Simd>(self, cells: S::i32s) -> [U32s<S>; 3] {
+        [self.hash::<S>(cells - 1), self.hash::<S>(cells), self.hash::<S>(cells + 1)]
+    }
 }
 
 impl NearAxis<[u32; 4]> {

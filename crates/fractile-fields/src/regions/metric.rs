@@ -2,6 +2,8 @@
 
 use fearless_simd::prelude::*;
 
+use crate::simd::F32s;
+
 /// How distance is measured, and so the shape of the cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -55,4 +57,19 @@ impl Metric {
     pub(crate) fn distance<S: Simd, V: SimdFloat<S>>(self, rank: V) -> V {
         if self == Self::Euclidean { rank.sqrt() } else { rank }
     }
+}
+
+/// The lesser of two ranks, which are never negative or NaN.
+///
+/// The bits of such numbers are in the order of their values. Processors compare whole numbers in more of their units
+/// than they compare floats, and the additions that make the ranks already fill the others.
+#[inline(always)]
+pub(crate) fn lesser_rank<S: Simd>(first: F32s<S>, second: F32s<S>) -> F32s<S> {
+    first.bitcast::<S::i32s>().min(second.bitcast::<S::i32s>()).bitcast()
+}
+
+/// As [`lesser_rank`].
+#[inline(always)]
+pub(crate) fn greater_rank<S: Simd>(first: F32s<S>, second: F32s<S>) -> F32s<S> {
+    first.bitcast::<S::i32s>().max(second.bitcast::<S::i32s>()).bitcast()
 }

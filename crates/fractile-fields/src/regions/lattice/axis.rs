@@ -7,7 +7,9 @@ use fearless_simd::prelude::*;
 use crate::lattice::{CELL_LIMIT, Cells, Wrap};
 use crate::math::has_exact_reciprocal;
 use crate::regions::site::NO_CELL;
-use crate::simd::{F64s, Mask32s, U32s, load_wide, low_words, quotient, store, store_wide};
+use crate::simd::{
+    F64s, MAX_LANES, Mask32s, U32s, has_fast_paths, load_wide, low_words, quotient, store_wide,
+};
 
 /// How many bits of a fixed-point number lie below the cell.
 pub(crate) const FRACTION_BITS: u32 = 24;
@@ -205,6 +207,25 @@ impl LatticeAxis {
         LocatedHalf { cells: cell.cast_unsigned(), fraction, unwrapped, has_cell }
     }
 
+    /// The cells and fractions of [`Self::locate`], for an axis with no period. They are right only if the mask is
+    /// all true, and the samples are then within 2^30 cells of the origin.
+    #[inline(always)]
+    pub(crate) fn locate_near<S: Simd>(self, positions: [F64s<S>; 2]) -> (S::i32s, U32s<S>, S::mask64s) {
+        // Adding this leaves a whole number in the low bits of an f64, even a negative one.
+        const TO_BITS: f64 = (3_u64 << 51) as f64;
+        let cells = [self.divide::<S>(positions[0]), self.divide::<S>(positions[1])];
+        let floors = [cells[0].floor(), cells[1].floor()];
+        let mut fractions = cells;
+        for half in 0..2 {
+            fractions[half] = ((cells[half] - floors[half]) * f64::from(ONE_CELL)).floor() + TO_BITS;
+        }
+        (
+            low_words::<S>((floors[0] + TO_BITS).to_bits(), (floors[1] + TO_BITS).to_bits()).cast_signed(),
+            low_words::<S>(fractions[0].to_bits(), fractions[1].to_bits()).min(ONE_CELL - 1),
+            (cells[0].abs() + cells[1].abs()).simd_lt(f64::from(1 << 30)),
+        )
+    }
+
     /// Whether the two `ends` of each range of coordinates have the same cell and fraction. All between them then do.
     pub(crate) fn is_steady(self, ends: [&[f64]; 2]) -> bool {
         thread_local!(static LOCATED: RefCell<[LocatedAxis; 2]> = RefCell::default());
@@ -217,19 +238,47 @@ impl LatticeAxis {
 
     /// Replaces what `out` holds with the places of these world coordinates.
     pub(crate) fn locate_all(self, positions: &[f64], out: &mut LocatedAxis) {
-        out.cells.resize(positions.len(), 0);
-        out.fixed.resize(positions.len(), 0);
-        dispatch!(simd => self.locate_vectors(simd, positions, out));
+        let (count, padded) = (positions.len(), positions.len().next_multiple_of(MAX_LANES));
+        out.cells.resize(padded, 0);
+        out.fixed.resize(padded, 0);
+        let (whole, rest) = positions.split_at(count - count % MAX_LANES);
+        if !whole.is_empty() {
+            self.locate_vectors(whole, &mut out.cells, &mut out.fixed);
+        }
+        if let Some(&last) = rest.last() {
+            let mut vector = [last; MAX_LANES];
+            vector[..rest.len()].copy_from_slice(rest);
+            self.locate_vectors(&vector, &mut out.cells[whole.len()..], &mut out.fixed[whole.len()..]);
+        }
+        out.cells.truncate(count);
+        out.fixed.truncate(count);
+    }
+
+    /// There must be a whole number of vectors.
+    fn locate_vectors(self, positions: &[f64], cells: &mut [i64], fixed: &mut [u32]) {
+        dispatch!(simd => self.choose_loop(simd, positions, cells, fixed));
+    }
+
+    /// The usual axis, which has no period, gets a loop with no test of that.
+    #[inline(always)]
+    fn choose_loop<S: Simd>(self, simd: S, positions: &[f64], cells: &mut [i64], fixed: &mut [u32]) {
+        if const { has_fast_paths::<S>() } && self.wrap.is_none() {
+            Self { wrap: None, ..self }.locate_each(simd, positions, cells, fixed);
+        } else {
+            self.locate_each(simd, positions, cells, fixed);
+        }
     }
 
     #[inline(always)]
-    fn locate_vectors<S: Simd>(self, simd: S, positions: &[f64], out: &mut LocatedAxis) {
-        for start in (0..positions.len()).step_by(U32s::<S>::LEN) {
-            let located = self.locate(simd, load_wide(simd, &positions[start..]));
+    fn locate_each<S: Simd>(self, simd: S, positions: &[f64], cells: &mut [i64], fixed: &mut [u32]) {
+        let lanes = U32s::<S>::LEN;
+        let outputs = cells.chunks_exact_mut(lanes).zip(fixed.chunks_exact_mut(lanes));
+        for (positions, (cells, fixed)) in positions.chunks_exact(lanes).zip(outputs) {
+            let located = self.locate(simd, load_wide(simd, positions));
             let [first, second] = located.unwrapped;
-            store_wide([first, second], &mut out.cells[start..]);
-            let cells = low_words::<S>(first.cast_unsigned(), second.cast_unsigned());
-            store((cells << FRACTION_BITS) + located.fraction, &mut out.fixed[start..]);
+            store_wide([first, second], cells);
+            let low_words = low_words::<S>(first.cast_unsigned(), second.cast_unsigned());
+            ((low_words << FRACTION_BITS) + located.fraction).store_slice(fixed);
         }
     }
 }

@@ -44,7 +44,7 @@ pub(crate) struct Layer {
     pub(crate) placement: Placement,
     key: Key,
     /// The key of each axis again, prepared for cells near the origin, which are quicker to hash.
-    pub(super) near_axes: [NearAxis; 3],
+    pub(crate) near_axes: [NearAxis; 3],
     /// Each of these is xored into `joined` to get another random number from the same cell. They give a
     /// site's z, the start and direction of its drift, and its region's random number.
     height_salt: u32,

@@ -25,7 +25,17 @@ pub(crate) struct Query<S: Simd> {
     pub(crate) turn: Turn<S>,
 }
 
+/// For each axis, the axis hashes of the cell before a position's own, of its own, and of the one after.
+pub(crate) type AdjacentHashes<S> = [[U32s<S>; 3]; 3];
+
 impl<S: Simd> Query<S> {
+    #[inline(always)]
+    pub(crate) fn adjacent_hashes(&self, simd: S, layer: &Layer, dims: usize) -> AdjacentHashes<S> {
+        let x = three_hashes(simd, layer, 0, self.cells[0]);
+        let y = three_hashes(simd, layer, 1, self.cells[1]);
+        [x, y, if dims == 3 { three_hashes(simd, layer, 2, self.cells[2]) } else { x }]
+    }
+
     /// The fixed-point distance to the nearest cell that is more than `radius` cells away. A search of that
     /// radius has seen every site that is nearer than this.
     #[inline(always)]
@@ -62,12 +72,10 @@ pub(super) fn for_each_adjacent_site<S: Simd>(
     layer: &Layer,
     placement: Placement,
     query: &Query<S>,
+    [x, y, z]: &AdjacentHashes<S>,
     visit: impl FnMut(Neighbour<S>),
 ) {
-    let x = three_hashes(simd, layer, 0, query.cells[0]);
-    let y = three_hashes(simd, layer, 1, query.cells[1]);
-    let z = if placement.dims == 3 { three_hashes(simd, layer, 2, query.cells[2]) } else { x };
-    for_each_site(simd, layer, placement, query, [&x, &y, &z], 1, visit);
+    for_each_site(simd, layer, placement, query, [x, y, z], 1, visit);
 }
 
 /// Visits the sites of the cells within `radius` of each position's own, in the order that breaks ties.
@@ -128,9 +136,7 @@ fn for_each_site<S: Simd>(
 #[inline(always)]
 fn three_hashes<S: Simd>(simd: S, layer: &Layer, axis: usize, cells: Cells<S>) -> [U32s<S>; 3] {
     if is_near(layer, axis, cells) {
-        let key = layer.near_axes[axis];
-        let cells = cells.low.cast_signed();
-        return [key.hash::<S>(cells - 1), key.hash::<S>(cells), key.hash::<S>(cells + 1)];
+        return layer.near_axes[axis].hash_around::<S>(cells.low.cast_signed());
     }
     if layer.axes[axis].wrap.is_none() {
         return [

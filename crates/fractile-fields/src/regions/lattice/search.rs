@@ -7,8 +7,8 @@
 use fearless_simd::prelude::*;
 
 use super::layer::{Layer, Placement};
-use super::neighbours::{Neighbour, Query, for_each_adjacent_site, for_each_site_within};
-use crate::regions::metric::Metric;
+use super::neighbours::{AdjacentHashes, Neighbour, Query, for_each_adjacent_site, for_each_site_within};
+use crate::regions::metric::{Metric, greater_rank, lesser_rank};
 use crate::simd::{F32s, U32s, has_fast_paths};
 
 /// The settings of a search. Where they are a constant, the compiler drops the work that they rule out.
@@ -77,15 +77,8 @@ impl Search {
     /// [`Self::nearest`], unrolled into its caller. That pays only if most of the settings are constants.
     #[inline(always)]
     pub(crate) fn nearest_inlined<S: Simd>(self, simd: S, layer: &Layer, query: &Query<S>) -> Nearest<S> {
-        let mut nearest = Nearest::none(simd);
-        for_each_adjacent_site(
-            simd,
-            layer,
-            self.placement,
-            query,
-            #[inline(always)]
-            |site| self.consider(&mut nearest, site),
-        );
+        let hashes = query.adjacent_hashes(simd, layer, self.placement.dims);
+        let nearest = self.nearest_adjacent(simd, layer, query, &hashes);
         if self.is_settled(query, &nearest) {
             return nearest;
         }
@@ -95,16 +88,39 @@ impl Search {
         Nearest { first, second, joined, steps }
     }
 
+    /// The nearest of the sites in the adjacent cells, which have these hashes. It is the nearest of all only if it
+    /// [is settled](Self::is_settled).
+    #[inline(always)]
+    pub(crate) fn nearest_adjacent<S: Simd>(
+        self,
+        simd: S,
+        layer: &Layer,
+        query: &Query<S>,
+        hashes: &AdjacentHashes<S>,
+    ) -> Nearest<S> {
+        let mut nearest = Nearest::none(simd);
+        for_each_adjacent_site(
+            simd,
+            layer,
+            self.placement,
+            query,
+            hashes,
+            #[inline(always)]
+            |site| self.consider(&mut nearest, site),
+        );
+        nearest
+    }
+
     /// Whether no site beyond the adjacent cells can beat those that were found in them.
     #[inline(always)]
-    fn is_settled<S: Simd>(self, query: &Query<S>, adjacent: &Nearest<S>) -> bool {
+    pub(crate) fn is_settled<S: Simd>(self, query: &Query<S>, adjacent: &Nearest<S>) -> bool {
         let farthest = if self.wants_second { adjacent.second } else { adjacent.first };
         farthest.simd_lt(self.metric.term(query.clearance(self.placement.dims, 1))).all_true()
     }
 
     #[cold]
     #[inline(never)]
-    fn nearest_anywhere<S: Simd>(self, simd: S, layer: &Layer, query: Query<S>) -> Nearest<S> {
+    pub(crate) fn nearest_anywhere<S: Simd>(self, simd: S, layer: &Layer, query: Query<S>) -> Nearest<S> {
         self.nearest_within(simd, layer, &query, self.sure_radius())
     }
 
@@ -131,9 +147,9 @@ impl Search {
         let rank = self.rank::<S>(site.offset);
         let is_nearer = rank.simd_lt(nearest.first);
         if self.wants_second {
-            nearest.second = nearest.second.min(nearest.first.max(rank));
+            nearest.second = lesser_rank::<S>(nearest.second, greater_rank::<S>(nearest.first, rank));
         }
-        nearest.first = nearest.first.min(rank);
+        nearest.first = lesser_rank::<S>(nearest.first, rank);
         nearest.joined = is_nearer.select(site.joined, nearest.joined);
         nearest.steps = is_nearer.select(site.steps, nearest.steps);
     }

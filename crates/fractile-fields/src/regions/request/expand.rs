@@ -33,15 +33,17 @@ impl Member for f32 {
     }
 }
 
-/// A block of a grid seldom has more than 32 regions, and so their values fit a table in registers.
+/// A block of a grid seldom has more than 64 regions, and so their values fit two tables in registers.
 #[inline(always)]
 fn expand_singles<S: Simd>(simd: S, rect: OutputRect, labels: &[Label], values: &[f32], plane: &mut [f32]) {
-    let (lanes, mut table) = (U32s::<S>::LEN, [0.0; 32]);
-    let in_whole_vectors = if values.len() <= table.len() { rect.columns / lanes * lanes } else { 0 };
-    table.iter_mut().zip(values).for_each(|(item, &value)| *item = value);
+    let (lanes, mut tables) = (U32s::<S>::LEN, [[0.0; 32]; 2]);
+    let in_whole_vectors = if lanes == 16 && values.len() <= 64 { rect.columns / lanes * lanes } else { 0 };
+    tables.as_flattened_mut().iter_mut().zip(values).for_each(|(item, &value)| *item = value);
     for (row, labels) in rect.rows_of(plane).zip(labels.chunks(rect.columns)) {
         for (out, labels) in row[..in_whole_vectors].chunks_exact_mut(lanes).zip(labels.chunks_exact(lanes)) {
-            lookup_32(simd, &table, U32s::<S>::from_slice(simd, labels)).store_slice(out);
+            let labels = U32s::<S>::from_slice(simd, labels);
+            let from_first = lookup_32(simd, &tables[0], labels);
+            labels.simd_lt(32).select(from_first, lookup_32(simd, &tables[1], labels)).store_slice(out);
         }
         expand_one_by_one(&labels[in_whole_vectors..], values, &mut row[in_whole_vectors..]);
     }

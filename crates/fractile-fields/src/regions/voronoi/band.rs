@@ -1,7 +1,7 @@
 //! Compares the samples of a grid with the candidates of their patch. This is the innermost loop of the
 //! grid path.
 //!
-//! A *band* is [`BAND_ROWS`] rows of one vector of columns, and its results stay in registers. A site's
+//! A *band* is 8 or 16 rows of one vector of columns, and its results stay in registers. A site's
 //! rank is the join of a term for the column and a term for the row. The first is computed once for the
 //! band, and the second once for the patch, so each sample costs one join and one comparison for each
 //! candidate.
@@ -10,26 +10,23 @@ use fearless_simd::prelude::*;
 
 use super::bisector::{bisector_range, nearer_bisector};
 use super::candidates::{BlockSites, Candidates};
-use crate::regions::metric::Metric;
+use crate::regions::metric::{Metric, greater_rank, lesser_rank};
 use crate::simd::{F32s, U32s};
 
 /// The most rows in a patch.
 pub(super) const MAX_PATCH_ROWS: usize = 32;
 
-/// How many rows are held in registers at a time.
-pub(super) const BAND_ROWS: usize = 8;
-
 /// The part of one site's rank that comes from y and z, for each row of a patch.
 pub(super) type RowTerms = [f32; MAX_PATCH_ROWS];
 
 /// The nearest sites to the samples of one band.
-pub(super) struct Band<S: Simd> {
+pub(super) struct Band<S: Simd, const ROWS: usize> {
     /// The rank of the nearest site.
-    pub(super) first: [F32s<S>; BAND_ROWS],
+    pub(super) first: [F32s<S>; ROWS],
     /// The rank of the second nearest, if it was kept.
-    pub(super) second: [F32s<S>; BAND_ROWS],
+    pub(super) second: [F32s<S>; ROWS],
     /// The index of the nearest site, if it was kept.
-    pub(super) owners: [U32s<S>; BAND_ROWS],
+    pub(super) owners: [U32s<S>; ROWS],
 }
 
 /// The sites that can win in one patch.
@@ -64,46 +61,54 @@ pub(super) fn find_row_terms<S: Simd>(
     });
 }
 
+/// Makes `site` the owner in the lanes where it is nearer. Sites must be tried in rising order.
+#[inline(always)]
+pub(super) fn new_owners<S: Simd>(is_nearer: S::mask32s, site: u32, owners: U32s<S>) -> U32s<S> {
+    let site = U32s::<S>::splat(owners.token(), site);
+    // The maximum is always `site`. Without it, AVX-512 would copy `site` from a scalar register each time, which is slow.
+    is_nearer.select(if const { U32s::<S>::LEN == 16 } { site.max(owners) } else { site }, owners)
+}
+
 impl Patch<'_> {
     /// Tries every candidate on the band that has columns `x`, and begins at `first_row` of the patch. The
     /// constants say whether the band keeps its owners and its second ranks.
     #[inline(always)]
-    pub(super) fn band<S: Simd, const OWNERS: bool, const SECOND: bool>(
+    pub(super) fn band<S: Simd, const OWNERS: bool, const SECOND: bool, const ROWS: usize>(
         &self,
         metric: Metric,
         x: S::i32s,
         first_row: usize,
-    ) -> Band<S> {
+    ) -> Band<S, ROWS> {
         // Each metric is passed as a constant, so that it gets a loop with no test inside.
         match metric {
-            Metric::Euclidean => self.band_in::<S, OWNERS, SECOND>(Metric::Euclidean, x, first_row),
-            Metric::Manhattan => self.band_in::<S, OWNERS, SECOND>(Metric::Manhattan, x, first_row),
-            Metric::Chebyshev => self.band_in::<S, OWNERS, SECOND>(Metric::Chebyshev, x, first_row),
+            Metric::Euclidean => self.band_in::<S, OWNERS, SECOND, ROWS>(Metric::Euclidean, x, first_row),
+            Metric::Manhattan => self.band_in::<S, OWNERS, SECOND, ROWS>(Metric::Manhattan, x, first_row),
+            Metric::Chebyshev => self.band_in::<S, OWNERS, SECOND, ROWS>(Metric::Chebyshev, x, first_row),
         }
     }
 
     #[inline(always)]
-    fn band_in<S: Simd, const OWNERS: bool, const SECOND: bool>(
+    fn band_in<S: Simd, const OWNERS: bool, const SECOND: bool, const ROWS: usize>(
         &self,
         metric: Metric,
         x: S::i32s,
         first_row: usize,
-    ) -> Band<S> {
+    ) -> Band<S, ROWS> {
         let simd = x.token();
-        let far = [F32s::<S>::splat(simd, f32::INFINITY); BAND_ROWS];
-        let mut band = Band::<S> { first: far, second: far, owners: [U32s::<S>::splat(simd, 0); BAND_ROWS] };
+        let far = [F32s::<S>::splat(simd, f32::INFINITY); ROWS];
+        let mut band = Band::<S, ROWS> { first: far, second: far, owners: [U32s::<S>::splat(simd, 0); ROWS] };
         for (row_terms, &site) in self.row_terms.iter().zip(self.candidates.indices()) {
             let column_term = metric.term((x - self.sites.positions[0][site as usize]).to_float::<F32s<S>>());
-            for (row, &row_term) in row_terms[first_row..][..BAND_ROWS].iter().enumerate() {
+            for (row, &row_term) in row_terms[first_row..][..ROWS].iter().enumerate() {
                 let rank = metric.join(column_term, F32s::<S>::splat(simd, row_term));
                 if const { OWNERS } {
-                    band.owners[row] =
-                        rank.simd_lt(band.first[row]).select(U32s::<S>::splat(simd, site), band.owners[row]);
+                    band.owners[row] = new_owners::<S>(rank.simd_lt(band.first[row]), site, band.owners[row]);
                 }
                 if const { SECOND } {
-                    band.second[row] = band.second[row].min(band.first[row].max(rank));
+                    band.second[row] =
+                        lesser_rank::<S>(band.second[row], greater_rank::<S>(band.first[row], rank));
                 }
-                band.first[row] = band.first[row].min(rank);
+                band.first[row] = lesser_rank::<S>(band.first[row], rank);
             }
         }
         band

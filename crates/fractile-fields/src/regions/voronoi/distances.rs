@@ -48,33 +48,35 @@ impl DistanceScale {
         [low * self.unit, high * self.unit]
     }
 
-    /// Writes every distance that is wanted to a rectangle that is at most one vector wide.
+    /// Writes every distance that is wanted to a rectangle that is at most one vector wide. Its first row is
+    /// `first_row` of the ranks.
     #[inline(always)]
     pub(super) fn write<S: Simd, const ROWS: usize>(
         self,
         simd: S,
-        ranks: Ranks<S, ROWS>,
+        ranks: &Ranks<S, ROWS>,
+        first_row: usize,
         outputs: &mut Outputs<'_>,
         rect: OutputRect,
     ) {
         let Ranks { first, second, bisector } = ranks;
         if let Some(plane) = &mut outputs.f1_singles {
-            self.write_singles(simd, &first, plane, rect);
+            self.write_singles(simd, &first[first_row..], plane, rect);
         }
         if let Some(plane) = &mut outputs.planes.f1 {
-            self.write_doubles(simd, &first, plane, rect);
+            self.write_doubles(simd, &first[first_row..], plane, rect);
         }
         if let Some(plane) = &mut outputs.planes.f2 {
-            self.write_doubles(simd, &second, plane, rect);
+            self.write_doubles(simd, &second[first_row..], plane, rect);
         }
         if let Some(plane) = &mut outputs.planes.edge {
-            let mut edge = bisector;
+            let mut edge = *bisector;
             if !self.is_squared {
                 for row in 0..ROWS {
                     edge[row] = (second[row] - first[row]) * 0.5;
                 }
             }
-            self.write_doubles(simd, &edge, plane, rect);
+            self.write_doubles(simd, &edge[first_row..], plane, rect);
         }
     }
 

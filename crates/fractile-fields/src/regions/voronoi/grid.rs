@@ -11,7 +11,7 @@ use super::points::fill_points;
 use super::query::{OwnerBuffers, VoronoiQuery};
 use super::runs::fill_runs;
 use crate::points::Values;
-use crate::regions::lattice::{FRACTION_BITS, LocatedAxis, MAX_RADIUS};
+use crate::regions::lattice::{FRACTION_BITS, LocatedAxis, MAX_RADIUS, ONE_CELL};
 use crate::regions::request::{Block, LabelTable, Labels, Outputs};
 use crate::regions::site::{Cell, NO_CELL};
 use crate::simd::{F32s, U32s, lane_numbers, quotient, store};
@@ -160,7 +160,17 @@ fn choose_sites<S: Simd>(
     }
     hash_sites(simd, query, cells, turn, located[2].fixed[0].wrapping_sub(origin(2)), all_sites);
     let bounds = [least_and_greatest(&located[0].fixed), least_and_greatest(&located[1].fixed)];
-    let limit = candidates.bound_ranks(simd, query.metric, query.looks_past_nearest(), all_sites, bounds);
+    let mut limit = candidates.bound_ranks(simd, query.metric, query.looks_past_nearest(), all_sites, bounds);
+    if !query.looks_past_nearest() {
+        // For a large block this is the lower limit: a sample is never farther than a cell's diagonal from some site.
+        let side = query.metric.term(F32s::<S>::splat(simd, ONE_CELL as f32));
+        let diagonal = (1..query.layer().placement.dims).fold(
+            side,
+            #[inline(always)]
+            |rank, _| query.metric.join(side, rank),
+        );
+        limit = limit.min(diagonal[0]);
+    }
     candidates.select(simd, if query.wants_bisectors { BISECTOR_LIMIT } else { limit });
 }
 

@@ -7,7 +7,7 @@
 //! 2. [`fill`] notes what is wanted in a [`query`], and chooses the path.
 //! 3. The path finds each sample's owner and distances.
 //!    - **Points on the lattice.** [`points`] searches the cells around each sample, with a sample in each
-//!      lane.
+//!      lane. [`plain`] is a quicker loop for the default settings.
 //!    - **A grid on the lattice.** [`grid`] cuts the grid into blocks, and hashes the sites around each
 //!      block once. [`patches`] cuts a block into patches of 16x16 or 32x32 samples. For each block, and
 //!      then again for each patch, [`candidates`] rules out the sites that cannot win anywhere in it.
@@ -29,6 +29,7 @@ mod generator;
 mod grid;
 mod listed;
 mod patches;
+mod plain;
 mod points;
 mod query;
 mod runs;

@@ -3,7 +3,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::band::{BAND_ROWS, Band, MAX_PATCH_ROWS, Patch, RowTerms, find_row_terms};
+use super::band::{Band, MAX_PATCH_ROWS, Patch, RowTerms, find_row_terms};
 use super::candidates::{BlockSites, Candidates, least_and_greatest};
 use super::distances::{DistanceScale, Ranks};
 use super::query::VoronoiQuery;
@@ -62,17 +62,20 @@ fn choose_loop<S: Simd>(
     outputs: &mut Outputs<'_>,
 ) {
     if const { !has_fast_paths::<S>() } || query.looks_past_nearest() {
-        outline!(simd, each_patch::<S, true, true>(simd, query, located, buffers, labels, outputs));
+        outline!(simd, each_patch::<S, true, true, 8>(simd, query, located, buffers, labels, outputs));
     } else if query.wants_owners {
-        outline!(simd, each_patch::<S, true, false>(simd, query, located, buffers, labels, outputs));
+        outline!(simd, each_patch::<S, true, false, 8>(simd, query, located, buffers, labels, outputs));
+    } else if const { U32s::<S>::LEN == 16 } {
+        // AVX-512 has the registers for a taller band.
+        outline!(simd, each_patch::<S, false, false, 16>(simd, query, located, buffers, labels, outputs));
     } else {
-        outline!(simd, each_patch::<S, false, false>(simd, query, located, buffers, labels, outputs));
+        outline!(simd, each_patch::<S, false, false, 8>(simd, query, located, buffers, labels, outputs));
     }
 }
 
 /// The constants are those of [`Patch::band`].
 #[inline(always)]
-fn each_patch<S: Simd, const OWNERS: bool, const SECOND: bool>(
+fn each_patch<S: Simd, const OWNERS: bool, const SECOND: bool, const ROWS: usize>(
     simd: S,
     query: &VoronoiQuery<'_>,
     LocatedBlock { block, columns, rows, sites }: LocatedBlock<'_>,
@@ -108,16 +111,16 @@ fn each_patch<S: Simd, const OWNERS: bool, const SECOND: bool>(
             find_row_terms(simd, metric, sites, candidates.indices(), &y, row_terms);
             let patch = Patch { sites, candidates, row_terms };
 
-            for first_row in (0..patch_rows.len()).step_by(BAND_ROWS) {
+            for first_row in (0..patch_rows.len()).step_by(ROWS) {
                 for (left, x) in (index * width..).step_by(lanes).zip(patch_columns.chunks(lanes)) {
                     let rect = OutputRect {
                         start: block.index(left, top + first_row),
                         columns: x.len(),
-                        rows: BAND_ROWS.min(patch_rows.len() - first_row),
+                        rows: ROWS.min(patch_rows.len() - first_row),
                         stride: block.stride,
                     };
                     let x = load::<S, U32s<S>>(simd, x).cast_signed();
-                    let band = patch.band::<S, OWNERS, SECOND>(metric, x, first_row);
+                    let band = patch.band::<S, OWNERS, SECOND, ROWS>(metric, x, first_row);
                     if const { !OWNERS } && try_write_singles(simd, &band, single_unit, outputs, rect, width)
                     {
                         continue;
@@ -131,7 +134,8 @@ fn each_patch<S: Simd, const OWNERS: bool, const SECOND: bool>(
                     }
                     scale.write(
                         simd,
-                        Ranks { first: band.first, second: band.second, bisector },
+                        &Ranks { first: band.first, second: band.second, bisector },
+                        0,
                         outputs,
                         rect,
                     );
@@ -168,9 +172,9 @@ fn has_large_cells(fixed: &[u32]) -> bool {
 ///
 /// It also prefetches the output for the band that is `ahead` columns further on.
 #[inline(always)]
-fn try_write_singles<S: Simd>(
+fn try_write_singles<S: Simd, const ROWS: usize>(
     simd: S,
-    band: &Band<S>,
+    band: &Band<S, ROWS>,
     unit: Option<f32>,
     outputs: &mut Outputs<'_>,
     rect: OutputRect,
@@ -178,10 +182,10 @@ fn try_write_singles<S: Simd>(
 ) -> bool {
     let lanes = F32s::<S>::LEN;
     let (Some(plane), Some(unit)) = (&mut outputs.f1_singles, unit) else { return false };
-    if rect.columns != lanes || rect.rows != BAND_ROWS {
+    if rect.columns != lanes || rect.rows != ROWS {
         return false;
     }
-    for row in 0..BAND_ROWS {
+    for row in 0..ROWS {
         let start = rect.start + row * rect.stride;
         (band.first[row].sqrt() * unit).store_slice(&mut plane[start..][..lanes]);
         prefetch_items(simd, plane, start + ahead, lanes);
@@ -191,22 +195,24 @@ fn try_write_singles<S: Simd>(
 
 /// Writes a band's owners to `labels`, whose rows are `stride` apart.
 ///
-/// It also prefetches the output for their ids, which are written once the whole block has its labels.
+/// It also prefetches the output for their ids or random numbers, which are written once the whole block has its labels.
 #[inline(always)]
-fn write_labels<S: Simd>(
+fn write_labels<S: Simd, const ROWS: usize>(
     simd: S,
-    band: &Band<S>,
+    band: &Band<S, ROWS>,
     labels: &mut [Label],
     stride: usize,
     outputs: &Outputs<'_>,
     rect: OutputRect,
 ) {
     // A loop of fixed length lets the owners stay in registers.
-    for row in 0..BAND_ROWS {
+    for row in 0..ROWS {
         if row < rect.rows {
             store(band.owners[row], &mut labels[row * stride..][..rect.columns]);
             if let Some(ids) = &outputs.ids {
                 prefetch_items(simd, ids, rect.start + row * rect.stride, U32s::<S>::LEN);
+            } else if let Some(random) = &outputs.random_singles {
+                prefetch_items(simd, random, rect.start + row * rect.stride, U32s::<S>::LEN);
             }
         }
     }

@@ -5,17 +5,18 @@ use fearless_simd::prelude::*;
 
 use super::bisector::{bisector_range, nearer_bisector};
 use super::distances::{DistanceScale, Ranks};
+use super::plain::try_plain;
 use super::query::{OwnerBuffers, VoronoiQuery};
 use crate::regions::lattice::{
-    FRACTION_BITS, Layer, LocatedVector, MAX_RADIUS, Nearest, Query, Search, for_each_site_within, step_along,
+    FRACTION_BITS, Layer, LocatedVector, MAX_RADIUS, Nearest, Query, for_each_site_within, step_along,
 };
 use crate::regions::request::{Block, LabelTable, Labels, OutputRect, Outputs};
 use crate::regions::site::{Cell, NOWHERE};
-use crate::simd::{F32s, MAX_LANES, U32s, has_fast_paths, load_wide, store, store_wide};
+use crate::simd::{F32s, MAX_LANES, U32s, load_wide, store_wide};
 
 /// The samples are taken in pieces of this side, whose owners stay in the cache until their members are
 /// written.
-const PIECE_SIDE: usize = 32;
+pub(super) const PIECE_SIDE: usize = 32;
 
 pub(super) fn fill_points(
     query: &VoronoiQuery<'_>,
@@ -26,7 +27,9 @@ pub(super) fn fill_points(
     for block in whole.pieces(PIECE_SIDE) {
         let cells = &mut owners.cells;
         cells.clear();
-        dispatch!(simd => search_block(simd, query, &block, outputs, cells));
+        if !try_plain(query, &block, outputs, cells) {
+            dispatch!(simd => write_any(simd, query, &block, outputs, cells));
+        }
         if query.wants_owners {
             let table = LabelTable { sites: query.sites, cells, times: block.times() };
             outputs.write_members(block.rect(), Labels::Own, table, &mut owners.members);
@@ -34,27 +37,8 @@ pub(super) fn fill_points(
     }
 }
 
-/// Writes the distances to the outputs, and adds each sample's owner to `cells` if owners are wanted.
-#[inline(always)]
-fn search_block<S: Simd>(
-    simd: S,
-    query: &VoronoiQuery<'_>,
-    block: &Block<'_>,
-    outputs: &mut Outputs<'_>,
-    cells: &mut Vec<Cell>,
-) {
-    if const { has_fast_paths::<S>() } && query.search() == Search::PLAIN && !query.wants_bisectors {
-        if query.wants_owners {
-            write_plain::<S, true>(simd, query, block, outputs, cells);
-        } else {
-            write_plain::<S, false>(simd, query, block, outputs, cells);
-        }
-    } else {
-        write_any(simd, query, block, outputs, cells);
-    }
-}
-
-/// The general loop, which serves any diagram and any outputs.
+/// The general loop, which serves any diagram and any outputs. It writes the distances to the outputs, and adds each
+/// sample's owner to `cells` if owners are wanted.
 #[inline(always)]
 fn write_any<S: Simd>(
     simd: S,
@@ -97,75 +81,25 @@ fn write_any<S: Simd>(
             let rect = OutputRect::row(block.index(column, row), lanes.min(block.columns() - column));
             scale.write(
                 simd,
-                Ranks { first: [nearest.first], second: [nearest.second], bisector: [bisector] },
+                &Ranks { first: [nearest.first], second: [nearest.second], bisector: [bisector] },
+                0,
                 outputs,
                 rect,
             );
             let first_owner = cells.len();
             if query.wants_owners {
-                push_owners(&[x, y, z][..layer.placement.dims], nearest.steps, rect.columns, cells);
+                push_owners::<S>(
+                    &[x.unwrapped, y.unwrapped, z.unwrapped][..layer.placement.dims],
+                    nearest.steps,
+                    rect.columns,
+                    cells,
+                );
             }
             if has_region.any_false() {
                 clear_lanes(!has_region.to_bitmask(), rect, outputs, &mut cells[first_owner..]);
             }
         }
     }
-}
-
-/// The loop for `f1` and the owners on the default lattice, with the search unrolled into it.
-#[inline(always)]
-fn write_plain<S: Simd, const OWNERS: bool>(
-    simd: S,
-    query: &VoronoiQuery<'_>,
-    block: &Block<'_>,
-    outputs: &mut Outputs<'_>,
-    cells: &mut Vec<Cell>,
-) {
-    outline!(simd, {
-        let layer = query.layer();
-        let lanes = U32s::<S>::LEN;
-        let columns = block.columns();
-        let scale = DistanceScale::new(query);
-        let single_unit = scale.single_unit();
-        for row in 0..block.rows() {
-            // Locating runs one vector ahead, so that a search does not wait for its divisions.
-            let mut ahead = locate_in_plane(simd, layer, block, 0, row);
-            for column in (0..columns).step_by(lanes) {
-                let [x, y] = ahead;
-                if column + lanes < columns {
-                    ahead = locate_in_plane(simd, layer, block, column + lanes, row);
-                }
-                let turn = [F32s::<S>::splat(simd, 0.0); 2];
-                let around = Query {
-                    cells: [x.cells, y.cells, x.cells],
-                    fractions: [x.fraction, y.fraction, x.fraction],
-                    turn,
-                };
-                let Nearest { first: rank, steps, .. } = Search::PLAIN.nearest_inlined(simd, layer, &around);
-
-                let rect = OutputRect::row(block.index(column, row), lanes.min(columns - column));
-                if let Some(plane) = &mut outputs.f1_singles {
-                    let singles = if let Some(unit) = single_unit {
-                        rank.sqrt() * unit
-                    } else {
-                        let [low, high] = scale.distances::<S>(rank);
-                        low.narrow(high)
-                    };
-                    store(singles, &mut plane[rect.start..][..rect.columns]);
-                } else if let Some(plane) = &mut outputs.planes.f1 {
-                    store_wide(scale.distances::<S>(rank), &mut plane[rect.start..][..rect.columns]);
-                }
-                let first_owner = cells.len();
-                if const { OWNERS } {
-                    push_owners(&[x, y], steps, rect.columns, cells);
-                }
-                let has_region = x.has_cell & y.has_cell;
-                if has_region.any_false() {
-                    clear_lanes(!has_region.to_bitmask(), rect, outputs, &mut cells[first_owner..]);
-                }
-            }
-        }
-    });
 }
 
 /// Locates the x and y of the vector of samples that begins at a column of a row.
@@ -182,14 +116,19 @@ fn locate_in_plane<S: Simd>(
     [x, y]
 }
 
-/// Adds the owners of the first `count` lanes to `cells`, given where the samples are and the steps to
+/// Adds the owners of the first `count` lanes to `cells`, given the samples' own cells and the steps to
 /// their owners.
 #[inline(always)]
-fn push_owners<S: Simd>(samples: &[LocatedVector<S>], steps: U32s<S>, count: usize, cells: &mut Vec<Cell>) {
+pub(super) fn push_owners<S: Simd>(
+    own_cells: &[[S::i64s; 2]],
+    steps: U32s<S>,
+    count: usize,
+    cells: &mut Vec<Cell>,
+) {
     let mut owners = [[0; MAX_LANES]; 3];
-    for (axis, (samples, owners)) in samples.iter().zip(&mut owners).enumerate() {
+    for (axis, (own, owners)) in own_cells.iter().zip(&mut owners).enumerate() {
         let (low, high) = step_along::<S>(steps, axis).widen();
-        store_wide([samples.unwrapped[0] + low, samples.unwrapped[1] + high], owners);
+        store_wide([own[0] + low, own[1] + high], owners);
     }
     cells.extend((0..count).map(|lane| [owners[0][lane], owners[1][lane], owners[2][lane]]));
 }
