@@ -314,6 +314,16 @@ pub(crate) fn low_words<S: Simd>(first: S::u64s, second: S::u64s) -> U32s<S> {
     }
 }
 
+/// The other halves of those lanes.
+#[inline(always)]
+pub(crate) fn high_words<S: Simd>(first: S::u64s, second: S::u64s) -> U32s<S> {
+    if cfg!(target_endian = "little") {
+        first.bitcast::<U32s<S>>().unzip_high(second.bitcast::<U32s<S>>())
+    } else {
+        (first >> 32).narrow(second >> 32)
+    }
+}
+
 /// Asks for the memory at an address, which need not be valid, ahead of its use. It changes no result.
 #[inline(always)]
 pub(crate) fn prefetch<S: Simd, T>(simd: S, address: *const T) {

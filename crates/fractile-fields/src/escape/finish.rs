@@ -30,6 +30,8 @@ pub(super) fn fly<F: Formula>(set: &EscapeSet, batch: &mut Batch, last: u32) {
 
 #[inline(always)]
 fn fly_lanes<S: Simd, F: Formula>(simd: S, set: &EscapeSet, batch: &mut Batch, last: f64) {
+    // The compiler keeps a copy in registers, since it can see that no store changes it.
+    let set = &{ *set };
     let (lanes, bound) = (F64s::<S>::LEN, set.radius * set.radius);
     for first in (0..batch.len).step_by(ABREAST * lanes) {
         let slots = abreast!(index => slot_within(first + index * lanes, batch.len));

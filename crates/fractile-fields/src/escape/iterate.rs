@@ -127,6 +127,8 @@ struct Round {
 impl Round {
     #[inline(always)]
     fn run<S: Simd, F: Formula, const DETAILED: bool>(self, simd: S, set: &EscapeSet, batch: &mut Batch) {
+        // The compiler keeps a copy in registers, since it can see that no store changes it.
+        let set = &{ *set };
         let (lanes, bound) = (F64s::<S>::LEN, set.radius * set.radius);
         let groups = (0..std::mem::take(&mut batch.open_len)).step_by(ABREAST * lanes);
         for first in groups {
@@ -136,7 +138,14 @@ impl Round {
             if batch.history.len() < end {
                 batch.history.resize(end, 0.0);
             }
-            let slots = self.gather(simd, &samples, &mut batch.orbits);
+            let first_sample = usize::from(batch.open[first]);
+            let is_in_place =
+                usize::from(batch.open[first + ABREAST * lanes - 1]) == first_sample + ABREAST * lanes - 1;
+            let slots = if is_in_place {
+                abreast!(index => first_sample + index * lanes)
+            } else {
+                self.gather(simd, &samples, &mut batch.orbits)
+            };
             let mut orbits =
                 abreast!(index => Orbit::load::<F, DETAILED>(simd, set, &batch.orbits, slots[index]));
 
@@ -167,7 +176,9 @@ impl Round {
                 orbits[index].store::<F, DETAILED>(&mut batch.orbits, slots[index]);
                 orbits[index].size::<F>().simd_le(bound).to_bitmask()
             });
-            self.scatter(simd, &samples, open, batch);
+            if !is_in_place || !self.is_last && open.iter().any(|&open| open != 0) {
+                self.scatter(simd, &samples, open, batch);
+            }
         }
     }
 

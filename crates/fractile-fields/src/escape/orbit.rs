@@ -113,10 +113,12 @@ impl<S: Simd> Orbit<S> {
     #[inline(always)]
     pub(super) fn step<F: Formula, const DETAILED: bool>(&mut self, set: &EscapeSet, moving: Mask64s<S>) {
         let ([re, im, across], size) = (self.z, self.size::<F>());
-        let power = if F::SQUARES { 2 } else { set.power };
+        // A square's factor is not written as the constant 2. The compiler would double by adding, and the processor's
+        // adders are the busiest units in this loop.
+        let (power, factor) = (set.power, f64::from(set.power));
         // z^(power - 1), and z^power.
         let (lower, raised) = if const { F::SQUARES } {
-            ([re, im], [re * re - self.imaginary_size::<F>(), (re + re) * im])
+            ([re, im], [re * re - self.imaginary_size::<F>(), re * factor * im])
         } else {
             let lower = raise([re, im], power - 1, times::<S>);
             (lower, times::<S>(lower, [re, im]))
@@ -128,8 +130,9 @@ impl<S: Simd> Orbit<S> {
         }
         self.steps = moving.select(self.steps + 1.0, self.steps);
         if const { DETAILED } {
-            self.least = size.simd_lt(self.least).select(size, self.least);
-            let (slope, factor) = (self.slope, f64::from(power));
+            // Sizes are never negative, so their bits are in order, with those of NaN last.
+            self.least = size.to_bits().min(self.least.to_bits()).bitcast();
+            let slope = self.slope;
             if const { F::IS_MANDELBROT } {
                 let [re, im] = times::<S>(lower, slope);
                 self.slope =

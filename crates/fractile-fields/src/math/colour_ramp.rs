@@ -113,11 +113,14 @@ impl ColourRamp {
         let lanes = F64s::<S>::LEN;
         let mut located = [(S::u64s::splat(simd, 0), splat(simd, 0.0)); RUN];
         for (first, positions) in (0..).step_by(RUN * lanes).zip(positions.chunks(RUN * lanes)) {
+            if !self.is_even {
+                self.count_stops(simd, positions, &mut located);
+            }
             self.positions.with_table::<S>(
                 #[inline(always)]
                 |table| {
                     for (located, position) in located.iter_mut().zip(positions.chunks_exact(lanes)) {
-                        *located = self.locate(simd, table, F64s::<S>::from_slice(simd, position));
+                        *located = self.locate(simd, table, F64s::<S>::from_slice(simd, position), located.0);
                     }
                 },
             );
@@ -137,9 +140,16 @@ impl ColourRamp {
         }
     }
 
-    /// The piece that each position lies in, and the way along it from 0 to 1.
+    /// The piece that each position lies in, and the way along it from 0 to 1. An uneven ramp needs the
+    /// [count of stops](Self::count_stops).
     #[inline(always)]
-    fn locate<S: Simd>(&self, simd: S, places: Table<'_>, position: F64s<S>) -> (S::u64s, F64s<S>) {
+    fn locate<S: Simd>(
+        &self,
+        simd: S,
+        places: Table<'_>,
+        position: F64s<S>,
+        stops: S::u64s,
+    ) -> (S::u64s, F64s<S>) {
         let last = self.stops.len() - 1;
         let number = |piece: usize| S::u64s::splat(simd, piece as u64);
         let (is_past_start, is_past_end) =
@@ -152,9 +162,8 @@ impl ColourRamp {
             // Adding 2^52 leaves a whole number in the low bits.
             ((whole + ((1_u64 << 52) + 1) as f64).to_bits() & u64::from(u32::MAX), scaled - whole)
         } else {
-            let piece = self.count_stops(simd, position);
-            let [start, length] = read(simd, places, piece);
-            (piece, (position - start) / length)
+            let [start, length] = read(simd, places, stops);
+            (stops, (position - start) / length)
         };
         let is_inside = is_past_start & !is_past_end;
         let flat =
@@ -162,19 +171,36 @@ impl ColourRamp {
         (is_inside.select(piece, flat), is_inside.select(along, splat(simd, 0.0)))
     }
 
-    /// How many stops are at or before each position.
+    /// Sets the first part of each item of `located` to how many stops are at or before each position of its vector.
     #[inline(always)]
-    fn count_stops<S: Simd>(&self, simd: S, position: F64s<S>) -> S::u64s {
+    fn count_stops<S: Simd>(&self, simd: S, positions: &[f64], located: &mut [(S::u64s, F64s<S>)]) {
+        let lanes = F64s::<S>::LEN;
         if self.stops.len() > SHORT_TABLE {
-            return S::u64s::from_fn(simd, |lane| {
-                self.stops.partition_point(|&stop| stop <= position[lane]) as u64
-            });
+            for ((count, _), positions) in located.iter_mut().zip(positions.chunks_exact(lanes)) {
+                *count = S::u64s::from_fn(simd, |lane| {
+                    self.stops.partition_point(|&stop| stop <= positions[lane]) as u64
+                });
+            }
+            return;
         }
-        let mut count = S::u64s::splat(simd, 0);
-        for &stop in &self.stops {
-            count = position.simd_ge(stop).select(count + 1, count);
+        // Each stop is compared with a few vectors at once, so that their counts do not wait for each other.
+        const GROUP: usize = 4;
+        for (located, positions) in located.chunks_exact_mut(GROUP).zip(positions.chunks(GROUP * lanes)) {
+            let mut vectors = [splat(simd, 0.0); GROUP];
+            for (vector, positions) in vectors.iter_mut().zip(positions.chunks_exact(lanes)) {
+                *vector = F64s::<S>::from_slice(simd, positions);
+            }
+            let mut counts = [S::u64s::splat(simd, 0); GROUP];
+            for &stop in &self.stops {
+                for (count, vector) in counts.iter_mut().zip(vectors) {
+                    *count = vector.simd_ge(stop).select(*count + 1, *count);
+                }
+            }
+            located.iter_mut().zip(counts).for_each(
+                #[inline(always)]
+                |(located, count)| located.0 = count,
+            );
         }
-        count
     }
 }
 

@@ -2,8 +2,8 @@
 
 use fearless_simd::prelude::*;
 
-use super::exact::{TWO_52, splat};
-use crate::simd::{F64s, U32s, low_words};
+use super::exact::TWO_52;
+use crate::simd::{F32s, F64s, U32s, high_words};
 
 /// Rounds `values` into `out`. Processors disagree on a NaN's sign and payload, so all become one.
 pub fn narrow(values: &[f64], out: &mut [f32]) {
@@ -44,25 +44,34 @@ fn pack_pixels<S: Simd>(simd: S, [red, green, blue, alpha]: [&[f64]; 4], out: &m
     for start in (0..count).step_by(lanes) {
         // The last vector overlaps the one before it, which is quicker than taking the rest one by one.
         let start = start.min(count - lanes);
-        let mut words = [S::u64s::splat(simd, 0); 2];
-        for (word, start) in words.iter_mut().zip([start, start + lanes / 2]) {
-            let mut sum = bytes(simd, alpha, start);
-            sum = sum * 256.0 + bytes(simd, blue, start);
-            sum = sum * 256.0 + bytes(simd, green, start);
-            *word = (sum * 256.0 + bytes(simd, red, start) + TWO_52).to_bits();
-        }
-        let pixels = low_words::<S>(words[0], words[1]);
+        let pixels = bytes(simd, red, start)
+            | bytes(simd, green, start) << 8
+            | bytes(simd, blue, start) << 16
+            | bytes(simd, alpha, start) << 24;
         for (out, pixel) in out[start..start + lanes].iter_mut().zip(pixels.as_slice()) {
             *out = pixel.to_le_bytes();
         }
     }
 }
 
-/// The bytes of a vector of one channel, as whole numbers.
+/// The bytes of a vector of one channel.
+///
+/// The high word of an f64 has the sign, the exponent and 20 more bits, which is enough to round it down to a byte. A
+/// vector holds twice as many of those, so all further steps are done on them.
 #[inline(always)]
-fn bytes<S: Simd>(simd: S, channel: &[f64], start: usize) -> F64s<S> {
-    let raised = F64s::<S>::from_slice(simd, &channel[start..][..F64s::<S>::LEN]) * 255.0 + 0.5;
-    raised.simd_gt(0.0).select(raised, splat(simd, 0.0)).min(255.0).floor()
+fn bytes<S: Simd>(simd: S, channel: &[f64], start: usize) -> U32s<S> {
+    /// Adding this makes the high word of every NaN negative or tiny, and leaves all numbers in order.
+    const PAST_NAN: i32 = 1 << 19;
+    /// The high word of the f64 that has the bits of zero as an f32, in which the exponent is 3 bits further left.
+    const SINGLE_ZERO: i32 = (1023 - 127) << 20;
+    let high_word = |number: f64| (number.to_bits() >> 32) as i32 + PAST_NAN;
+
+    let (first, second) = channel[start..][..U32s::<S>::LEN].split_at(F64s::<S>::LEN);
+    let first = F64s::<S>::from_slice(simd, first) * 255.0 + 0.5;
+    let second = F64s::<S>::from_slice(simd, second) * 255.0 + 0.5;
+    let words = high_words::<S>(first.to_bits(), second.to_bits()).cast_signed() + PAST_NAN;
+    let held = words.max(high_word(0.5)).min(high_word(255.0));
+    ((held - (PAST_NAN + SINGLE_ZERO)) << 3).bitcast::<F32s<S>>().to_int::<S::i32s>().cast_unsigned()
 }
 
 /// `value`, held from 0 to `most` and rounded down. NaN gives 0.
@@ -99,8 +108,9 @@ mod tests {
     fn a_channel_rounds_half_up_to_a_byte() {
         let halves = (-4..520).map(|half| f64::from(half) / 510.0);
         let near = halves.flat_map(|value| [value.next_down(), value, value.next_up()]);
-        let values: Vec<f64> =
-            near.chain([f64::NAN, f64::INFINITY, f64::NEG_INFINITY, -0.0, 1e300]).collect();
+        let values: Vec<f64> = near
+            .chain([f64::NAN, f64::INFINITY, f64::NEG_INFINITY, -0.0, 1e300, -f64::NAN, f64::MAX, -1e-300])
+            .collect();
         let mut pixels = vec![[0; 4]; values.len()];
         narrow_to_rgba8([&values; 4], &mut pixels);
         for (value, pixel) in values.into_iter().zip(pixels) {

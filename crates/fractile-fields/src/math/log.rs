@@ -55,23 +55,47 @@ pub(crate) fn log10<S: Simd>(simd: S, x: F64s<S>) -> F64s<S> {
 /// The natural logarithm of a positive, finite `x`, to about 64 bits.
 #[inline(always)]
 pub(super) fn precise_log<S: Simd>(simd: S, x: F64s<S>) -> Pair<S> {
-    let (m, k) = decompose(simd, x, FRAC_1_SQRT_2);
-    let f = m - 1.0;
-    let divisor = Pair::<S>::sum(splat(simd, 2.0), f);
-    let reciprocal = splat(simd, 1.0) / divisor.high;
-    let high = f * reciprocal;
-    let back = Pair::<S>::product(high, divisor.high);
-    let s = Pair::<S> { high, low: ((f - back.high) - back.low - high * divisor.low) * reciprocal };
+    let reduced = ReducedLog::of(simd, x);
+    reduced.sum(reduced.tail(simd))
+}
 
-    let square = s.times(s);
-    let mut factor =
-        Pair::sum(splat(simd, TWO_THIRDS[0]), square.high * polynomial(simd, square.high, SERIES));
-    factor.low += square.low * SERIES[0] + TWO_THIRDS[1];
-    let tail = square.times(s).times(factor);
+/// The `k` and `s` of a [`precise_log`], which is computed in three stages.
+#[derive(Clone, Copy)]
+pub(super) struct ReducedLog<S: Simd> {
+    k: F64s<S>,
+    s: Pair<S>,
+}
 
-    let log_m = Pair::<S>::sum(s.high * 2.0, tail.high);
-    let whole = Pair::<S>::sum(k * LN_2_PARTS[0], log_m.high);
-    Pair::sum(whole.high, whole.low + (log_m.low + (s.low * 2.0 + tail.low) + k * LN_2_PARTS[1]))
+impl<S: Simd> ReducedLog<S> {
+    #[inline(always)]
+    pub(super) fn of(simd: S, x: F64s<S>) -> Self {
+        let (m, k) = decompose(simd, x, FRAC_1_SQRT_2);
+        let f = m - 1.0;
+        let divisor = Pair::<S>::sum(splat(simd, 2.0), f);
+        let reciprocal = splat(simd, 1.0) / divisor.high;
+        let high = f * reciprocal;
+        let back = Pair::<S>::product(high, divisor.high);
+        Self { k, s: Pair { high, low: ((f - back.high) - back.low - high * divisor.low) * reciprocal } }
+    }
+
+    /// `2 atanh(s) - 2s`.
+    #[inline(always)]
+    pub(super) fn tail(self, simd: S) -> Pair<S> {
+        let square = self.s.times(self.s);
+        let mut factor =
+            Pair::sum(splat(simd, TWO_THIRDS[0]), square.high * polynomial(simd, square.high, SERIES));
+        factor.low += square.low * SERIES[0] + TWO_THIRDS[1];
+        square.times(self.s).times(factor)
+    }
+
+    /// The logarithm, given its [`tail`](Self::tail).
+    #[inline(always)]
+    pub(super) fn sum(self, tail: Pair<S>) -> Pair<S> {
+        let Self { k, s } = self;
+        let log_m = Pair::<S>::sum(s.high * 2.0, tail.high);
+        let whole = Pair::<S>::sum(k * LN_2_PARTS[0], log_m.high);
+        Pair::sum(whole.high, whole.low + (log_m.low + (s.low * 2.0 + tail.low) + k * LN_2_PARTS[1]))
+    }
 }
 
 /// `ln x + correction`, rounded once.

@@ -33,6 +33,32 @@ fn push_where<S: Simd>(simd: S, conditions: &[f64], truth: bool, out: &mut Vec<u
     }
 }
 
+/// Replaces `out` with the index of the first of each run of points whose `x` and `y` have the same bits.
+pub fn find_runs(x: &[f64], y: &[f64], out: &mut Vec<usize>) {
+    out.clear();
+    if !x.is_empty() {
+        out.push(0);
+        dispatch!(large simd => push_changes(simd, x, y, out));
+    }
+}
+
+#[inline(always)]
+fn push_changes<S: Simd>(simd: S, x: &[f64], y: &[f64], out: &mut Vec<usize>) {
+    for first in (1..x.len()).step_by(F64s::<S>::LEN) {
+        let mut changes = S::u64s::splat(simd, 0);
+        for axis in [x, y] {
+            // Past the end, both of these repeat the last point.
+            changes |= load::<S, F64s<S>>(simd, &axis[first..]).to_bits()
+                ^ load::<S, F64s<S>>(simd, &axis[first - 1..]).to_bits();
+        }
+        let mut found = (!changes.simd_eq(0)).to_bitmask();
+        while found != 0 {
+            out.push(first + found.trailing_zeros() as usize);
+            found &= found - 1;
+        }
+    }
+}
+
 /// Whether all of `values` have the same bits. Where they do not, it usually finds that out at once.
 pub fn are_all_same(values: &[f64]) -> bool {
     /// This many are compared between two chances to stop.
@@ -110,6 +136,19 @@ mod tests {
         assert_eq!(found, [1, 3, 9]);
         find_where(&conditions, false, &mut found);
         assert_eq!(found, [0, 2, 4, 5, 6, 7, 8, 10]);
+    }
+
+    #[test]
+    fn a_run_ends_where_either_coordinate_changes() {
+        let mut starts = vec![9];
+        for count in 2..40 {
+            let x: Vec<f64> = (0..count).map(|index| f64::from(index / 11)).collect();
+            let mut y = vec![0.0; x.len()];
+            y[x.len() - 1] = -0.0;
+            find_runs(&x, &y, &mut starts);
+            let expected = (0..x.len()).filter(|&index| index % 11 == 0 || index == x.len() - 1);
+            assert_eq!(starts, expected.collect::<Vec<_>>());
+        }
     }
 
     #[test]

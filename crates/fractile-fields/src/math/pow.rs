@@ -4,8 +4,8 @@ use fearless_simd::prelude::*;
 
 use super::exact::{Pair, limit, splat};
 use super::exp::{Exponential, SATURATED};
-use super::log::{precise_log, with_special_values};
-use crate::simd::{F64s, load, store};
+use super::log::{ReducedLog, precise_log, with_special_values};
+use crate::simd::{F64s, load, pipelined, store};
 
 /// x^y, within 2 ulp, and exact where the result is an f64. A negative `x` needs a whole `y`.
 ///
@@ -29,20 +29,32 @@ pub(crate) fn pow<S: Simd>(simd: S, x: F64s<S>, y: F64s<S>) -> F64s<S> {
 /// them. So this takes a run of samples through one short stage at a time.
 #[inline(always)]
 pub(super) fn raise_all<S: Simd>(simd: S, bases: &[f64], power: f64, out: &mut [f64]) {
-    const RUN: usize = 16;
+    const RUN: usize = 32;
     let (lanes, y) = (F64s::<S>::LEN, splat(simd, power));
+    let mut logs = [ReducedLog::of(simd, splat(simd, 1.0)); RUN];
     let mut pairs = [Pair::<S> { high: y, low: y }; RUN];
     for (bases, out) in bases.chunks(RUN * lanes).zip(out.chunks_mut(RUN * lanes)) {
-        let pairs = &mut pairs[..out.len().div_ceil(lanes)];
-        for (pair, x) in pairs.iter_mut().zip(bases.chunks(lanes)) {
-            *pair = log_of_size(simd, load(simd, x));
+        let count = out.len().div_ceil(lanes);
+        let (logs, pairs) = (&mut logs[..count], &mut pairs[..count]);
+        for (log, x) in logs.iter_mut().zip(bases.chunks(lanes)) {
+            *log = ReducedLog::of(simd, load::<S, F64s<S>>(simd, x).abs());
         }
-        for pair in &mut *pairs {
-            *pair = exponent(simd, *pair, y);
+        for (tail, log) in pairs.iter_mut().zip(&*logs) {
+            *tail = log.tail(simd);
         }
-        for ((pair, x), out) in pairs.iter().zip(bases.chunks(lanes)).zip(out.chunks_mut(lanes)) {
-            store(signed_power(simd, *pair, load(simd, x), y), out);
+        for ((pair, log), x) in pairs.iter_mut().zip(&*logs).zip(bases.chunks(lanes)) {
+            *pair = exponent(simd, load(simd, x), log.sum(*pair), y);
         }
+        pipelined(
+            0..count,
+            #[inline(always)]
+            |vector| Exponential::of_pair(simd, pairs[vector]),
+            #[inline(always)]
+            |vector, size| {
+                let start = vector * lanes;
+                store(signed_power(simd, size, load(simd, &bases[start..]), y), &mut out[start..]);
+            },
+        );
     }
 }
 
@@ -53,19 +65,14 @@ pub(super) fn is_common(power: f64) -> bool {
 
 #[inline(always)]
 fn general<S: Simd>(simd: S, x: F64s<S>, y: F64s<S>) -> F64s<S> {
-    signed_power(simd, exponent(simd, log_of_size(simd, x), y), x, y)
+    let exponent = exponent(simd, x, precise_log(simd, x.abs()), y);
+    signed_power(simd, Exponential::of_pair(simd, exponent), x, y)
 }
 
-/// `ln |x|`.
+/// `y ln |x|`, held to the sizes that an exponential takes. `log` is the [`precise_log`] of `|x|`.
 #[inline(always)]
-fn log_of_size<S: Simd>(simd: S, x: F64s<S>) -> Pair<S> {
-    let log = precise_log(simd, x.abs());
-    Pair { high: with_special_values(simd, x.abs(), log.high), low: log.low }
-}
-
-/// `y` times a logarithm, held to the sizes that an exponential takes.
-#[inline(always)]
-fn exponent<S: Simd>(simd: S, log: Pair<S>, y: F64s<S>) -> Pair<S> {
+fn exponent<S: Simd>(simd: S, x: F64s<S>, log: Pair<S>, y: F64s<S>) -> Pair<S> {
+    let log = Pair::<S> { high: with_special_values(simd, x.abs(), log.high), low: log.low };
     let zero = splat(simd, 0.0);
     // An exponent this large already saturates every base but 1, and splits without overflow.
     let exponent = log.times(Pair { high: limit(simd, y, -1e30, 1e30), low: zero });
@@ -73,10 +80,10 @@ fn exponent<S: Simd>(simd: S, log: Pair<S>, y: F64s<S>) -> Pair<S> {
     Pair { high: limit(simd, exponent.high, -SATURATED, SATURATED), low }
 }
 
-/// x^y, given the `exponent` of its size.
+/// x^y, given its `size`.
 #[inline(always)]
-fn signed_power<S: Simd>(simd: S, exponent: Pair<S>, x: F64s<S>, y: F64s<S>) -> F64s<S> {
-    let (power, one) = (Exponential::of_pair(simd, exponent).value(simd), splat(simd, 1.0));
+fn signed_power<S: Simd>(simd: S, size: Exponential<S>, x: F64s<S>, y: F64s<S>) -> F64s<S> {
+    let (power, one) = (size.value(simd), splat(simd, 1.0));
     let whole = y.floor().simd_eq(y);
     let odd = whole & !(y * 0.5).floor().simd_eq(y * 0.5);
     let undefined = x.simd_lt(0.0) & x.simd_gt(f64::NEG_INFINITY) & !whole;

@@ -40,7 +40,7 @@
 //! |---|---|
 //! | [`builder`] | Checks the arguments, and lays out the octaves. |
 //! | [`spacetime`] | Gives noise in four dimensions, by a path of its own. |
-//! | [`gradient`] | Gives the derivative, on top of the batch path. |
+//! | [`gradient`] | Gives the derivative. |
 //! | [`steadiness`] | Tells whether the noise is the same at positions that differ only by rounding. |
 //! | [`generator`] | Holds [`Noise`], which hands each request to its path. |
 //! | [`octave_sum`], [`octave`], [`style`] | Describe a noise, as plain data. |

@@ -3,6 +3,8 @@
 use std::cell::RefCell;
 use std::ops::Range;
 
+use fearless_simd::prelude::*;
+
 use super::Terrain;
 use super::descent::{Descent, margin};
 use super::level::Scheme;
@@ -11,7 +13,8 @@ use super::ticks::Ticks;
 use super::window::{HeightWindow, Stretch};
 use crate::Points;
 use crate::generator::{Axes, RoundingRanges};
-use crate::simd::MAX_LANES;
+use crate::lookup::lookup_32;
+use crate::simd::{F32s, MAX_LANES, U32s};
 
 /// A batch is placed this many points at a time: enough for one of the evaluator's blocks.
 const RUN: usize = 4608;
@@ -33,7 +36,7 @@ struct TerrainBuffers {
     /// Two rows of the window, interpolated at a block's columns.
     lines: [[f32; MAX_COLUMNS]; 2],
     /// The column of the window that each of those lies in.
-    indices: [u16; MAX_COLUMNS],
+    indices: [u32; MAX_COLUMNS],
 }
 
 thread_local! {
@@ -173,7 +176,7 @@ impl<'a> Sampler<'a> {
                     .for_each(|half| self.rectangle([columns.clone(), half], out, stride));
             }
             Sharing::Level(level) if level == self.depth => {
-                dispatch!(_simd => self.interpolate_rectangle([columns, rows], out, stride));
+                dispatch!(simd => self.interpolate_rectangle(simd, [columns, rows], out, stride));
             }
             sharing => {
                 let samples = rows
@@ -185,26 +188,26 @@ impl<'a> Sampler<'a> {
 
     /// Interpolates along x once for each row of the window that is used, and then along y.
     #[inline(always)]
-    fn interpolate_rectangle(&mut self, [columns, rows]: [Range<usize>; 2], out: &mut [f32], stride: usize) {
+    fn interpolate_rectangle<S: Simd>(
+        &mut self,
+        simd: S,
+        [columns, rows]: [Range<usize>; 2],
+        out: &mut [f32],
+        stride: usize,
+    ) {
         let limit = self.limit();
         let TerrainBuffers { ticks: [x, y], window, lines, indices, .. } = &mut *self.buffers;
         let (cells, fractions) = (&x.cells[columns.clone()], &x.fractions[columns.clone()]);
         let (are_consecutive, [across, up]) = (x.are_consecutive(columns.clone()), window.stretches);
         let mut held = [usize::MAX; 2];
-        // These are never past the end of a row. Taking them modulo `ROW_ROOM` shows the compiler that.
         let indices = &mut indices[..cells.len()];
-        indices.iter_mut().zip(cells).for_each(|(index, &cell)| *index = across.index(cell) as u16);
+        indices.iter_mut().zip(cells).for_each(|(index, &cell)| *index = across.index(cell) as u32);
         for sample_row in rows {
             let (south, fraction) = (up.index(y.cells[sample_row]), y.fractions[sample_row]);
             let pair = [south, if fraction == 0.0 { south } else { south + 1 }];
             for row in pair {
                 if !are_consecutive && std::mem::replace(&mut held[row % 2], row) != row {
-                    let heights = &window.heights.at(0, row)[..=ROW_ROOM];
-                    for ((out, &index), &fraction) in lines[row % 2].iter_mut().zip(&*indices).zip(fractions)
-                    {
-                        let index = usize::from(index) % ROW_ROOM;
-                        *out = mix(heights[index], heights[index + 1], fraction);
-                    }
+                    interpolate_row(simd, window.heights.at(0, row), indices, fractions, &mut lines[row % 2]);
                 }
             }
             let [south, north] = pair.map(|row| {
@@ -247,6 +250,33 @@ impl<'a> Sampler<'a> {
 
     fn limit(&self) -> f32 {
         if self.terrain.scheme == Scheme::Brownian { Terrain::BROWNIAN_LIMIT } else { f32::MAX }
+    }
+}
+
+/// Sets each of `out` to the height that is its fraction of the way from the one at its index to the next.
+#[inline(always)]
+fn interpolate_row<S: Simd>(simd: S, heights: &[f32], indices: &[u32], fractions: &[f32], out: &mut [f32]) {
+    let (lanes, heights) = (U32s::<S>::LEN, &heights[..=ROW_ROOM]);
+    for ((indices, fractions), out) in
+        indices.chunks(lanes).zip(fractions.chunks(lanes)).zip(out.chunks_mut(lanes))
+    {
+        // AVX-512 picks from 32 heights in one instruction, and a vector's columns usually lie within that many.
+        if const { U32s::<S>::LEN == 16 }
+            && indices.len() == lanes
+            && let Some(near) = heights[indices[0] as usize..].first_chunk::<33>()
+            && let steps = U32s::<S>::from_slice(simd, indices) - indices[0]
+            && steps.simd_lt(32).all_true()
+        {
+            let west = lookup_32(simd, &near.as_chunks().0[0], steps);
+            let east = lookup_32(simd, &near[1..].as_chunks().0[0], steps);
+            (west + (east - west) * F32s::<S>::from_slice(simd, fractions)).store_slice(out);
+            continue;
+        }
+        for ((out, &index), &fraction) in out.iter_mut().zip(indices).zip(fractions) {
+            // An index is never past the end of a row. Taking it modulo `ROW_ROOM` shows the compiler that.
+            let index = index as usize % ROW_ROOM;
+            *out = mix(heights[index], heights[index + 1], fraction);
+        }
     }
 }
 

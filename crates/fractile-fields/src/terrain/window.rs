@@ -56,6 +56,17 @@ impl Stretch {
     }
 }
 
+/// A window of at most this many columns and rows is kept after the next level has been made from it.
+const KEPT_SIDE: usize = 16;
+
+/// A small window of a coarse level. The next samples are often so near that they can start from it.
+#[derive(Clone, Copy)]
+struct KeptWindow {
+    terrain: GeneratorId,
+    stretches: [Stretch; 2],
+    rows: [[f32; KEPT_SIDE]; KEPT_SIDE],
+}
+
 /// The heights of a rectangle of one level, and the memory in which the next level is made from them.
 pub(super) struct HeightWindow {
     pub(super) heights: Plane,
@@ -66,12 +77,22 @@ pub(super) struct HeightWindow {
     next: Plane,
     /// The axis hashes of the columns and rows of `heights`, for the level being made.
     hashes: [[u32; SIDE + MAX_LANES]; 2],
+    /// The last small window of each level.
+    kept: [Option<KeptWindow>; Terrain::MAX_DEPTH as usize + 1],
 }
 
 impl HeightWindow {
     pub(super) fn new() -> Self {
         let [heights, centres, next] = [SIDE; 3].map(Plane::new);
-        Self { heights, centres, next, contents: None, stretches: Default::default(), hashes: [[0; _]; 2] }
+        Self {
+            heights,
+            centres,
+            next,
+            contents: None,
+            stretches: Default::default(),
+            hashes: [[0; _]; 2],
+            kept: [None; _],
+        }
     }
 
     /// Comes to hold at least these columns and rows of `level`, which must fit a plane.
@@ -101,13 +122,51 @@ impl HeightWindow {
             plan[coarser] = plan[coarser + 1].map(|stretch| stretch.parents(terrain.scheme.reach()));
         }
         let plan = &plan[..=level];
-        with_reach!(terrain.scheme, REACH => dispatch!(large simd => self.follow::<_, REACH>(simd, terrain, plan)));
+        let first = self.resume(terrain.id, plan);
+        with_reach!(terrain.scheme, REACH => dispatch!(large simd => self.follow::<_, REACH>(simd, terrain, plan, first)));
     }
 
-    #[inline(always)]
-    fn follow<S: Simd, const REACH: usize>(&mut self, simd: S, terrain: &Terrain, plan: &[[Stretch; 2]]) {
+    /// Starts from the finest kept window that holds its part of the `plan`, and returns the level to make next.
+    fn resume(&mut self, terrain: GeneratorId, plan: &[[Stretch; 2]]) -> usize {
+        for (level, (wanted, kept)) in plan.iter().zip(&self.kept).enumerate().rev() {
+            if let Some(kept) = kept
+                && kept.terrain == terrain
+                && (0..2).all(|axis| kept.stretches[axis].miss(wanted[axis]) == 0)
+            {
+                self.stretches = kept.stretches;
+                for (row, heights) in kept.rows[..kept.stretches[1].len() as usize].iter().enumerate() {
+                    self.heights.at_mut(0, row)[..KEPT_SIDE].copy_from_slice(heights);
+                }
+                return level + 1;
+            }
+        }
         self.stretches = plan[0];
-        for (index, (&level, &stretches)) in terrain.levels.iter().zip(plan).enumerate() {
+        0
+    }
+
+    /// Keeps the window, which is of this `level`, if it is small.
+    #[inline(always)]
+    fn keep(&mut self, terrain: GeneratorId, level: usize) {
+        let stretches = self.stretches;
+        if stretches.iter().all(|stretch| stretch.len() <= KEPT_SIDE as u64) {
+            let kept = self.kept[level].get_or_insert(KeptWindow { terrain, stretches, rows: [[0.0; _]; _] });
+            (kept.terrain, kept.stretches) = (terrain, stretches);
+            for (row, heights) in kept.rows[..stretches[1].len() as usize].iter_mut().enumerate() {
+                heights.copy_from_slice(&self.heights.at(0, row)[..KEPT_SIDE]);
+            }
+        }
+    }
+
+    /// Makes the levels of the `plan` from `first` on.
+    #[inline(always)]
+    fn follow<S: Simd, const REACH: usize>(
+        &mut self,
+        simd: S,
+        terrain: &Terrain,
+        plan: &[[Stretch; 2]],
+        first: usize,
+    ) {
+        for (index, (&level, &stretches)) in terrain.levels.iter().zip(plan).enumerate().skip(first) {
             self.hash_axes(simd, &terrain.levels[index]);
             if index == 0 {
                 self.add_roots::<S, REACH>(simd, &level, terrain.corners);
@@ -115,6 +174,7 @@ impl HeightWindow {
                 self.add_centres::<S, REACH>(simd, &level);
                 self.add_sides::<S, REACH>(simd, &level, stretches);
             }
+            self.keep(terrain.id, index);
         }
     }
 

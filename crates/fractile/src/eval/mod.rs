@@ -5,7 +5,7 @@
 //!
 //! 1. [`plan`] puts the nodes of a graph in order, and [`guards`] finds the branches of `if`s that each is needed in.
 //!    [`writer`] turns that into the steps of a [`program`], over registers. This happens once, when a field is compiled.
-//!    A field may get two more programs: one that copies neighbours, and one whose slices share their work.
+//!    A field may get further programs, which copy neighbours or share work between slices.
 //! 2. [`sampler`] and [`several`] cut a request into blocks of up to 64 by 64 samples. [`neighbours`] says whether a
 //!    block can copy what it reads one pixel away.
 //! 3. [`machine`] runs the steps on one block. Each [`register`] stores its values in a [`plane`], no more often than they vary,

@@ -33,7 +33,7 @@ pub(super) const MIN_PARALLEL: usize = 1 << 14;
 pub(crate) struct Sampler {
     /// It is right at any positions.
     pub(crate) program: Arc<Program>,
-    /// A faster program for most blocks, if the field reads its neighbours.
+    /// Faster programs for most blocks, if the field reads its neighbours.
     pub(super) copying: Option<Arc<Copying>>,
     /// A faster program for several slices, if part of the field does not depend on z.
     pub(super) slicing: Option<Arc<Program>>,
@@ -52,7 +52,7 @@ impl Sampler {
         let graph = &builder.graph();
         let program = Program::compile(graph, &Input::ALL.map(Input::id), outputs);
         let fits = |other: &Program| other.registers <= MANY_REGISTERS.max(2 * program.registers);
-        let copying = Copying::compile(graph, outputs).filter(|copying| fits(&copying.program));
+        let copying = Copying::compile(graph, outputs, &fits);
         let slicing =
             if copying.is_none() { Program::for_volumes(graph, outputs).filter(fits) } else { None };
         Self {
@@ -188,8 +188,7 @@ impl Sampler {
     }
 
     fn run_block<'m>(&self, machine: &'m mut Machine, block: &Grid, context: &Context) -> Planes<'m> {
-        let (program, stride) = self.start_block(machine, &self.program, block, [0.0; 2]);
-        machine.execute(program, 0, context);
+        let (program, stride) = self.execute_slice(machine, None, block, 0, context);
         Planes { channels: machine.channels(&program.outputs), stride, apron: program.apron }
     }
 
@@ -217,8 +216,8 @@ impl Sampler {
         x.iter_mut().enumerate().for_each(|(column, x)| *x = wide.x(column) - (0.0 - nudge[0]));
         y.iter_mut().enumerate().for_each(|(row, y)| *y = wide.y(row) - nudge[1]);
 
-        let copying = self.copying.as_deref().filter(|copying| copying.suits([x, y], step));
-        let program = copying.map_or(usual, |copying| &copying.program);
+        let program =
+            self.copying.as_ref().and_then(|copying| copying.program_for([x, y], step)).unwrap_or(usual);
         let trim = apron - program.apron;
         let (x, y) = (&x[trim..columns - trim], &y[trim..rows - trim]);
 
@@ -246,7 +245,7 @@ impl Sampler {
     }
 
     pub(super) fn apron(&self) -> usize {
-        self.copying.as_ref().map_or(0, |copying| copying.program.apron)
+        self.copying.as_ref().map_or(0, |copying| copying.apron())
     }
 }
 

@@ -95,7 +95,7 @@ impl Sampler {
     }
 
     /// Runs a block that is this `slice` of a stack of blocks. Gives the program that ran, and the stride of its outputs.
-    fn execute_slice<'s>(
+    pub(super) fn execute_slice<'s>(
         &'s self,
         machine: &mut Machine,
         slicing: Option<&'s Program>,

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use fractile_fields::engine::{Axes, Kernel, Samples, Values, widen, widen_one};
+use fractile_fields::engine::{Axes, Kernel, Samples, Values, find_runs, widen, widen_one};
 use fractile_fields::{Point, Points};
 
 use crate::graph::Kernels;
@@ -99,8 +99,7 @@ fn fill_runs(kernel: &dyn Kernel<Sample = f32>, points: Points<'_>, out: &mut [f
     x.clear();
     y.clear();
     let mut starts = RUN_STARTS.take();
-    starts.clear();
-    starts.extend((0..out.len()).filter(|&index| index == 0 || !is_repeat(points, index)));
+    find_runs(points.x, points.y, &mut starts);
     x.extend(starts.iter().map(|&start| points.x[start]));
     y.extend(starts.iter().map(|&start| points.y[start]));
     let mut firsts = Points::new(&x, &y).pixel(points.pixel);

@@ -1,8 +1,9 @@
 //! Copies of a field with some of its nodes replaced: `.at`, and reading a neighbouring sample.
 
+use fractile_fields::engine::Binary;
 use rustc_hash::FxHashMap;
 
-use super::{Graph, Id, Input, Node, Op, Term};
+use super::{Graph, Id, Input, Node, Op, Source, Term};
 
 impl Graph {
     /// Copies of `roots` in which each first node of `replacements` is its second, all at once.
@@ -38,6 +39,40 @@ impl Graph {
             }
         }
         self.substitute(&[root], &replacements)[0]
+    }
+
+    /// Copies of `roots` that compute their neighbouring samples, and copy none.
+    pub(crate) fn without_shifts(&mut self, roots: &[Id]) -> Vec<Id> {
+        let never = self.number(0.0);
+        self.substitute(roots, &[(Input::Regular.id(), never)])
+    }
+
+    /// If `call` runs a generator one pixel away, the call that runs it at the sample itself, and the [`Op::Shift`]
+    /// from one to the other.
+    pub(crate) fn unmoved_call(&mut self, call: Id) -> Option<(Id, [i8; 2])> {
+        let Node { op: Op::Sample(source), mut inputs } = self.node(call).clone() else { return None };
+        let (axis, shift) = self.shift_of_call(&*source, &inputs)?;
+        inputs[axis as usize] = axis.id();
+        Some((self.add(Op::Sample(source), &inputs), shift))
+    }
+
+    /// The axis along which a generator with these `inputs` is read one pixel away, and the [`Op::Shift`] to that sample.
+    /// No other input may change along that axis.
+    fn shift_of_call(&self, source: &dyn Source, inputs: &[Id]) -> Option<(Input, [i8; 2])> {
+        let pixel = Input::Pixel.id();
+        if source.reads(Input::Pixel) && inputs[Input::Pixel as usize] != pixel {
+            return None;
+        }
+        [Input::X, Input::Y].into_iter().find_map(|axis| {
+            let moved = self.node(inputs[axis as usize]);
+            let sign = match moved.op {
+                Op::Binary(Binary::Add) => 1,
+                Op::Binary(Binary::Sub) => -1,
+                _ => return None,
+            };
+            let readers = inputs.iter().filter(|&&input| self.reads(input, axis)).count();
+            (*moved.inputs == [axis.id(), pixel] && readers == 1).then(|| (axis, shift_along(axis, sign)))
+        })
     }
 
     /// A new graph that holds only `root` and what it is computed from, and the id that `root` has there.
@@ -87,6 +122,11 @@ impl Graph {
     }
 }
 
+/// The columns east and rows south to the next sample along x or y, in the direction of `sign`.
+fn shift_along(axis: Input, sign: i8) -> [i8; 2] {
+    if axis == Input::X { [sign, 0] } else { [0, -sign] }
+}
+
 pub(super) fn replaced(nodes: &[Id], copies: &FxHashMap<Id, Id>) -> Vec<Id> {
     nodes.iter().map(|id| *copies.get(id).unwrap_or(id)).collect()
 }
@@ -107,8 +147,7 @@ impl Term<'_> {
         let computed = self.at(&[(axis, if sign > 0 { here + distance } else { here - distance })]);
         let shift = match axis {
             _ if distance.id != Input::Pixel.id() || computed.id == self.id => return computed,
-            Input::X => [sign, 0],
-            Input::Y => [0, -sign],
+            Input::X | Input::Y => shift_along(axis, sign),
             _ => return computed,
         };
         self.builder.input(Input::Regular).choose(self.builder.add(Op::Shift(shift), &[self.id]), computed)

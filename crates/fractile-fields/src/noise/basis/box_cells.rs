@@ -13,7 +13,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::corner::{CornerSource, HashedCorners};
+use super::corner::{CornerSource, CornerValue, HashedCorners};
 use super::formula::Basis;
 use crate::hash::Kind;
 use crate::noise::locate::AxisPosition;
@@ -218,19 +218,44 @@ impl<const DIMS: usize, const SLOPED: bool> Basis for BoxCells<DIMS, SLOPED> {
         Self::along_profile(Self::profile(south, north), y, faded_y)
     }
 
+    #[inline(always)]
+    fn gradient<S: Simd>(simd: S, position: &[AxisPosition<S>; 3]) -> [F32s<S>; 3] {
+        Self::gradient_in_cell(simd, position, &Self::corner_values(simd, position))
+    }
+}
+
+impl<const DIMS: usize, const SLOPED: bool> BoxCells<DIMS, SLOPED> {
+    /// The corners of each sample's cell. Bit `axis` of a corner's number says whether it is on the high side along
+    /// that axis.
+    #[inline(always)]
+    pub(crate) fn corner_values<S: Simd>(simd: S, position: &[AxisPosition<S>; 3]) -> [CornerValue<S>; 8] {
+        let mut values = [[F32s::<S>::splat(simd, 0.0); 3]; 8];
+        for (corner, value) in values[..1 << DIMS].iter_mut().enumerate() {
+            let mut joined = U32s::<S>::splat(simd, 0);
+            for (axis, position) in position[..DIMS].iter().enumerate() {
+                joined ^= position.sides[corner >> axis & 1];
+            }
+            *value =
+                HashedCorners::<DIMS, SLOPED>.read::<S>(HashedCorners::<DIMS, SLOPED>::index::<S>(joined));
+        }
+        values
+    }
+
     /// The noise is the sum over the corners of `weight * (height + slope · offset)`, where the weight is a
     /// product with one factor for each axis. This applies the product rule to that.
     #[inline(always)]
-    fn gradient<S: Simd>(simd: S, position: &[AxisPosition<S>; 3]) -> [F32s<S>; 3] {
+    pub(crate) fn gradient_in_cell<S: Simd>(
+        simd: S,
+        position: &[AxisPosition<S>; 3],
+        values: &[CornerValue<S>; 8],
+    ) -> [F32s<S>; 3] {
         let zero = F32s::<S>::splat(simd, 0.0);
         let one = F32s::<S>::splat(simd, 1.0);
         let mut gradient = [zero; 3];
-        // Bit `axis` of a corner's number says whether it is on the high side along that axis.
-        for corner in 0..1 << DIMS {
+        for (corner, &value) in values[..1 << DIMS].iter().enumerate() {
             let mut weights = [one; 3];
             let mut weight_rates = [zero; 3];
             let mut offsets = [zero; 3];
-            let mut joined = U32s::<S>::splat(simd, 0);
             for axis in 0..DIMS {
                 let side = corner >> axis & 1;
                 let t = position[axis].fraction;
@@ -239,9 +264,7 @@ impl<const DIMS: usize, const SLOPED: bool> Basis for BoxCells<DIMS, SLOPED> {
                 weights[axis] = if side == 0 { one - faded } else { faded };
                 weight_rates[axis] = if side == 0 { -fade_rate } else { fade_rate };
                 offsets[axis] = if side == 0 { t } else { t - 1.0 };
-                joined ^= position[axis].sides[side];
             }
-            let value = Self::Hashed::default().read::<S>(Self::Hashed::index::<S>(joined));
             let (slope, height) = if const { SLOPED } {
                 (value, value[0] * offsets[0] + value[1] * offsets[1] + value[2] * offsets[2])
             } else {

@@ -133,9 +133,9 @@ impl<'a> PointRun<'a> {
 
 /// Where the points of a run lie on the lattice of one octave.
 pub(crate) struct LocatedRun {
-    pub(super) axes: [PositionRun; 3],
+    pub(crate) axes: [PositionRun; 3],
     /// Room for [`locate_run`] to work in.
-    cells: CellRun,
+    pub(crate) cells: CellRun,
 }
 
 impl LocatedRun {

@@ -5,17 +5,14 @@
 
 use std::ops::ControlFlow;
 
-use fearless_simd::prelude::*;
-
+use super::listed_patch::compare_all;
 use super::query::{OwnerBuffers, VoronoiQuery};
 use super::shortlist::{SampleBox, Shortlist};
 use crate::points::Values;
-use crate::regions::label::Label;
-use crate::regions::list::{ListedSite, NearestFinder, SiteTree, bisector_distance_squared, is_searchable};
+use crate::regions::list::{ListedSite, NearestFinder, SiteTree, is_searchable};
 use crate::regions::plane::xy;
 use crate::regions::request::{Block, LabelTable, Labels, Outputs, RegionPlanes};
 use crate::regions::site::{Cell, NOWHERE, listed_cell};
-use crate::simd::{F64s, load, store};
 
 /// The most samples along a side of a block.
 const BLOCK_SIDE: usize = 64;
@@ -177,76 +174,4 @@ impl ListedDiagram<'_> {
         };
         self.tree.sweep(|node| least_rank(node.bounds) <= limit, add_candidate).is_continue()
     }
-}
-
-/// Compares each sample of a grid with the `sites`. It writes the distances, and the index of each
-/// owner to `labels`.
-#[inline(always)]
-fn compare_all<S: Simd>(
-    simd: S,
-    query: &VoronoiQuery<'_>,
-    block: &Block<'_>,
-    sites: &Shortlist,
-    labels: &mut [Label],
-    planes: &mut RegionPlanes<'_>,
-) {
-    let lanes = F64s::<S>::LEN;
-    let metric = query.metric;
-    let [columns, rows] = block.coordinates();
-    for (row, &y) in rows.iter().enumerate() {
-        for left in (0..columns.len()).step_by(lanes) {
-            let x: F64s<S> = load(simd, &columns[left..]);
-            let mut first = F64s::<S>::splat(simd, f64::INFINITY);
-            let mut second = first;
-            let mut owners = S::u64s::splat(simd, 0);
-            for (label, site) in (0..).zip(&sites.owners) {
-                let row_term = F64s::<S>::splat(simd, metric.rank(0.0, site.position[1] - y));
-                let rank = metric.join(metric.term(x - site.position[0]), row_term);
-                owners = rank.simd_lt(first).select(S::u64s::splat(simd, label), owners);
-                second = second.min(first.max(rank));
-                first = first.min(rank);
-            }
-
-            let count = lanes.min(columns.len() - left);
-            for (label, &owner) in
-                labels[row * columns.len() + left..][..count].iter_mut().zip(owners.as_slice())
-            {
-                *label = owner as Label;
-            }
-            let start = block.index(left, row);
-            if let Some(plane) = &mut planes.f1 {
-                store(metric.distance(first), &mut plane[start..start + count]);
-            }
-            if let Some(plane) = &mut planes.f2 {
-                store(metric.distance(second), &mut plane[start..start + count]);
-            }
-            if let Some(plane) = &mut planes.edge {
-                let edge = if query.wants_bisectors {
-                    nearest_bisector(simd, sites, owners, x, y)
-                } else {
-                    (second - first) * 0.5
-                };
-                store(edge, &mut plane[start..start + count]);
-            }
-        }
-    }
-}
-
-/// The distance to the nearest bisector of each sample's owner and another of the sites.
-#[inline(always)]
-fn nearest_bisector<S: Simd>(simd: S, sites: &Shortlist, owners: S::u64s, x: F64s<S>, y: f64) -> F64s<S> {
-    let [mut owner_x, mut owner_y] = [x; 2];
-    for (label, site) in (0..).zip(&sites.owners) {
-        let is_owner = owners.simd_eq(S::u64s::splat(simd, label));
-        owner_x = is_owner.select(F64s::<S>::splat(simd, site.position[0]), owner_x);
-        owner_y = is_owner.select(F64s::<S>::splat(simd, site.position[1]), owner_y);
-    }
-    let point = [x, F64s::<S>::splat(simd, y)];
-    let mut least = F64s::<S>::splat(simd, f64::INFINITY);
-    for site in &sites.across_borders {
-        let other = [F64s::<S>::splat(simd, site[0]), F64s::<S>::splat(simd, site[1])];
-        let squared = bisector_distance_squared(point, [owner_x, owner_y], other);
-        least = squared.simd_lt(least).select(squared, least);
-    }
-    least.sqrt()
 }

@@ -15,7 +15,8 @@
 //!    - **Points that lie close together**, as those of a warped grid do. [`grid`] hashes their sites once as
 //!      well, and [`runs`] compares each short run of them with its own candidates.
 //!    - **A list of sites.** [`listed`] searches the list's tree for each point, or once for each block of
-//!      a grid. [`shortlist`] then narrows the sites down for each patch of that block.
+//!      a grid. [`shortlist`] then narrows the sites down for each patch of that block, and
+//!      [`listed_patch`] compares the samples with those.
 //! 4. On the lattice, [`bisector`] gives the distance to a border, and [`distances`] writes all distances
 //!    out.
 
@@ -28,6 +29,7 @@ mod fill;
 mod generator;
 mod grid;
 mod listed;
+mod listed_patch;
 mod patches;
 mod plain;
 mod points;

@@ -112,8 +112,10 @@ impl Source for NoiseSource {
         if let Some(value) = value {
             fill_numbers(&self.noise, at, value);
         }
-        let gradient = [dx, dy, dz];
-        if gradient.iter().any(Option::is_some) {
+        let mut gradient = [dx, dy, dz];
+        let is_done = gradient.iter().all(Option::is_none)
+            || matches!(at, Samples::Axes(axes) if self.noise.gradient_planes_of_grid(axes, &mut gradient));
+        if !is_done {
             as_points(at, |points| self.noise.gradient_planes(points, gradient));
         }
     }

@@ -3,6 +3,9 @@
 //! Sixteen samples that are close together search as one *packet*. Sixteen packets make a *group*, which
 //! shares the way down from the roots to nodes of about its own size. Samples that are too far apart for
 //! either search alone.
+//!
+//! On a grid whose samples are much closer together than the border's bends, a group is near only a few segments. It
+//! then lists those once, and measures every sample's distance to all of them.
 
 use std::cell::RefCell;
 
@@ -17,8 +20,12 @@ use crate::regions::request::Block;
 use crate::simd::F64s;
 
 /// On a grid, a group is a square of this side.
-const GROUP_SIDE: usize = 16;
+const GROUP_SIDE: usize = PACKET;
 const GROUP: usize = GROUP_SIDE * GROUP_SIDE;
+
+/// A group lists its segments only if it is at most this many cells wide, and has no more of them than this.
+const LISTING_WIDTH: f64 = 4.0;
+const MOST_LISTED: usize = 48;
 
 thread_local! {
     static SEARCH: RefCell<BorderSearch> = RefCell::default();
@@ -38,8 +45,10 @@ pub(crate) fn fill_distances(border: Border<'_>, reach: f64, whole: Block<'_>, p
         // Groups are taken four by four, so that the next one needs mostly the same nodes.
         for square in whole.pieces(4 * GROUP_SIDE) {
             for block in square.pieces(GROUP_SIDE) {
-                group.gather(&block, &stack.finest().axes);
-                request.fill_group(&group);
+                if !request.try_fill_from_list(&block) {
+                    group.gather(&block, &stack.finest().axes);
+                    request.fill_group(&group);
+                }
             }
         }
         search.index.clear();
@@ -136,6 +145,41 @@ struct DistanceRequest<'a> {
 }
 
 impl DistanceRequest<'_> {
+    /// Fills a group of a grid from a list of the segments near it, if that is short. Returns whether it did.
+    fn try_fill_from_list(&mut self, block: &Block<'_>) -> bool {
+        if !block.is_grid() || block.rows() == 1 {
+            return false;
+        }
+        let finest = self.border.stack.finest();
+        let mut cells = [[0.0; PACKET]; 2];
+        let mut bounds = [0.0; 4];
+        for (axis, (coordinates, cells)) in block.coordinates().into_iter().zip(&mut cells).enumerate() {
+            let mut world = [coordinates[0]; PACKET];
+            world[..coordinates.len()].copy_from_slice(coordinates);
+            let span = dispatch!(large simd => {
+                convert_to_cells(simd, finest.axes[axis], &world, cells);
+                least_and_greatest(simd, cells)
+            });
+            let Some(span) = span.filter(|[low, high]| high - low <= LISTING_WIDTH) else { return false };
+            [bounds[axis], bounds[axis + 2]] = span;
+        }
+        let Some(around) = self.search.start_near(&self.border, bounds, self.limit) else { return false };
+        let Some(segments) = self.search.segments_near(&self.border, &around, MOST_LISTED) else {
+            return false;
+        };
+        if segments.is_empty() {
+            block.rect().fill(self.plane, self.reach);
+            return true;
+        }
+        let [x, y] = cells;
+        dispatch!(large simd => for (out, y) in block.rect().rows_of(self.plane).zip(y) {
+            let mut row = Packet::new(x, [y; PACKET], self.limit);
+            row.try_segments(simd, segments);
+            out.copy_from_slice(&row.distances(simd, self.limit, finest.cell_size(), self.reach)[..out.len()]);
+        });
+        true
+    }
+
     fn fill_group(&mut self, group: &Group) {
         // Samples share work only while they are within a cell of the first layer of each other.
         let max_width = self.border.stack.cell_width(self.border.stack.first_layer());
@@ -143,7 +187,7 @@ impl DistanceRequest<'_> {
         let mut shares_starts = padded > PACKET
             && group
                 .small_box(0, padded, max_width)
-                .is_some_and(|bounds| self.search.start_near(&self.border, bounds, self.limit));
+                .is_some_and(|bounds| self.search.start_near(&self.border, bounds, self.limit).is_some());
 
         for start in (0..group.count).step_by(PACKET) {
             let samples = start..group.count.min(start + PACKET);

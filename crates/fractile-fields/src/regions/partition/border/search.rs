@@ -7,6 +7,7 @@ use fearless_simd::prelude::*;
 
 use super::index::{Border, BorderIndex, Contents};
 use super::packet::Packet;
+use super::segment::Segment;
 use super::tile::tile_width;
 
 /// The nodes that one request has opened, and the memory for searching them.
@@ -20,6 +21,8 @@ pub(super) struct BorderSearch {
     /// The nodes that a search has yet to visit, each with the square of its distance. The nearest comes
     /// last.
     queue: Vec<(f64, usize)>,
+    /// The result of [`Self::segments_near`].
+    nearby: Vec<Segment>,
 }
 
 impl BorderSearch {
@@ -31,17 +34,18 @@ impl BorderSearch {
     /// Makes searches start from nodes that are about as wide as a box, and that hold the nearest segment
     /// to each of its points. All the packets in the box then share the way down to those nodes.
     ///
-    /// Returns false if the box is so far from the origin that rounding blurs it.
+    /// Returns the middle of the box, as a packet that looks as far as those segments can be. It is `None` if the box is
+    /// so far from the origin that rounding blurs it.
     pub(super) fn start_near(
         &mut self,
         border: &Border<'_>,
         bounds @ [x0, y0, x1, y1]: [f64; 4],
         limit: f64,
-    ) -> bool {
+    ) -> Option<Packet> {
         let middle = [(x0 + x1) / 2.0, (y0 + y1) / 2.0];
         let width = (x1 - x0).max(y1 - y0);
         if width <= 1e-12 * (middle[0].abs() + middle[1].abs() + limit) {
-            return false;
+            return None;
         }
         self.index.clear_if_full();
         self.start_from_roots(border, bounds, limit);
@@ -52,8 +56,31 @@ impl BorderSearch {
         // greater. Its nearest segment is at most another `radius` farther from the middle.
         let radius = 0.72 * width;
         let farthest = (packet.least_squared[0].sqrt() + radius).min(limit) + radius;
-        self.narrow_starts(border, &Packet::single(middle, farthest), 2.5 * width);
-        true
+        let around = Packet::single(middle, farthest);
+        self.narrow_starts(border, &around, 2.5 * width);
+        Some(around)
+    }
+
+    /// The segments in or below the starts that are within the reach of the one sample in `around`. It is `None` if
+    /// there are more than `most`.
+    pub(super) fn segments_near(
+        &mut self,
+        border: &Border<'_>,
+        around: &Packet,
+        most: usize,
+    ) -> Option<&[Segment]> {
+        self.narrow_starts(border, around, 0.0);
+        self.nearby.clear();
+        for &node in &self.starts {
+            let Contents::Segments(tile) = self.index.nodes[node].contents else {
+                unreachable!("only segments are left in the starts")
+            };
+            let is_near = |segment: &&Segment| {
+                segment.distance_squared([around.x[0], around.y[0]]) <= around.least_squared[0]
+            };
+            self.nearby.extend(self.index.segments(tile).iter().filter(is_near));
+        }
+        (self.nearby.len() <= most).then_some(&self.nearby)
     }
 
     /// Replaces the starts with those of their descendants that `packet` can reach and that are at most

@@ -1,12 +1,17 @@
-//! The exact gradient of a noise. A point, a batch and a grid all go through the runs of the batch path.
+//! The exact gradient of a noise. Points go through the runs of the batch path. So does a grid of simplex noise, and
+//! [`grid`] serves those of Perlin and value noise.
+
+mod grid;
 
 use fearless_simd::prelude::*;
 
+use self::grid::for_each_row;
 use super::basis::Basis;
 use super::batch::{BatchBuffers, OctaveWriter, PointRun, add_located};
-use super::family::with_basis;
+use super::family::{Family, with_basis};
 use super::generator::Noise;
 use super::locate::MAX_RUN;
+use super::octave::Octave;
 use super::octave_sum::OctaveSum;
 use super::style::Style;
 use crate::Points;
@@ -49,6 +54,23 @@ impl Noise {
         });
     }
 
+    /// The same for a grid, whose rows lie end to end in the planes. Returns false, with nothing written, if this kind of
+    /// noise gains nothing from a grid.
+    #[doc(hidden)]
+    pub fn gradient_planes_of_grid(&self, axes: Axes<'_>, out: &mut [Option<&mut [f64]>; 3]) -> bool {
+        let has_grid_path = self.sum.family != Family::Simplex;
+        if has_grid_path {
+            for_each_row(&self.sum, axes, &mut |[column, row], per_cell| {
+                for (axis, plane) in out.iter_mut().enumerate() {
+                    if let Some(plane) = plane {
+                        to_world_units(&self.sum, per_cell, axis, &mut plane[row * axes.x.len() + column..]);
+                    }
+                }
+            });
+        }
+        has_grid_path
+    }
+
     /// Cuts the points into runs. For each run and axis, calls `visit` with the index of the run's first
     /// point, the axis, and the rates of change along it.
     fn for_each_run(&self, points: Points<'_>, visit: &mut dyn FnMut(usize, usize, &[f64])) {
@@ -63,13 +85,8 @@ impl Noise {
                 });
             });
             for axis in 0..3 {
-                let frequency = sum.octaves[0].frequencies[axis];
                 let rates = &mut per_unit[..run.len()];
-                for ((rate, &along_axis), along_x) in rates.iter_mut().zip(&per_cell[axis]).zip(&per_cell[0])
-                {
-                    // A point that has no cell is NaN along every axis, even along the z of a 2D noise.
-                    *rate = if along_x.is_nan() { f64::NAN } else { f64::from(along_axis) * frequency };
-                }
+                to_world_units(sum, per_cell.each_ref().map(|rates| &rates[..run.len()]), axis, rates);
                 visit(start, axis, rates);
             }
         }
@@ -86,6 +103,17 @@ impl Kernel for NoiseGradient<'_> {
     }
 
     fn block(&self, axes: Axes<'_>, out: &mut [[f64; 3]], stride: usize) {
+        let sum = &self.noise.sum;
+        if sum.family != Family::Simplex {
+            let mut rates = [0.0; grid::SIDE];
+            return for_each_row(sum, axes, &mut |[column, row], per_cell| {
+                let out = &mut out[row * stride + column..][..per_cell[0].len()];
+                for axis in 0..3 {
+                    to_world_units(sum, per_cell, axis, &mut rates);
+                    out.iter_mut().zip(rates).for_each(|(out, rate)| out[axis] = rate);
+                }
+            });
+        }
         for (row, &y) in axes.y.iter().enumerate() {
             let y = [y; MAX_RUN];
             for (x, out) in
@@ -95,6 +123,37 @@ impl Kernel for NoiseGradient<'_> {
                 self.scattered(Points { z: Values::Same(axes.z), ..points }, out);
             }
         }
+    }
+}
+
+/// Writes the rates of change along one axis to the start of `out`, given the gradients per cell of the first octave.
+fn to_world_units(sum: &OctaveSum, per_cell: [&[f32]; 3], axis: usize, out: &mut [f64]) {
+    let frequency = sum.octaves[0].frequencies[axis];
+    dispatch!(large _simd => for ((rate, &along_axis), along_x) in out.iter_mut().zip(per_cell[axis]).zip(per_cell[0]) {
+        // A point that has no cell is NaN along every axis, even along the z of a 2D noise.
+        *rate = if along_x.is_nan() { f64::NAN } else { f64::from(along_axis) * frequency };
+    });
+}
+
+/// Adds one octave's gradient to the totals from `start` on. `value` is the octave's own, and is read only if it has a style.
+#[inline(always)]
+fn add_gradient<S: Simd, const LEN: usize>(
+    octave: &Octave,
+    style: Style,
+    value: F32s<S>,
+    gradient: &[F32s<S>],
+    totals: &mut [[f32; LEN]; 3],
+    start: usize,
+) {
+    let simd = value.token();
+    let mut factor = F32s::<S>::splat(simd, octave.amplitude * octave.refinement);
+    if style != Style::Plain {
+        // Ridges and billows turn the octave over on one side of 0, so its value gives the gradient's sign.
+        factor = factor.copysign(if style == Style::Ridged { -value } else { value });
+    }
+    for (&rate, totals) in gradient.iter().zip(totals) {
+        let total = &mut totals[start..][..F32s::<S>::LEN];
+        (rate * factor + F32s::<S>::from_slice(simd, total)).store_slice(total);
     }
 }
 
@@ -118,8 +177,6 @@ fn sum_gradients<S: Simd, B: Basis>(
     for octave in sum.octaves_for(points.pixel) {
         located.locate::<S, B>(simd, &run, octave, None);
         if sum.style != Style::Plain {
-            // Ridges and billows turn the octave over on one side of 0, so its value gives the gradient's
-            // sign.
             add_located::<S, B>(
                 simd,
                 OctaveWriter { octave, style: Style::Plain, is_first: true },
@@ -129,16 +186,9 @@ fn sum_gradients<S: Simd, B: Basis>(
             );
         }
         for start in (0..count).step_by(lanes) {
-            let mut factor = F32s::<S>::splat(simd, octave.amplitude * octave.refinement);
-            if sum.style != Style::Plain {
-                let value = F32s::<S>::from_slice(simd, &values[start..][..lanes]);
-                factor = factor.copysign(if sum.style == Style::Ridged { -value } else { value });
-            }
+            let value = F32s::<S>::from_slice(simd, &values[start..][..lanes]);
             let gradient = B::gradient(simd, &located.vector::<S, B>(simd, start));
-            for axis in 0..B::DIMS {
-                let total = &mut gradients[axis][start..][..lanes];
-                (gradient[axis] * factor + F32s::<S>::from_slice(simd, total)).store_slice(total);
-            }
+            add_gradient::<S, MAX_RUN>(octave, sum.style, value, &gradient[..B::DIMS], gradients, start);
         }
     }
 }
