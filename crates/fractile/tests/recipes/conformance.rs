@@ -131,6 +131,35 @@ fn point_batch_grid_and_tiles_agree_at_every_simd_level() {
     }
 }
 
+/// These recipes share work between the samples of a grid, or between one point and the next.
+#[test]
+fn shared_work_at_an_uneven_step_changes_no_bit() {
+    let texts = [
+        "hillshade(90 * simplex(50, 4) - hypot(x, y))",
+        "hillshade(40 * voronoi(9).f1 + x * brownian(64, depth: 6)) + outline(classes(perlin(20) + y / 9))",
+        "hillshade(if(x > 50, 9 * perlin(30), y) + perlin(30))",
+        "implicit(perlin(20, octaves: 4)) + implicit(value(17, octaves: 2)) + implicit(simplex(23))",
+        "partition(40, depth: 6).edge",
+        "brownian(512, depth: 9) + diamond_square(256, depth: 8)",
+    ];
+    for (text, step) in texts.into_iter().flat_map(|text| [(text, 0.3), (text, 2.7)]) {
+        let grid = Grid::new(90, 70).with_origin([40.1, -7.3]).with_step(step);
+        let points = positions(&grid);
+        let expected = bits(&field(text), Ask::Batch(&points));
+        at_every_level(|level| {
+            let (field, what) = (field(text), format!("`{text}` at a step of {step} on {level}"));
+            assert_same(&bits(&field, Ask::Grid(&grid)), &expected, &what);
+            for index in (0..points.len()).step_by(23) {
+                assert_same(
+                    &bits(&field, Ask::Batch(&points[index..=index])),
+                    &expected[index..=index],
+                    &what,
+                );
+            }
+        });
+    }
+}
+
 #[test]
 fn threads_change_no_bit() {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
