@@ -52,19 +52,18 @@ def test_borders_lie_on_ridges_and_rivers(examples, seed):
     world, step = fr.load(examples / "kingdoms.frac", seed), 64
     view = {"size": 1024, "origin": (0, 0), "step": step, "offset": (-512, -512)}
     planes = world.render_fields({"ids": "kingdoms", "height": "height", "river": "land.river(4e6)"}, **view)
-    height, dry = planes["height"], planes["height"] > 0
-    # A ridge is told from the heights alone: it is the land that stands highest above what is around it.
-    above = height - ndimage.gaussian_filter(height, 1.5)
-    natural = (above > np.quantile(above[dry], 0.82)) | (planes["river"] < 1.5 * step)
+    height = planes["height"]
     own, other = pairs(planes["ids"])
     inland = (own >= 0) & (other >= 0)
     border = inland & (own != other)
-    # A border runs between two samples, and lies on a feature if either of them does.
-    on_feature = np.logical_or(*pairs(natural))
+    # A border runs between two samples. So one rule judges every such edge, whether it is a border or not.
+    on_river = np.minimum(*pairs(planes["river"])) < 1.5 * step
+    # A ridge is told from the heights alone: it is the land that stands highest above what is around it.
+    above = np.mean(pairs(height - ndimage.gaussian_filter(height, 1.5)), axis=0)
+    rank = np.where(on_river, above.max() + 1, above)
+    on_feature = rank > np.quantile(rank[inland], 1 - 0.23)
     assert border.sum() > 5000
-    assert on_feature[border].mean() >= max(0.7, 3 * natural[dry].mean())
-    # That rule also counts more of a line that is drawn at random, so compare the two as well.
-    assert on_feature[border].mean() > 2 * on_feature[inland].mean()
+    assert on_feature[border].mean() >= max(0.7, 3 * on_feature[inland].mean())
 
 
 def test_twice_the_weight_wins_clearly_more_land():

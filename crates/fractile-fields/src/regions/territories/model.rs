@@ -195,6 +195,12 @@ pub(super) fn is_uneven(least: u32, most: u32) -> bool {
     most > 2 * least + 64
 }
 
+/// What a piece of border between two nodes of these costs counts for, when a border is trimmed. A piece beside the dearest
+/// ground counts for about a ninth of one on easy ground.
+pub(super) fn border_weight(cost: u32, other_cost: u32) -> u32 {
+    (1 << 20) / (256 + cost + other_cost)
+}
+
 /// The user's cost with its random part, in [parts](COST_PARTS). NaN is the dearest.
 ///
 /// Most nodes get a little added, and a few get a lot. Borders then wander from one of those to the next, as a

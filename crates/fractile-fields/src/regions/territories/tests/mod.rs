@@ -121,8 +121,8 @@ fn tiles_equal_the_reference() {
 
             // Each finer layer starts from the tiles of the one above, which have just been checked.
             for layer in top + 1..top + 3 {
-                let (seen, whole) = (middle(layer, 120), middle(layer, 180));
-                let above = whole.parents().grown(3);
+                let (seen, whole) = (middle(layer, 120), middle(layer, 184));
+                let above = whole.parents().grown(4);
                 let mut capitals = cascade.patch(level, layer - 1, above).capitals;
                 capitals.extend(model.listed_capitals(layer, whole).into_iter().filter(|_| level == 0));
                 let capitals = capitals[1..].iter().map(|capital| (capital.site.cell, *capital)).collect();

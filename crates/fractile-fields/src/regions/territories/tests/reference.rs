@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::super::capitals::Capital;
 use super::super::cascade::Cascade;
 use super::super::growth::slowness_of;
-use super::super::model::{is_uneven, node_cost};
+use super::super::model::{border_weight, is_uneven, node_cost};
 use super::super::refine::{NARROW_COST, ROUNDS, SWEEPS, TRIMMINGS};
 use crate::Points;
 use crate::hash::{Key, Kind};
@@ -108,16 +108,27 @@ pub(super) fn refine(
         capitals.get(&owner).is_some_and(|capital| capital.node(layer) == node)
     };
     let is_inner = |node: Node| around(node).iter().all(|other| coarse[other] == coarse[&node]);
+    let is_by_inner = |node: Node| around(node).into_iter().any(is_inner);
     let starting_cost = |parent: Node| {
         if is_inner(parent) || holds_capital(coarse[&parent], parent, layer - 1) {
             return Some(0);
         }
-        (!around(parent).into_iter().any(is_inner)).then_some(NARROW_COST)
+        (!is_by_inner(parent)).then_some(NARROW_COST)
+    };
+    let is_spur = |parent: &Node| {
+        starting_cost(*parent) == Some(NARROW_COST)
+            && sides(*parent).into_iter().any(|side| coarse[&side] == coarse[parent] && is_by_inner(side))
+    };
+    let is_on_uneven_ground = |node: Node, counted: &BTreeSet<Node>| {
+        let others = around(node).into_iter().filter(|other| counted.contains(other));
+        let costs: Vec<u32> = others.map(|other| cost(cascade, layer, other)).collect();
+        costs.iter().min().zip(costs.iter().max()).is_some_and(|(&least, &most)| is_uneven(least, most))
     };
     let country = |node: Node| countries.and_then(|countries| countries.get(&node));
 
     // A node's owner is `None` while it is vacant. A claim is a cost and a claimant.
     let (mut owners, mut claims) = (BTreeMap::new(), BTreeMap::new());
+    let mut spurs = BTreeSet::new();
     for node @ [x, y] in nodes(area) {
         let parents = [[x, y], [x + 1, y], [x, y + 1], [x + 1, y + 1]].map(|near| near.map(|at| at >> 1));
         let owner = coarse[&parents[0]];
@@ -129,13 +140,19 @@ pub(super) fn refine(
         let (owner, claim) = match country(node) {
             Some(&NOWHERE) if home != NOWHERE => (Some(NOWHERE), Some((0, NOWHERE))),
             Some(&country) if country != home => (None, None),
-            _ => (Some(owner), costs.and_then(|costs| Some((costs.into_iter().max()?, owner)))),
+            _ => {
+                spurs.extend((costs.is_some() && parents.iter().any(is_spur)).then_some(node));
+                (Some(owner), costs.and_then(|costs| Some((costs.into_iter().max()?, owner))))
+            }
         };
         owners.insert(node, owner);
         claims.extend(claim.map(|claim| (node, claim)));
     }
 
-    let band: Vec<Node> = nodes(area.shrunk(1)).filter(|node| !claims.contains_key(node)).collect();
+    let doubtful = nodes(area).filter(|node| spurs.contains(node) || !claims.contains_key(node)).collect();
+    claims.retain(|&node, _| !(spurs.contains(&node) && is_on_uneven_ground(node, &doubtful)));
+
+    let band: BTreeSet<Node> = nodes(area.shrunk(1)).filter(|node| !claims.contains_key(node)).collect();
     for _ in 0..SWEEPS {
         let before = claims.clone();
         for &node in &band {
@@ -183,23 +200,18 @@ pub(super) fn refine(
             }
         }
     }
-    let is_banded: BTreeSet<Node> = band.iter().copied().collect();
-    let is_on_uneven_ground = |node: &Node| {
-        let costs: Vec<u32> = around(*node)
-            .into_iter()
-            .filter(|other| is_banded.contains(other))
-            .map(|other| cost(cascade, layer, other))
-            .collect();
-        costs.iter().min().zip(costs.iter().max()).is_some_and(|(&least, &most)| is_uneven(least, most))
-    };
-    let uneven: Vec<Node> = band.into_iter().filter(is_on_uneven_ground).collect();
+    let uneven: Vec<Node> = band.iter().copied().filter(|&node| is_on_uneven_ground(node, &band)).collect();
+    let cost_in_band = |node: Node| if band.contains(&node) { cost(cascade, layer, node) } else { 0 };
     for turn in (0..4).cycle().take(4 * TRIMMINGS) {
         for &node in uneven.iter().filter(|[x, y]| 2 * (y & 1) + (x & 1) == turn) {
-            let has_most = |owner: &Cell| {
-                around(node).iter().filter(|other| owners[*other] == Some(*owner)).count() >= 5
+            let weight_with = |owner: &Option<Cell>| -> u32 {
+                let foreign = sides(node).into_iter().filter(|side| owners[side] != *owner);
+                foreign.map(|side| border_weight(cost_in_band(node), cost_in_band(side))).sum()
             };
             let in_country = sides(node).into_iter().filter(|&side| country(side) == country(node));
-            let taker = in_country.filter_map(|side| owners[&side]).find(has_most);
+            let rivals = in_country.map(|side| owners[&side]).filter(Option::is_some);
+            // The first of equals wins, so a tie changes nothing.
+            let taker = [owners[&node]].into_iter().chain(rivals).min_by_key(weight_with).flatten();
             if taker.is_some()
                 && owners[&node].is_some_and(|own| !holds_capital(own, node, layer))
                 && can_spare(&owners, node)
