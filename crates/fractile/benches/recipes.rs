@@ -66,6 +66,8 @@ fn main() {
     let countries = [
         ("territories(256)", Grid::new(4096, 4096)),
         ("territories(1024, depth: 10)", Grid::new(4096, 4096)),
+        ("territories(256, 1 + 200 * (abs(perlin(90, 2)) < 0.03))", Grid::new(4096, 4096)),
+        ("territories(1024, 1 + 200 * (abs(perlin(360, 2)) < 0.03), depth: 10)", Grid::new(4096, 4096)),
         ("planet(radius: 6371); partition(2500)", Grid::new(4096, 2048).centered([0.0, 0.0], 360.0)),
     ];
     let race = Race::new("recipe: countries");

@@ -163,11 +163,9 @@ impl Model {
         let nodes = |axis: usize| {
             (area.corner[axis]..area.end()[axis]).map(move |node| self.wrapped(layer, axis, node))
         };
-        let places = || {
-            indices
-                .iter()
-                .map(|index| [index % area.width as u32, index / area.width as u32].map(|at| at as usize))
-        };
+        let width = area.width as u32;
+        let places: Vec<[u32; 2]> = indices.iter().map(|index| [index % width, index / width]).collect();
+        let places = || places.iter().map(|place| place.map(|at| at as usize));
         let mut given = vec![1.0; indices.len()];
         if let Some(cost) = &self.settings.cost {
             if indices.len() == area.len() && self.wraps == [None; 2] {
@@ -189,8 +187,8 @@ impl Model {
     }
 }
 
-/// Whether the costs of some nearby nodes differ by more than their random parts can. Those scale one cost by less
-/// than twice another, and add less than 64.
+/// Whether the costs of some nearby nodes differ by more than their random parts can. The random scales differ by
+/// a factor of less than 2, and the random addition is less than 64.
 pub(super) fn is_uneven(least: u32, most: u32) -> bool {
     most > 2 * least + 64
 }

@@ -9,6 +9,9 @@ use crate::tiles::area::Area;
 /// The label of a node that no capital owns.
 pub(super) const NO_OWNER: u16 = 0;
 
+/// How many labels are compared at once, in case they are all the same.
+const RUN: usize = 16;
+
 /// A node's *label* is the index of its owner among the capitals.
 ///
 /// The capitals are in the order of their cells, so a tie between two labels falls the same way in every patch.
@@ -43,14 +46,17 @@ impl Patch {
     pub(super) fn new(area: Area, capitals: &[Capital], labels: &[u16]) -> Self {
         let mut renumbered = vec![None; capitals.len()];
         renumbered[0] = Some(NO_OWNER);
-        labels.iter().for_each(|&label| renumbered[usize::from(label)] = Some(NO_OWNER));
+        let (runs, rest) = labels.as_chunks::<RUN>();
+        for used in runs.iter().map(|run| if is_uniform(run) { &run[..1] } else { run }).chain([rest]) {
+            used.iter().for_each(|&label| renumbered[usize::from(label)] = Some(NO_OWNER));
+        }
         let mut kept = Vec::new();
         for (number, capital) in renumbered.iter_mut().zip(capitals).filter(|(number, _)| number.is_some()) {
             *number = Some(kept.len() as u16);
             kept.push(*capital);
         }
-        let labels = if is_uniform(labels) { &labels[..1] } else { labels };
-        let labels = labels.iter().map(|&label| renumbered[usize::from(label)].unwrap_or(NO_OWNER)).collect();
+        let mut labels = if is_uniform(labels) { &labels[..1] } else { labels }.to_vec();
+        renumber(&mut labels, |label| renumbered[label].unwrap_or(NO_OWNER));
         Self { area, capitals: kept, labels }
     }
 
@@ -71,8 +77,9 @@ impl Patch {
                 match tile.labels[..] {
                     [only] => whole.labels[to].fill(renumbered[usize::from(only)]),
                     _ => {
-                        let labels = whole.labels[to].iter_mut().zip(&tile.labels[from]);
-                        labels.for_each(|(label, &own)| *label = renumbered[usize::from(own)]);
+                        let labels = &mut whole.labels[to];
+                        labels.copy_from_slice(&tile.labels[from]);
+                        renumber(labels, |label| renumbered[label]);
                     }
                 }
             }
@@ -93,6 +100,21 @@ impl Patch {
     pub(super) fn sole_owner(&self) -> Option<&Capital> {
         is_uniform(&self.labels).then(|| &self.capitals[usize::from(self.labels[0])])
     }
+}
+
+/// Replaces each label with its new number. Most runs have one owner, and so need only one lookup.
+#[inline(always)]
+fn renumber(labels: &mut [u16], number_of: impl Fn(usize) -> u16) {
+    let one_by_one = |run: &mut [u16]| run.iter_mut().for_each(|label| *label = number_of((*label).into()));
+    let (runs, rest) = labels.as_chunks_mut::<RUN>();
+    for run in runs {
+        if is_uniform(run) {
+            *run = [number_of(run[0].into()); RUN];
+        } else {
+            one_by_one(run);
+        }
+    }
+    one_by_one(rest);
 }
 
 /// It has no early exit, so that it is vectorised.

@@ -9,7 +9,7 @@ use crate::tiles::area::Area;
 const SPUR: u32 = UNCLAIMED >> 1;
 
 impl Nodes {
-    /// Takes over the owners of `coarse`. A node is firm if its one, two or four parents are, and have one owner.
+    /// Takes over the owners of `coarse`. A node is firm if the coarse nodes that it lies on or between are firm, and have one owner.
     ///
     /// With no cost field the ground is even everywhere, so there is no need to look for spurs.
     pub(super) fn below(coarse: &Patch, layer: u32, window: Area, finds_spurs: bool) -> Self {
@@ -131,6 +131,7 @@ impl Nodes {
 /// kinds are firm, and so is the node of a capital.
 ///
 /// A narrow node is a *spur* if it only just juts out, so that a node of its owner at its side is not narrow.
+/// A spur stays firm only on even ground, which is decided once the costs are known.
 fn firm_claims(coarse: &Patch, layer: u32, finds_spurs: bool) -> Vec<u32> {
     let (labels, width) = (&coarse.labels[..], coarse.area.width);
     let len = labels.len() - 2 * (width + 1);

@@ -6,7 +6,7 @@ use crate::regions::territories::model::border_weight;
 use crate::regions::territories::patch::Patch;
 
 impl Nodes {
-    /// Lets no other owner claim the node of a capital. It gives the nodes that `newcomers` claim from other owners.
+    /// Lets no other owner claim the node of a capital. It returns the nodes that `newcomers` claim from other owners.
     pub(super) fn keep_capitals(&mut self, coarse: &Patch, layer: u32, newcomers: &[Capital]) -> Vec<u32> {
         let inside = self.window.shrunk(1);
         let index_of = |capital: &Capital| {
@@ -84,13 +84,14 @@ impl Nodes {
         for &(index, node) in turns.iter().cycle().take(4 * TRIMMINGS).flatten() {
             let own = self.labels[index];
             let around = self.around(index);
-            let sides = [0, 2, 4, 6].map(|side| around[side]);
+            let sides = [around[0], around[2], around[4], around[6]];
             let owners = sides.map(|side| self.labels[side]);
-            if own == VACANT || owners == [own; 4] {
+            if own == VACANT || owners.iter().fold(0, |differs, owner| differs | (owner ^ own)) == 0 {
                 continue;
             }
-            // An owner of the node has no border on the sides where its own nodes lie.
+            // The cost of a firm node was never read, so it counts as 0.
             let weights = sides.map(|side| border_weight(steps[index] >> 16, steps[side] >> 16));
+            // Giving the node to an owner removes the pieces of border between it and that owner's nodes.
             let saving = |label: u16| -> u32 {
                 owners
                     .iter()

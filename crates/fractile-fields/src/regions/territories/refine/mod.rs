@@ -1,8 +1,9 @@
 //! A finer layer, which moves the borders of the layer above onto the dearest ground nearby.
 //!
 //! 1. Each node takes the owner of its parent, which is the node of the layer above on it or to its south-west.
-//! 2. Nodes away from the borders are *firm*. They spread into the band between them for a few steps. Each node of the band
-//!    is *claimed* by the owner that reaches it most cheaply. See [`band`].
+//! 2. Nodes away from the borders are *firm*. So are capitals and the narrow parts of a territory, except for small *spurs*
+//!    on uneven ground. Firm nodes spread a short way into the band between them. Each node of the band is *claimed* by
+//!    the owner that reaches it most cheaply. See [`band`].
 //! 3. A claimed node changes hands only if its new owner is beside it, and its old owner stays in one piece without it.
 //! 4. Where the cost is uneven, the border is *trimmed*. A node changes hands, under the same conditions, if that makes the
 //!    border shorter or moves it onto dearer ground. Steps 3 and 4 are in [`handover`].
@@ -114,9 +115,14 @@ impl Nodes {
     }
 
     /// Whether the costs around a node differ by more than chance explains. Firm nodes have no step, and do not count.
+    #[inline(always)]
     fn is_on_uneven_ground(&self, index: usize, steps: &[u32]) -> bool {
-        let costs = self.around(index).map(|beside| steps[beside] >> 16);
-        let least = costs.into_iter().filter(|&cost| cost > 0).min();
-        least.is_some_and(|least| is_uneven(least, costs.into_iter().fold(0, u32::max)))
+        let width = self.window.width;
+        let [south, middle, north] = [index - width, index, index + width].map(|at| &steps[at - 1..at + 2]);
+        let around = [south[0], south[1], south[2], middle[0], middle[2], north[0], north[1], north[2]];
+        // Taking 1 away turns a firm node's 0 into the largest number, which keeps it out of the minimum without a branch.
+        let least =
+            around.iter().fold(u32::MAX, |least, step| least.min(step.wrapping_sub(1))).wrapping_add(1);
+        is_uneven(least >> 16, around.into_iter().fold(0, u32::max) >> 16)
     }
 }
