@@ -25,17 +25,16 @@ pub(super) fn try_corner_table<S: Simd, B: Basis>(
 ) -> bool {
     let corners = spans.iter().fold(1, |corners: u32, span| corners.saturating_mul(span.sides));
     // Only AVX-512 reads a table of 32 as quickly as one of 16.
-    if const { U32s::<S>::LEN == 16 } {
-        corners <= 32 && {
-            outline!(simd, add_octave::<S, B, 32>(simd, writer, run, spans, located, out));
-            true
-        }
-    } else {
-        corners <= 16 && {
-            outline!(simd, add_octave::<S, B, 16>(simd, writer, run, spans, located, out));
-            true
-        }
+    let capacity = if U32s::<S>::LEN == 16 { 32 } else { 16 };
+    if corners > capacity {
+        return false;
     }
+    if const { U32s::<S>::LEN == 16 } {
+        outline!(simd, add_octave::<S, B, 32>(simd, writer, run, spans, located, out));
+    } else {
+        outline!(simd, add_octave::<S, B, 16>(simd, writer, run, spans, located, out));
+    }
+    true
 }
 
 #[inline(always)]

@@ -14,9 +14,10 @@ pub(super) struct Segment {
 impl Segment {
     /// The square of the distance from a point.
     pub(super) fn distance_squared(&self, point: [f64; 2]) -> f64 {
-        let [x, y] = [point[0] - self.start[0], point[1] - self.start[1]];
-        let share = ((x * self.along[0] + y * self.along[1]) * self.inverse_length_squared).clamp(0.0, 1.0);
-        (x - share * self.along[0]).powi(2) + (y - share * self.along[1]).powi(2)
+        let offset = xy(|axis| point[axis] - self.start[axis]);
+        let share = (dot(offset, self.along) * self.inverse_length_squared).clamp(0.0, 1.0);
+        let gap = xy(|axis| offset[axis] - share * self.along[axis]);
+        dot(gap, gap)
     }
 
     pub(super) fn new(start: [f64; 2], end: [f64; 2]) -> Self {
