@@ -118,11 +118,15 @@ pub struct Axes<'a> {
 pub struct RoundingRanges<'a> {
     /// 0 for x, and 1 for y.
     pub axis: usize,
-    /// The least coordinate of each range, and the greatest.
+    /// The two ends of each range, in either order. There are at most 64 ranges.
     pub ends: [&'a [f64]; 2],
     /// The step that automatic detail stops at.
     pub pixel: f64,
 }
+
+/// Some of up to 64 things, such as the columns of a block. Bit `i` stands for the one with the index `i`. The bits past
+/// the last thing may be set or not.
+pub type LineSet = u64;
 
 impl Axes<'_> {
     /// Cuts `grid` into blocks, and visits each with the index of its first sample.

@@ -50,12 +50,13 @@ pub mod engine {
     pub use crate::context::{Context, GeneratorId, Tile, TileKey};
     pub use crate::erosion::{ErosionInput, ErosionPlanes};
     pub use crate::escape::{SMOOTH_DISTANCE, SetPlanes};
-    pub use crate::generator::{Axes, Kernel, RoundingRanges};
+    pub use crate::generator::{Axes, Kernel, LineSet, RoundingRanges};
     pub use crate::hash::{ListHash, NumberHash};
     pub use crate::math::{
         Address, Argument, Binary, CHAIN_RUN, ColourRamp, Indexing, Link, Unary, are_all_same, choose,
-        count_true, darken_by_digits, extremes, find_runs, find_where, has_exact_reciprocal, narrow,
-        narrow_to_rgba8, narrow_to_u8, narrow_to_u16, repeat_column, repeat_row, run_chain, widen, widen_one,
+        count_true, darken_by_digits, extremes, find_apart, find_runs, find_where, has_exact_reciprocal,
+        narrow, narrow_to_rgba8, narrow_to_u8, narrow_to_u16, repeat_column, repeat_row, run_chain, widen,
+        widen_one,
     };
     pub use crate::noise::SpacetimeNoise;
     pub use crate::plan::{LayerPlan, ListPlan, Plan};

@@ -26,7 +26,9 @@ pub(crate) use exact::{limit, splat};
 pub(crate) use exp::{cosh, exp, exp2, expm1, sinh, tanh};
 pub(crate) use log::{log, log1p, log2, log10};
 pub use operators::{Binary, Unary, choose, has_exact_reciprocal};
-pub use planes::{are_all_same, count_true, extremes, find_runs, find_where, repeat_column, repeat_row};
+pub use planes::{
+    are_all_same, count_true, extremes, find_apart, find_runs, find_where, repeat_column, repeat_row,
+};
 pub(crate) use pow::pow;
 pub(crate) use trig::{cos, sin, sin_cos};
 

@@ -80,6 +80,29 @@ pub fn are_all_same(values: &[f64]) -> bool {
         })
 }
 
+/// Replaces `out` with the index of each point of `first` whose x or y is not less than `limit` from that of `second`.
+pub fn find_apart(first: [&[f64]; 2], second: [&[f64]; 2], limit: f64, out: &mut Vec<usize>) {
+    out.clear();
+    dispatch!(large simd => push_apart(simd, first, second, limit, out));
+}
+
+#[inline(always)]
+fn push_apart<S: Simd>(simd: S, first: [&[f64]; 2], second: [&[f64]; 2], limit: f64, out: &mut Vec<usize>) {
+    let count = first[0].len();
+    for start in (0..count).step_by(F64s::<S>::LEN) {
+        let mut are_near = S::mask64s::splat(simd, true);
+        for (first, second) in first.into_iter().zip(second) {
+            let gap = load::<S, F64s<S>>(simd, &first[start..]) - load::<S, F64s<S>>(simd, &second[start..]);
+            are_near &= gap.abs().simd_lt(limit);
+        }
+        let mut found = (!are_near).to_bitmask() & ((1 << F64s::<S>::LEN.min(count - start)) - 1);
+        while found != 0 {
+            out.push(start + found.trailing_zeros() as usize);
+            found &= found - 1;
+        }
+    }
+}
+
 /// The least and the greatest of `values`, if they are all finite and not huge. A zero among them may have either sign.
 pub fn extremes(values: &[f64]) -> Option<[f64; 2]> {
     dispatch!(large simd => extremes_of_lanes(simd, values))

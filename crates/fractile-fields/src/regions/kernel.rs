@@ -9,7 +9,7 @@ use super::site::Site;
 use super::site_box::SiteBox;
 use crate::Error;
 use crate::context::Context;
-use crate::generator::RoundingRanges;
+use crate::generator::{LineSet, RoundingRanges};
 
 /// A generator of regions.
 pub trait RegionKernel: Send + Sync {
@@ -29,9 +29,9 @@ pub trait RegionKernel: Send + Sync {
         visit: &mut dyn FnMut(Site, Option<i64>) -> ControlFlow<()>,
     ) -> Result<(), Error>;
 
-    /// Whether the members are sure to be the same all over each of the `ranges`. The edge counts only if asked for.
-    fn is_steady(&self, _ranges: RoundingRanges<'_>, _with_edge: bool) -> bool {
-        false
+    /// Those of the `ranges` within which the members may change. The edge counts only if asked for.
+    fn unsteady(&self, _ranges: RoundingRanges<'_>, _with_edge: bool) -> LineSet {
+        LineSet::MAX
     }
 
     /// About how far apart the sites are, if they are endless. A list has no spacing.
@@ -68,8 +68,8 @@ impl<R: Regions> RegionKernel for R {
         Ok(())
     }
 
-    fn is_steady(&self, ranges: RoundingRanges<'_>, with_edge: bool) -> bool {
-        Regions::is_steady(self, ranges, with_edge)
+    fn unsteady(&self, ranges: RoundingRanges<'_>, with_edge: bool) -> LineSet {
+        Regions::unsteady(self, ranges, with_edge)
     }
 
     fn site_spacing(&self) -> Option<f64> {

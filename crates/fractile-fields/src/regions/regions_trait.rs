@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use super::request::{Outputs, Samples};
 use super::site::Site;
 use super::site_set::SiteSet;
-use crate::generator::RoundingRanges;
+use crate::generator::{LineSet, RoundingRanges};
 use crate::{Point, Points, Seed};
 
 /// A division of the world into regions that belong to sites.
@@ -23,9 +23,9 @@ pub(crate) trait Regions: Debug + Send + Sync {
         None
     }
 
-    /// As [`RegionKernel::is_steady`](super::RegionKernel::is_steady).
-    fn is_steady(&self, _ranges: RoundingRanges<'_>, _with_edge: bool) -> bool {
-        false
+    /// As [`RegionKernel::unsteady`](super::RegionKernel::unsteady).
+    fn unsteady(&self, _ranges: RoundingRanges<'_>, _with_edge: bool) -> LineSet {
+        LineSet::MAX
     }
 
     /// The site that owns one point, or `None` where there is no region.

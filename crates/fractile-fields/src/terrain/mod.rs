@@ -22,6 +22,7 @@ macro_rules! with_reach {
 
 mod builder;
 mod descent;
+mod interpolation;
 mod kriging;
 mod level;
 mod plane;
@@ -34,7 +35,7 @@ pub use builder::TerrainBuilder;
 use self::level::{Level, Scheme};
 use crate::Points;
 use crate::context::GeneratorId;
-use crate::generator::{Axes, Kernel, RoundingRanges};
+use crate::generator::{Axes, Kernel, LineSet, RoundingRanges};
 use crate::lattice::Wrap;
 use crate::plan::{LayerPlan, Plan, lengths};
 
@@ -168,10 +169,10 @@ impl Terrain {
         self.is_profile
     }
 
-    /// Whether the heights are the same all over each of the `ranges`.
+    /// Those of the `ranges` within which the heights may change.
     #[doc(hidden)]
-    pub fn is_steady(&self, ranges: RoundingRanges<'_>) -> bool {
-        sampler::is_steady(self, ranges)
+    pub fn unsteady(&self, ranges: RoundingRanges<'_>) -> LineSet {
+        sampler::unsteady(self, ranges)
     }
 
     /// The finest level that a sample of this step has.

@@ -1,29 +1,21 @@
-//! Chooses how much of the work a group of samples shares, and interpolates their heights.
+//! Chooses how much of the work a group of samples shares.
 
 use std::cell::RefCell;
 use std::ops::Range;
 
-use fearless_simd::prelude::*;
-
 use super::Terrain;
 use super::descent::{Descent, margin};
+use super::interpolation::{GridInterpolator, MAX_COLUMNS, Rectangle, bilinear};
 use super::level::Scheme;
 use super::plane::SIDE;
 use super::ticks::Ticks;
 use super::window::{HeightWindow, Stretch};
 use crate::Points;
-use crate::generator::{Axes, RoundingRanges};
-use crate::lookup::lookup_32;
-use crate::simd::{F32s, MAX_LANES, U32s};
+use crate::generator::{Axes, LineSet, RoundingRanges};
+use crate::simd::MAX_LANES;
 
 /// A batch is placed this many points at a time: enough for one of the evaluator's blocks.
 const RUN: usize = 4608;
-
-/// The most columns that are interpolated together.
-const MAX_COLUMNS: usize = 512;
-
-/// A power of two that is more than the length of a row of the window. A plane has that much room after any row.
-const ROW_ROOM: usize = SIDE.next_power_of_two();
 
 /// A group this small is not worth halving to make its window fit.
 const SMALL_GROUP: usize = 64;
@@ -33,10 +25,7 @@ struct TerrainBuffers {
     ticks: [Ticks; 2],
     window: HeightWindow,
     descent: Descent,
-    /// Two rows of the window, interpolated at a block's columns.
-    lines: [[f32; MAX_COLUMNS]; 2],
-    /// The column of the window that each of those lies in.
-    indices: [u32; MAX_COLUMNS],
+    interpolator: GridInterpolator,
 }
 
 thread_local! {
@@ -44,8 +33,7 @@ thread_local! {
         ticks: Default::default(),
         window: HeightWindow::new(),
         descent: Descent::new(),
-        lines: [[0.0; _]; 2],
-        indices: [0; _],
+        interpolator: GridInterpolator::EMPTY,
     }));
 }
 
@@ -72,13 +60,22 @@ pub(super) fn block(terrain: &Terrain, axes: Axes<'_>, out: &mut [f32], stride: 
 }
 
 /// Heights depend on a coordinate only through its tick, and ticks keep the order of coordinates.
-pub(super) fn is_steady(terrain: &Terrain, RoundingRanges { axis, ends, pixel }: RoundingRanges<'_>) -> bool {
+pub(super) fn unsteady(
+    terrain: &Terrain,
+    RoundingRanges { axis, ends, pixel }: RoundingRanges<'_>,
+) -> LineSet {
     BUFFERS.with_borrow_mut(|buffers| {
         for (ticks, positions) in buffers.ticks.iter_mut().zip(ends) {
             ticks.place(terrain, axis, terrain.depth_for(pixel), positions);
         }
         let [lows, highs] = &buffers.ticks;
-        lows.cells == highs.cells && lows.fractions == highs.fractions
+        // The ends of a range can also meet because they are whole periods apart.
+        let longest = terrain.wraps[axis].map_or(f64::INFINITY, |wrap| 0.5 * wrap.length);
+        let differ = |index: usize| {
+            (lows.cells[index], lows.fractions[index]) != (highs.cells[index], highs.fractions[index])
+                || (ends[0][index] - ends[1][index]).abs() >= longest
+        };
+        (0..ends[0].len()).fold(0, |set, index| set | LineSet::from(differ(index)) << index)
     })
 }
 
@@ -176,50 +173,15 @@ impl<'a> Sampler<'a> {
                     .for_each(|half| self.rectangle([columns.clone(), half], out, stride));
             }
             Sharing::Level(level) if level == self.depth => {
-                dispatch!(simd => self.interpolate_rectangle(simd, [columns, rows], out, stride));
+                let limit = self.limit();
+                let TerrainBuffers { ticks, window, interpolator, .. } = &mut *self.buffers;
+                let rectangle = Rectangle { ticks, columns, rows, limit };
+                dispatch!(simd => interpolator.fill(simd, window, &rectangle, out, stride));
             }
             sharing => {
                 let samples = rows
                     .flat_map(|row| columns.clone().map(move |column| [column, row, row * stride + column]));
                 self.descend(&sharing, samples, out);
-            }
-        }
-    }
-
-    /// Interpolates along x once for each row of the window that is used, and then along y.
-    #[inline(always)]
-    fn interpolate_rectangle<S: Simd>(
-        &mut self,
-        simd: S,
-        [columns, rows]: [Range<usize>; 2],
-        out: &mut [f32],
-        stride: usize,
-    ) {
-        let limit = self.limit();
-        let TerrainBuffers { ticks: [x, y], window, lines, indices, .. } = &mut *self.buffers;
-        let (cells, fractions) = (&x.cells[columns.clone()], &x.fractions[columns.clone()]);
-        let (are_consecutive, [across, up]) = (x.are_consecutive(columns.clone()), window.stretches);
-        let mut held = [usize::MAX; 2];
-        let indices = &mut indices[..cells.len()];
-        indices.iter_mut().zip(cells).for_each(|(index, &cell)| *index = across.index(cell) as u32);
-        for sample_row in rows {
-            let (south, fraction) = (up.index(y.cells[sample_row]), y.fractions[sample_row]);
-            let pair = [south, if fraction == 0.0 { south } else { south + 1 }];
-            for row in pair {
-                if !are_consecutive && std::mem::replace(&mut held[row % 2], row) != row {
-                    interpolate_row(simd, window.heights.at(0, row), indices, fractions, &mut lines[row % 2]);
-                }
-            }
-            let [south, north] = pair.map(|row| {
-                if are_consecutive { window.heights.at(across.index(cells[0]), row) } else { &lines[row % 2] }
-            });
-            let out = &mut out[sample_row * stride..][columns.clone()];
-            if are_consecutive && fraction == 0.0 {
-                out.iter_mut().zip(south).for_each(|(out, &height)| *out = held_to(limit, height));
-                continue;
-            }
-            for ((out, &south), &north) in out.iter_mut().zip(south).zip(north) {
-                *out = finished(mix(south, north, fraction), limit);
             }
         }
     }
@@ -253,33 +215,6 @@ impl<'a> Sampler<'a> {
     }
 }
 
-/// Sets each of `out` to the height that is its fraction of the way from the one at its index to the next.
-#[inline(always)]
-fn interpolate_row<S: Simd>(simd: S, heights: &[f32], indices: &[u32], fractions: &[f32], out: &mut [f32]) {
-    let (lanes, heights) = (U32s::<S>::LEN, &heights[..=ROW_ROOM]);
-    for ((indices, fractions), out) in
-        indices.chunks(lanes).zip(fractions.chunks(lanes)).zip(out.chunks_mut(lanes))
-    {
-        // AVX-512 picks from 32 heights in one instruction, and a vector's columns usually lie within that many.
-        if const { U32s::<S>::LEN == 16 }
-            && indices.len() == lanes
-            && let Some(near) = heights[indices[0] as usize..].first_chunk::<33>()
-            && let steps = U32s::<S>::from_slice(simd, indices) - indices[0]
-            && steps.simd_lt(32).all_true()
-        {
-            let west = lookup_32(simd, &near.as_chunks().0[0], steps);
-            let east = lookup_32(simd, &near[1..].as_chunks().0[0], steps);
-            (west + (east - west) * F32s::<S>::from_slice(simd, fractions)).store_slice(out);
-            continue;
-        }
-        for ((out, &index), &fraction) in out.iter_mut().zip(indices).zip(fractions) {
-            // An index is never past the end of a row. Taking it modulo `ROW_ROOM` shows the compiler that.
-            let index = index as usize % ROW_ROOM;
-            *out = mix(heights[index], heights[index + 1], fraction);
-        }
-    }
-}
-
 /// How many points of a window cost as much as taking one sample down a level alone. The finest
 /// level is worth more, since it saves setting up a descent at all.
 fn points_a_sample(scheme: Scheme, levels_to_come: usize) -> u64 {
@@ -294,28 +229,4 @@ fn points_a_sample(scheme: Scheme, levels_to_come: usize) -> u64 {
 fn halves(samples: Range<usize>) -> [Range<usize>; 2] {
     let middle = samples.start + samples.len() / 2;
     [samples.start..middle, middle..samples.end]
-}
-
-/// At a fraction of 0 this is `low`, whatever `high` is, since no height is -0 or infinite.
-#[inline(always)]
-fn mix(low: f32, high: f32, fraction: f32) -> f32 {
-    low + (high - low) * fraction
-}
-
-#[inline(always)]
-fn bilinear(corners: [[f32; 2]; 2], x: f32, y: f32, limit: f32) -> f32 {
-    let [south, north] = corners.map(|[west, east]| mix(west, east, x));
-    finished(mix(south, north, y), limit)
-}
-
-#[inline(always)]
-fn held_to(limit: f32, height: f32) -> f32 {
-    let below = if height < limit { height } else { limit };
-    if below > -limit { below } else { -limit }
-}
-
-/// A height held to `±limit`, or the one NaN.
-#[inline(always)]
-fn finished(height: f32, limit: f32) -> f32 {
-    f32::from_bits(if height.is_nan() { f32::NAN.to_bits() } else { held_to(limit, height).to_bits() })
 }

@@ -73,6 +73,9 @@ pub(super) struct HeightWindow {
     pub(super) stretches: [Stretch; 2],
     /// The terrain and the level that `heights` are of.
     contents: Option<(GeneratorId, usize)>,
+    /// What the present window was first wanted for, and the most that a later read has stuck out of that.
+    first_read: [Stretch; 2],
+    needed_margin: u64,
     centres: Plane,
     next: Plane,
     /// The axis hashes of the columns and rows of `heights`, for the level being made.
@@ -89,6 +92,8 @@ impl HeightWindow {
             centres,
             next,
             contents: None,
+            first_read: Default::default(),
+            needed_margin: 0,
             stretches: Default::default(),
             hashes: [[0; _]; 2],
             kept: [None; _],
@@ -98,21 +103,29 @@ impl HeightWindow {
     /// Comes to hold at least these columns and rows of `level`, which must fit a plane.
     ///
     /// A slope or a shade reads a terrain several times, a little to each side. So if the last window only just missed
-    /// them, the new one gets that much margin all round, and serves the reads that follow.
-    pub(super) fn cover(&mut self, terrain: &Terrain, level: usize, mut stretches: [Stretch; 2]) {
-        if self.contents == Some((terrain.id, level)) {
-            let miss = self.stretches[0].miss(stretches[0]).max(self.stretches[1].miss(stretches[1]));
+    /// them, the new one gets that much margin all round, and serves the reads that follow. The next block of samples
+    /// starts with the margin that this one needed.
+    pub(super) fn cover(&mut self, terrain: &Terrain, level: usize, wanted: [Stretch; 2]) {
+        let miss_of = |held: [Stretch; 2]| held[0].miss(wanted[0]).max(held[1].miss(wanted[1]));
+        let is_slight = |margin: u64| {
+            wanted
+                .iter()
+                .all(|stretch| margin <= stretch.len() / 4 && stretch.len() + 4 * margin < SIDE as u64)
+        };
+        let is_same = self.contents.replace((terrain.id, level)) == Some((terrain.id, level));
+        let miss = miss_of(self.stretches);
+        let stretches = if is_same && (miss == 0 || is_slight(miss)) {
+            self.needed_margin = self.needed_margin.max(miss_of(self.first_read));
             if miss == 0 {
                 return;
             }
-            if stretches
-                .iter()
-                .all(|stretch| miss <= stretch.len() / 4 && stretch.len() + 4 * miss < SIDE as u64)
-            {
-                stretches = [0, 1].map(|axis| self.stretches[axis].widened_for(stretches[axis], miss as i64));
-            }
-        }
-        self.contents = Some((terrain.id, level));
+            [0, 1].map(|axis| self.stretches[axis].widened_for(wanted[axis], miss as i64))
+        } else {
+            let margin = std::mem::take(&mut self.needed_margin);
+            let margin = if is_same && is_slight(margin) { margin as i64 } else { 0 };
+            self.first_read = wanted;
+            wanted.map(|stretch| stretch.widened_for(stretch, margin))
+        };
         self.fill(terrain, level, stretches);
     }
 

@@ -26,7 +26,9 @@ pub(super) enum Action {
     Test(usize),
     /// An `if`, whose condition has been tested into this verdict.
     Choose(usize),
-    Shift([i8; 2]),
+    /// Copies each sample's neighbour, so many columns east and rows south. The index is that of the copied value in
+    /// [`Program::shifted`].
+    Shift([i8; 2], usize),
     Sample(Shared<dyn Source>),
     Lookup(Shared<dyn Lookup>),
 }
@@ -36,7 +38,7 @@ impl Action {
     pub(super) fn cost(&self) -> usize {
         match self {
             Self::Test(_) => 0,
-            Self::Choose(_) | Self::Shift(_) => 1,
+            Self::Choose(_) | Self::Shift(..) => 1,
             Self::Unary(Unary::Neg | Unary::Not | Unary::Abs | Unary::Sign | Unary::Floor | Unary::Fract) => {
                 1
             }
@@ -88,6 +90,10 @@ pub(crate) struct Program {
     pub(super) branches: Vec<[Branch; 2]>,
     /// How many samples in from a block's edge [`Action::Shift`] leaves wrong.
     pub(super) apron: usize,
+    /// The nodes whose values [`Action::Shift`] copies.
+    pub(super) shifted: Vec<Id>,
+    /// For each of those, the program that computes it where a copy would be wrong.
+    pub(super) patching: Vec<Self>,
     /// The steps before this one need not be run again when only z has changed.
     pub(super) first_slice_step: usize,
 }
@@ -125,6 +131,11 @@ impl Program {
         plan.order_as_written();
         let other = Writer::write_program(&plan, inputs, outputs, None);
         if other.registers < program.registers { other } else { program }
+    }
+
+    /// Roughly how many additions take as long, if no branch is skipped.
+    pub(super) fn cost(&self) -> usize {
+        self.steps.iter().map(|step| step.action.cost()).sum()
     }
 
     /// How many programs deep this one runs others.

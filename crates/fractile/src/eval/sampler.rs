@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use fractile_fields::engine::{Axes, Context, Kernel, Values};
+use fractile_fields::engine::{Axes, Context, Kernel};
 use fractile_fields::{Grid, Points};
 
 use super::buffer::{Buffer, Channels};
 use super::neighbours::Copying;
 use super::sample::Stored;
-use super::{Block, Counter, Machine, Program, Shape, Work};
+use super::{Counter, Machine, Program, Work};
 use crate::Layout;
 use crate::graph::{Builder, Id, Input, Kernels, Op};
 use crate::threads::for_each_task;
@@ -52,7 +52,7 @@ impl Sampler {
         let graph = &builder.graph();
         let program = Program::compile(graph, &Input::ALL.map(Input::id), outputs);
         let fits = |other: &Program| other.registers <= MANY_REGISTERS.max(2 * program.registers);
-        let copying = Copying::compile(graph, outputs, &fits);
+        let copying = Copying::compile(graph, outputs, &program, &fits);
         let slicing =
             if copying.is_none() { Program::for_volumes(graph, outputs).filter(fits) } else { None };
         Self {
@@ -216,17 +216,17 @@ impl Sampler {
         x.iter_mut().enumerate().for_each(|(column, x)| *x = wide.x(column) - (0.0 - nudge[0]));
         y.iter_mut().enumerate().for_each(|(row, y)| *y = wide.y(row) - nudge[1]);
 
-        let program =
-            self.copying.as_ref().and_then(|copying| copying.program_for([x, y], step)).unwrap_or(usual);
+        let program = self
+            .copying
+            .as_ref()
+            .and_then(|copying| copying.program_for([x, y], step, &mut machine.patches))
+            .unwrap_or(usual);
         let trim = apron - program.apron;
         let (x, y) = (&x[trim..columns - trim], &y[trim..rows - trim]);
 
-        machine.start(program, Block { columns: x.len(), rows: y.len() });
-        machine.set_input(Input::X as usize, Shape::Across, Values::Each(x));
-        machine.set_input(Input::Y as usize, Shape::Down, Values::Each(y));
-        for (input, value) in [(Input::Z, block.z(0)), (Input::T, block.time), (Input::Pixel, step)] {
-            machine.set_input(input as usize, Shape::Uniform, Values::Same(value));
-        }
+        machine.start_grid(program, Axes { x, y, z: block.z(0), t: block.time, pixel: step });
+        machine.past_calls.are_wanted =
+            self.copying.as_ref().is_some_and(|copying| !copying.is_whole(program));
         (program, x.len())
     }
 

@@ -16,6 +16,8 @@ pub(super) struct Writer<'p> {
     free: Vec<usize>,
     verdicts: FxHashMap<Id, usize>,
     aprons: FxHashMap<Id, usize>,
+    /// The index of each node in [`Program::shifted`].
+    shifted: FxHashMap<Id, usize>,
     program: Program,
 }
 
@@ -35,6 +37,7 @@ impl<'p> Writer<'p> {
             free: Vec::new(),
             verdicts: FxHashMap::default(),
             aprons: FxHashMap::default(),
+            shifted: FxHashMap::default(),
             program: Program { registers: inputs.len(), ..Program::default() },
         };
         let (flat, others) = plan.order.split_at(flat_nodes.unwrap_or(0));
@@ -59,7 +62,7 @@ impl<'p> Writer<'p> {
             Op::Unary(op) => Action::Unary(*op),
             Op::Binary(op) => Action::Binary(*op),
             Op::Choose => Action::Choose(self.verdicts[&used[0]]),
-            Op::Shift(by) => Action::Shift(*by),
+            Op::Shift(by) => Action::Shift(*by, self.index_of_shifted(used[0])),
             Op::Sample(source) => {
                 let capped = |&(slot, value): &(usize, Id)| source.capped(slot, self.plan.saturation(value)?);
                 Action::Sample(
@@ -73,7 +76,7 @@ impl<'p> Writer<'p> {
         };
         let mut operands: Box<[_]> = used.iter().map(|&operand| self.operand(operand)).collect();
         let action = cheaper(action, &mut operands);
-        let shifts = matches!(action, Action::Shift(_));
+        let shifts = matches!(action, Action::Shift(..));
         let inherited = used.iter().filter_map(|operand| self.aprons.get(operand).copied()).max();
         let apron = inherited.unwrap_or(0) + usize::from(shifts);
         self.program.apron = self.program.apron.max(apron);
@@ -102,6 +105,13 @@ impl<'p> Writer<'p> {
         if !shifts {
             used.into_iter().for_each(|operand| self.release(operand, index));
         }
+    }
+
+    fn index_of_shifted(&mut self, id: Id) -> usize {
+        *self.shifted.entry(id).or_insert_with(|| {
+            self.program.shifted.push(id);
+            self.program.shifted.len() - 1
+        })
     }
 
     fn test_if_condition(&mut self, id: Id, guard: &[(usize, bool)]) {

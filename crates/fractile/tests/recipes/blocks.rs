@@ -119,6 +119,38 @@ fn shades_and_outlines_at_an_uneven_step_equal_their_batches_near_and_far() {
 }
 
 #[test]
+fn patched_columns_and_copies_of_warped_generators_equal_their_batches() {
+    let warp = ".at(x + 16 * perlin(64, seed: 1), y + 16 * perlin(64, seed: 2))";
+    let texts = [
+        // These generators have borders between their roundings at whole numbers, which the steps below hit.
+        "hillshade(voronoi(8).edge) + outline(partition(16, depth: 20))".to_owned(),
+        format!("r = voronoi(32, period: 128){warp}\nhillshade(r.edge + r.random) + outline(r)"),
+        format!("hillshade(40 * simplex(50, 9){warp}) + hillshade(perlin(8, period: 32){warp})"),
+        format!("hillshade(hillshade(9 * brownian(64, depth: 7){warp}))"),
+        "hillshade(if(x > 9, sin(x), perlin(20) * y)) + dx(x, over: pixel) + dy(y, over: pixel)".to_owned(),
+        "r = partition(40)\nhillshade(r.blend(r.random * sin(x + y), 20))".to_owned(),
+        // Far away, a rounding error is as long as a period.
+        "hillshade(perlin(8, period: 32).at(1e17 + 40 * x + 9 * y, y))".to_owned(),
+    ];
+    for text in &texts {
+        for (origin, first) in [(0.0, 0), (0.0, 300), (-1024.0, 1900), (1e9, 0)] {
+            for step in [8.0 / 15.0, 0.1] {
+                let grid = Grid::new(130, 70)
+                    .with_origin([origin, -origin])
+                    .with_offset(first, first)
+                    .with_step(step);
+                let (field, what) = (field(text), format!("`{text}` from {origin} + {first} x {step}"));
+                assert_same(
+                    &bits(&field, Ask::Grid(&grid)),
+                    &bits(&field, Ask::Batch(&positions(&grid))),
+                    &what,
+                );
+            }
+        }
+    }
+}
+
+#[test]
 fn an_edge_is_looked_for_only_as_far_as_it_matters_and_keeps_its_bits() {
     let grid = Grid::new(90, 70).with_step(3.0);
     for depth in [0, 4] {

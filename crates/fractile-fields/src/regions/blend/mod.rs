@@ -20,7 +20,7 @@
 //!    sites. Both describe their regions through the trait in [`blendable`].
 //! 2. [`weights`] cuts the samples into blocks that can share their probes.
 //! 3. [`probes`] places the probes around a block, and labels each with its region.
-//! 4. [`sums`] adds up the bumps for a vector of samples, region by region.
+//! 4. [`sums`] adds up the bumps for a patch of samples, region by region.
 //! 5. [`label_layers`] collects the labels and weights of all the samples.
 //! 6. [`layers`] turns those labels into the members of the public [`BlendLayers`].
 //! 7. [`mean`] averages a field over those layers, for a recipe.

@@ -1,31 +1,42 @@
-//! Adds up the bumps of the probes around one vector of samples, and turns the sums into weights.
+//! Adds up the bumps of the probes around one patch of samples, and turns the sums into weights.
+//!
+//! A *patch* is one vector of points, or a few such rows of a grid, which share the work along x.
 //!
 //! Every sample adds the probes in the order of their cells, and a probe that is out of its range adds
-//! exactly 0. So its result does not depend on which other samples share the vector or the box.
+//! exactly 0. So its result does not depend on which other samples share the patch or the box.
 
 use fearless_simd::prelude::*;
 
 use super::label_layers::{LabelLayers, UNUSED};
 use super::probes::{ProbeBox, ProbeRanges};
 use crate::regions::label::Label;
-use crate::simd::{F32s, MAX_LANES, U32s, load};
+use crate::regions::request::OutputRect;
+use crate::simd::{F32s, MAX_LANES, U32s, load, store, store_wide};
 
-/// The sum of one region's bumps, at each sample of a vector.
-#[derive(Clone, Copy, Debug)]
-struct RegionSum {
-    label: Label,
-    sums: [f32; MAX_LANES],
+/// The most rows of a patch. It also has no more rows than a vector has lanes.
+pub(super) const PATCH_ROWS: usize = 8;
+
+/// A squared distance, in widths, past which a probe adds nothing, whatever the rounding.
+const OUT_OF_REACH: f32 = 1.001;
+
+/// The sums of the regions around one patch.
+#[derive(Debug, Default)]
+pub(super) struct RegionSums {
+    /// The label of each region and the index of its sums, in order of label.
+    regions: Vec<(Label, usize)>,
+    /// The sum of one region's bumps at each sample. Those past the number of `regions` are kept for their memory.
+    sums: Vec<[[f32; MAX_LANES]; PATCH_ROWS]>,
+    /// One probe's squared offset from each row.
+    row_terms: [f32; MAX_LANES],
 }
 
-/// The sums of the regions around one vector of samples, in order of label.
-#[derive(Debug, Default)]
-pub(super) struct RegionSums(Vec<RegionSum>);
-
 impl RegionSums {
-    /// Sums the probes in `ranges` at up to a vector of samples, whose fixed-point x, y and z are given. An
-    /// axis with only one item has that for every sample. `scales` are those of the probes' lattice.
+    /// Sums the probes in `ranges` at the samples whose fixed-point x, y and z are given. `scales` are those of the probes'
+    /// lattice.
+    ///
+    /// If `ROWS` is 1, each axis has an item for each sample, or one for them all. Otherwise y has an item for each row.
     #[inline(always)]
-    pub(super) fn add_up<S: Simd>(
+    pub(super) fn add_up<S: Simd, const ROWS: usize>(
         &mut self,
         simd: S,
         probes: &ProbeBox,
@@ -33,87 +44,164 @@ impl RegionSums {
         scales: [f32; 3],
         samples: [&[u32]; 3],
     ) {
-        let lanes = U32s::<S>::LEN;
-        let samples: [U32s<S>; 3] = [load(simd, samples[0]), load(simd, samples[1]), load(simd, samples[2])];
-        let is_solid = scales[2] != 0.0;
+        let (lanes, rows) = (U32s::<S>::LEN, ROWS.min(U32s::<S>::LEN));
+        let extents = [Extent::of(samples[0]), Extent::of(samples[1])];
+        let samples: [U32s<S>; 3] =
+            [spread(simd, samples[0]), spread(simd, samples[1]), spread(simd, samples[2])];
         let zero = F32s::<S>::splat(simd, 0.0);
 
-        // Neighbouring probes are mostly of one region, whose sum stays in a register until the label
-        // changes. The loop starts in a region that no probe has, and that is dropped at the end along with
-        // every other sum of 0.
-        self.0.clear();
+        // Neighbouring probes are mostly of one region, whose sums stay in registers until the label changes. The loop
+        // starts in a region that no probe has, whose sums stay 0.
+        self.regions.clear();
         let mut label = UNUSED;
-        let mut slot = self.slot_of(label);
-        let mut sum = zero;
+        let mut slot = self.slot_of(label, rows);
+        let mut sums = [zero; ROWS];
         for slice in ranges[2].clone() {
             for row in ranges[1].clone() {
                 let row = probes.row(ranges, row, slice);
                 for (&probe_label, probe) in probes.labels[row.clone()].iter().zip(&probes.fixed[row]) {
+                    // The corners of the ranges are out of reach, and a test is worth it for several rows.
+                    if const { ROWS > 1 }
+                        && extents[0].squared_gap(probe[0], scales[0])
+                            + extents[1].squared_gap(probe[1], scales[1])
+                            > OUT_OF_REACH
+                    {
+                        continue;
+                    }
                     if probe_label != label {
-                        sum.store_slice(&mut self.0[slot].sums[..lanes]);
+                        let left = std::mem::replace(&mut slot, self.slot_of(probe_label, rows));
+                        for (row, sum) in sums[..rows].iter_mut().enumerate() {
+                            sum.store_slice(&mut self.sums[left][row][..lanes]);
+                            *sum = F32s::<S>::from_slice(simd, &self.sums[slot][row][..lanes]);
+                        }
                         label = probe_label;
-                        slot = self.slot_of(label);
-                        sum = F32s::<S>::from_slice(simd, &self.0[slot].sums[..lanes]);
                     }
                     // The bump is (1 - d²)³, where d is the distance in widths.
-                    let mut falloff = F32s::<S>::splat(simd, 1.0);
-                    falloff -= squared_offset::<S>(samples[0], probe[0], scales[0]);
-                    falloff -= squared_offset::<S>(samples[1], probe[1], scales[1]);
-                    if is_solid {
-                        falloff -= squared_offset::<S>(samples[2], probe[2], scales[2]);
+                    let along_x =
+                        F32s::<S>::splat(simd, 1.0) - squared_offset::<S>(samples[0], probe[0], scales[0]);
+                    let y_terms = squared_offset::<S>(samples[1], probe[1], scales[1]);
+                    let mut falloffs = [along_x - y_terms; ROWS];
+                    if const { ROWS > 1 } {
+                        // From memory, a number is spread over a vector at no cost.
+                        y_terms.store_slice(&mut self.row_terms[..lanes]);
+                        for (falloff, &y_term) in
+                            falloffs[..rows].iter_mut().zip(std::hint::black_box(&self.row_terms))
+                        {
+                            *falloff = along_x - y_term;
+                        }
                     }
-                    sum += falloff.simd_gt(0.0).select(falloff * falloff * falloff, zero);
+                    if scales[2] != 0.0 {
+                        let z_term = squared_offset::<S>(samples[2], probe[2], scales[2]);
+                        for falloff in &mut falloffs[..rows] {
+                            *falloff -= z_term;
+                        }
+                    }
+                    for (sum, falloff) in sums[..rows].iter_mut().zip(falloffs) {
+                        *sum += falloff.simd_gt(0.0).select(falloff * falloff * falloff, zero);
+                    }
                 }
             }
         }
-        sum.store_slice(&mut self.0[slot].sums[..lanes]);
-        self.drop_zeros();
-    }
-
-    /// The index of a region's sums. A region that is new is inserted in its place, with sums of 0.
-    #[inline(always)]
-    fn slot_of(&mut self, label: Label) -> usize {
-        let slot = self.0.iter().position(|sum| sum.label >= label).unwrap_or(self.0.len());
-        if self.0.get(slot).is_none_or(|sum| sum.label != label) {
-            self.0.insert(slot, RegionSum { label, sums: [0.0; MAX_LANES] });
+        for (row, sum) in sums[..rows].iter().enumerate() {
+            sum.store_slice(&mut self.sums[slot][row][..lanes]);
         }
-        slot
+        // `UNUSED` sorts last.
+        self.regions.pop();
     }
 
-    fn drop_zeros(&mut self) {
-        self.0.retain(|region| region.sums.iter().fold(false, |any, &sum| any | (sum > 0.0)));
-    }
-
-    /// Writes the weights of the `count` samples from `start` on. It is inlined so that its divisions use
-    /// the caller's lanes.
+    /// The index of a region's sums. A region that is new starts with sums of 0 in this many `rows`.
     #[inline(always)]
-    pub(super) fn write_weights(&self, layers: &mut LabelLayers, start: usize, count: usize) {
-        let mut totals = [0.0; MAX_LANES];
-        for region in &self.0 {
-            for (total, &sum) in totals.iter_mut().zip(&region.sums) {
-                *total += f64::from(sum);
-            }
+    fn slot_of(&mut self, label: Label, rows: usize) -> usize {
+        let count = self.regions.len();
+        let place = self.regions.iter().position(|&(other, _)| other >= label).unwrap_or(count);
+        if self.regions.get(place).is_none_or(|&(other, _)| other != label) {
+            self.add_region(place, label);
+            self.sums[count][..rows].fill([0.0; MAX_LANES]);
         }
-        // This is the layer that each sample fills next. They are all the same for as long as every region
-        // so far has weight at every sample, and until then a region is copied to its layer in one piece.
-        let mut next_layers = [0; MAX_LANES];
-        let mut are_in_step = true;
-        for (index, &RegionSum { label, sums }) in self.0.iter().enumerate() {
-            let mut weights = [0.0; MAX_LANES];
-            for lane in 0..MAX_LANES {
-                weights[lane] = f64::from(sums[lane]) / totals[lane];
+        self.regions[place].1
+    }
+
+    fn add_region(&mut self, place: usize, label: Label) {
+        if self.sums.len() == self.regions.len() {
+            self.sums.push([[0.0; _]; _]);
+        }
+        self.regions.insert(place, (label, self.regions.len()));
+    }
+
+    /// Writes the weights of the patch, which has this place among the samples.
+    #[inline(always)]
+    pub(super) fn write_weights<S: Simd>(&self, simd: S, layers: &mut LabelLayers, rect: OutputRect) {
+        for row in 0..rect.rows {
+            self.write_row(simd, layers, row, rect.start + row * rect.stride, rect.columns);
+        }
+    }
+
+    #[inline(always)]
+    fn write_row<S: Simd>(&self, simd: S, layers: &mut LabelLayers, row: usize, start: usize, count: usize) {
+        let (lanes, all) = (U32s::<S>::LEN, (1 << count) - 1);
+        let mut totals = [S::f64s::splat(simd, 0.0); 2];
+        for &(_, slot) in &self.regions {
+            let (low, high) = F32s::<S>::from_slice(simd, &self.sums[slot][row][..lanes]).widen();
+            totals = [totals[0] + low, totals[1] + high];
+        }
+        // While every region so far has weight at all samples or at none, they all fill the same layer next. Until that
+        // ends, a region is copied to its layer in one piece.
+        let (mut shared_layer, mut next_layers) = (0, None);
+        for &(label, slot) in &self.regions {
+            let sums = F32s::<S>::from_slice(simd, &self.sums[slot][row][..lanes]);
+            let weighted = sums.simd_gt(0.0).to_bitmask() & all;
+            if weighted == 0 {
+                continue;
             }
-            are_in_step &= sums[..count].iter().fold(true, |all, &sum| all & (sum > 0.0));
-            if are_in_step {
-                let layer = layers.layer(index);
-                layer.labels[start..start + count].fill(label);
-                layer.weights[start..start + count].copy_from_slice(&weights[..count]);
-                next_layers = [index + 1; MAX_LANES];
+            let (low, high) = sums.widen();
+            let weights = [low / totals[0], high / totals[1]];
+            if weighted == all && next_layers.is_none() {
+                let layer = layers.layer(shared_layer);
+                store(U32s::<S>::splat(simd, label), &mut layer.labels[start..][..count]);
+                store_wide(weights, &mut layer.weights[start..][..count]);
+                shared_layer += 1;
             } else {
-                write_one_by_one(label, &sums[..count], &weights, &mut next_layers, layers, start);
+                let mut each = [0.0; MAX_LANES];
+                store_wide(weights, &mut each);
+                let next_layers = next_layers.get_or_insert([shared_layer; MAX_LANES]);
+                write_one_by_one(label, weighted, &each, next_layers, layers, start);
             }
         }
     }
+}
+
+/// How far the samples of a patch reach along one axis, in fixed point.
+#[derive(Clone, Copy)]
+struct Extent {
+    least: u32,
+    greatest: u32,
+}
+
+impl Extent {
+    #[inline(always)]
+    fn of(samples: &[u32]) -> Self {
+        // Fixed-point numbers wrap around, so only their differences can be compared.
+        let from_first = |sample: &&u32| sample.wrapping_sub(samples[0]).cast_signed();
+        let end = |sample: Option<&u32>| *sample.expect("a patch has samples");
+        Self {
+            least: end(samples.iter().min_by_key(from_first)),
+            greatest: end(samples.iter().max_by_key(from_first)),
+        }
+    }
+
+    /// The square of a probe's distance from the extent, in widths.
+    #[inline(always)]
+    fn squared_gap(self, probe: u32, scale: f32) -> f32 {
+        let before = self.least.wrapping_sub(probe).cast_signed();
+        let gap = before.max(probe.wrapping_sub(self.greatest).cast_signed()).max(0) as f32 * scale;
+        gap * gap
+    }
+}
+
+/// As [`load`], but quicker for one item.
+#[inline(always)]
+fn spread<S: Simd>(simd: S, items: &[u32]) -> U32s<S> {
+    if let &[only] = items { U32s::<S>::splat(simd, only) } else { load(simd, items) }
 }
 
 #[inline(always)]
@@ -122,16 +210,16 @@ fn squared_offset<S: Simd>(samples: U32s<S>, probe: u32, scale: f32) -> F32s<S> 
     offset * offset
 }
 
-/// Writes one region to the next layer of each sample at which its sum is not 0.
+/// Writes one region to the next layer of each sample whose bit is set in `weighted`.
 fn write_one_by_one(
     label: Label,
-    sums: &[f32],
-    weights: &[f64],
-    next_layers: &mut [usize],
+    weighted: u64,
+    weights: &[f64; MAX_LANES],
+    next_layers: &mut [usize; MAX_LANES],
     layers: &mut LabelLayers,
     start: usize,
 ) {
-    for lane in (0..sums.len()).filter(|&lane| sums[lane] > 0.0) {
+    for lane in (0..MAX_LANES).filter(|lane| weighted >> lane & 1 == 1) {
         let layer = layers.layer(next_layers[lane]);
         layer.labels[start + lane] = label;
         layer.weights[start + lane] = weights[lane];

@@ -1,12 +1,12 @@
-//! Cuts a request into blocks of samples that share a box of probes, and each block into runs that share a
-//! vector.
+//! Cuts a request into blocks of samples that share a box of probes, and each block into the patches that are
+//! weighed together.
 
 use std::ops::Range;
 
 use super::blendable::Blendable;
 use super::label_layers::LabelLayers;
 use super::probes::{ProbeBox, ProbeLattice, ProbeRanges};
-use super::sums::RegionSums;
+use super::sums::{PATCH_ROWS, RegionSums};
 use crate::points::Values;
 use crate::regions::label::Label;
 use crate::regions::lattice::LocatedAxis;
@@ -23,6 +23,9 @@ const MAX_PROBES: u64 = 1 << 16;
 
 /// Samples share a vector while they are within this many cells of its first.
 const RUN_CELLS: u64 = 4;
+
+/// Rows of a grid share a patch if at least this many lie in one cell and the next.
+const FEWEST_ROWS: usize = 4;
 
 /// Works out the weights of a request, and holds them.
 #[derive(Debug, Default)]
@@ -85,14 +88,19 @@ impl Weights {
         if self.probes.regions().len() == 1 {
             return self.layers.give_all_weight(block.rect(), first_label);
         }
-        // The runs are cut for the lanes of one instruction set, so that must not change meanwhile.
+        // The patches are cut for the lanes of one instruction set, so that must not change meanwhile.
         let backend = backend();
         let lanes = backend.lanes();
-        for row in 0..block.rows() {
+        let mut top = 0;
+        while top < block.rows() {
+            let cells = &self.located[1].cells[top..block.rows().min(top + PATCH_ROWS.min(lanes))];
+            let close = cells.iter().take_while(|cell| cell.abs_diff(cells[0]) <= 1).count();
+            let rows = top..top + if close >= FEWEST_ROWS { close } else { 1 };
             let mut left = 0;
             while left < block.columns() {
-                left += self.add_run(backend, lanes, lattice, &block, left, row);
+                left += self.add_patch(backend, lanes, lattice, &block, left, rows.clone());
             }
+            top = rows.end;
         }
     }
 
@@ -125,23 +133,23 @@ impl Weights {
         probes_if_shared <= probes_if_apart.min(MAX_PROBES)
     }
 
-    /// Weighs the run of samples that begins at column `left` of a row, and returns its length. A run is at
-    /// most a vector long, and ends early where the samples stray too far from its first.
-    fn add_run(
+    /// Weighs the patch that begins at column `left` of some rows, and returns its width. It is at most a
+    /// vector wide, and ends early where the samples stray too far from its first.
+    fn add_patch(
         &mut self,
         backend: Backend,
         lanes: usize,
         lattice: &ProbeLattice<'_>,
         block: &Block<'_>,
         left: usize,
-        row: usize,
+        rows: Range<usize>,
     ) -> usize {
-        // These are the run's items in `located`. An axis that is the same all along the row has only one.
+        // These are the patch's items in `located`. An axis that is the same all over it has only one.
         let columns = left..block.columns().min(left + lanes);
         let mut count = columns.len();
         let mut items: [Range<usize>; 3] = [
             columns.clone(),
-            if block.is_grid() { row..row + 1 } else { columns.clone() },
+            if block.is_grid() { rows.clone() } else { columns.clone() },
             if self.located[2].cells.len() > 1 { columns } else { 0..1 },
         ];
         for (items, located) in items.iter().zip(&self.located) {
@@ -154,7 +162,9 @@ impl Weights {
         let mut in_range: ProbeRanges = [0..0, 0..0, 0..0];
         let mut samples: [&[u32]; 3] = [&[]; 3];
         for (axis, (items, located)) in items.iter_mut().zip(&self.located).enumerate() {
-            items.end = items.end.min(items.start + count);
+            if axis != 1 || !block.is_grid() {
+                items.end = items.end.min(items.start + count);
+            }
             let [least, greatest] = located.extent_of(items.clone());
             let corner = self.probes.corner[axis];
             let radius = lattice.radii[axis];
@@ -162,12 +172,21 @@ impl Weights {
             samples[axis] = &located.fixed[items.clone()];
         }
 
-        let start = block.index(left, row);
+        let rect = OutputRect {
+            start: block.index(left, rows.start),
+            columns: count,
+            rows: rows.len(),
+            ..block.rect()
+        };
         match self.probes.sole_label(&in_range) {
-            Some(label) => self.layers.give_all_weight(OutputRect::row(start, count), label),
-            None => dispatch!(simd in backend => {
-                self.sums.add_up(simd, &self.probes, &in_range, lattice.scales, samples);
-                self.sums.write_weights(&mut self.layers, start, count);
+            Some(label) => self.layers.give_all_weight(rect, label),
+            None => dispatch!(large simd in backend => {
+                if rows.len() > 1 {
+                    self.sums.add_up::<_, PATCH_ROWS>(simd, &self.probes, &in_range, lattice.scales, samples);
+                } else {
+                    self.sums.add_up::<_, 1>(simd, &self.probes, &in_range, lattice.scales, samples);
+                }
+                self.sums.write_weights(simd, &mut self.layers, rect);
             }),
         }
         count

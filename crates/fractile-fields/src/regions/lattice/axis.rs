@@ -1,14 +1,13 @@
 //! One axis of a lattice, which turns a world coordinate into a cell and a fixed-point fraction of it.
 
-use std::cell::RefCell;
-
 use fearless_simd::prelude::*;
 
+use crate::generator::LineSet;
 use crate::lattice::{CELL_LIMIT, Cells, Wrap};
 use crate::math::has_exact_reciprocal;
 use crate::regions::site::NO_CELL;
 use crate::simd::{
-    F64s, MAX_LANES, Mask32s, U32s, has_fast_paths, load_wide, low_words, quotient, store_wide,
+    F64s, MAX_LANES, Mask32s, U32s, has_fast_paths, load, load_wide, low_words, quotient, store_wide,
 };
 
 /// How many bits of a fixed-point number lie below the cell.
@@ -226,14 +225,23 @@ impl LatticeAxis {
         )
     }
 
-    /// Whether the two `ends` of each range of coordinates have the same cell and fraction. All between them then do.
-    pub(crate) fn is_steady(self, ends: [&[f64]; 2]) -> bool {
-        thread_local!(static LOCATED: RefCell<[LocatedAxis; 2]> = RefCell::default());
-        LOCATED.with_borrow_mut(|[lows, highs]| {
-            self.locate_all(ends[0], lows);
-            self.locate_all(ends[1], highs);
-            lows.cells == highs.cells && lows.fixed == highs.fixed
-        })
+    /// The ranges of coordinates whose two `ends` differ in their cell or fraction. In any other range, all coordinates
+    /// have the same.
+    pub(crate) fn unsteady(self, ends: [&[f64]; 2]) -> LineSet {
+        dispatch!(large simd => self.unsteady_lanes(simd, ends))
+    }
+
+    #[inline(always)]
+    fn unsteady_lanes<S: Simd>(self, simd: S, [firsts, seconds]: [&[f64]; 2]) -> LineSet {
+        let mut set = 0;
+        for start in (0..firsts.len()).step_by(F64s::<S>::LEN) {
+            let first = self.locate_half(simd, load(simd, &firsts[start..]));
+            let second = self.locate_half(simd, load(simd, &seconds[start..]));
+            let are_alike =
+                first.unwrapped.simd_eq(second.unwrapped) & first.fraction.simd_eq(second.fraction);
+            set |= (!are_alike).to_bitmask() << start;
+        }
+        set
     }
 
     /// Replaces what `out` holds with the places of these world coordinates.

@@ -7,7 +7,7 @@ use super::cell_rect::CellRect;
 use super::fill::PartitionBuffers;
 use super::stack::LayerStack;
 use crate::context::GeneratorId;
-use crate::generator::RoundingRanges;
+use crate::generator::{LineSet, RoundingRanges};
 use crate::plan::Plan;
 use crate::regions::blend::Blend;
 use crate::regions::lattice::Layer;
@@ -276,10 +276,14 @@ impl Regions for Partition {
         self.seed
     }
 
-    fn is_steady(&self, ranges: RoundingRanges<'_>, with_edge: bool) -> bool {
+    fn unsteady(&self, ranges: RoundingRanges<'_>, with_edge: bool) -> LineSet {
         // The edge and the sites of a list are measured in f64, and all else from the finest layer's fixed point.
         let finest = &self.layers[self.depth_at(ranges.pixel)];
-        !with_edge && self.list.is_none() && finest.axes[ranges.axis].is_steady(ranges.ends)
+        if with_edge || self.list.is_some() {
+            LineSet::MAX
+        } else {
+            finest.axes[ranges.axis].unsteady(ranges.ends)
+        }
     }
 
     fn parent_of(&self, site: &Site) -> Option<Site> {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::fill::fill_voronoi;
-use crate::generator::RoundingRanges;
 use crate::generator::{Axes, Kernel};
+use crate::generator::{LineSet, RoundingRanges};
 use crate::plan::Plan;
 use crate::regions::blend::Blend;
 use crate::regions::lattice::Layer;
@@ -133,8 +133,8 @@ impl Regions for Voronoi {
         self.seed
     }
 
-    fn is_steady(&self, ranges: RoundingRanges<'_>, _: bool) -> bool {
-        self.list.is_none() && self.layer.axes[ranges.axis].is_steady(ranges.ends)
+    fn unsteady(&self, ranges: RoundingRanges<'_>, _: bool) -> LineSet {
+        if self.list.is_some() { LineSet::MAX } else { self.layer.axes[ranges.axis].unsteady(ranges.ends) }
     }
 }
 

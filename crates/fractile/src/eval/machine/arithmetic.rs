@@ -1,4 +1,4 @@
-//! The steps that work sample by sample: arithmetic, tables and shifts.
+//! The steps that work sample by sample: arithmetic and tables.
 //!
 //! A step is run at once if its result is narrow or its block is small. Otherwise it is queued.
 
@@ -8,7 +8,6 @@ use super::{Cursor, Machine};
 use crate::eval::bounds::{Bounds, Outcome};
 use crate::eval::program::Operand;
 use crate::eval::queue::{Operation, TaskInput};
-use crate::eval::shape::Shape;
 use crate::graph::{Interval, Lookup};
 
 impl Machine {
@@ -74,30 +73,6 @@ impl Machine {
         }
     }
 
-    pub(super) fn shift(&mut self, at: Cursor<'_>, [east, south]: [i8; 2]) {
-        let operand = at.step.operands[0];
-        let shape = self.shape(operand);
-        let distance = match shape {
-            Shape::Across => isize::from(east),
-            Shape::Down => isize::from(south),
-            Shape::Full => isize::from(east) + isize::from(south) * self.block.columns.cast_signed(),
-            Shape::Uniform | Shape::Packed(_) => return self.copy(at, operand),
-        };
-        let Operand::Register(register) = operand else { unreachable!("a constant is uniform") };
-        if self.registers[register].queued_until.is_some() {
-            self.run_queue(at);
-        }
-        self.registers[register].memory(shape).extend_for_shift(distance);
-        if self.is_queued(shape) {
-            let (input, bounds) = (TaskInput::Stored { register, shift: distance }, self.bounds(operand));
-            self.queue.push(at.index, Operation::Copy, [input, TaskInput::Same(0.0), TaskInput::Same(0.0)]);
-            return self.mark_queued(at, bounds);
-        }
-        self.produce_one(at, shape, |this, out| {
-            this.registers[register].stored_plane().shifted(distance, out);
-        });
-    }
-
     pub(super) fn look_up(&mut self, at: Cursor<'_>, lookup: &dyn Lookup) {
         let operand = at.step.operands[0];
         let shape = self.result_shape(at, &[operand]);
@@ -135,7 +110,7 @@ impl Machine {
     }
 
     /// Notes that the queue will compute the one result of this step.
-    fn mark_queued(&mut self, at: Cursor<'_>, bounds: Bounds) {
+    pub(super) fn mark_queued(&mut self, at: Cursor<'_>, bounds: Bounds) {
         let result = at.step.results[0];
         self.registers[result.register].set_queued(result.last_use, bounds);
     }

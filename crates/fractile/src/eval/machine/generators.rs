@@ -39,6 +39,8 @@ impl Machine {
         self.prepare_all(at, &operands[2..], shape);
         self.prepare_slice(x, x_shape, 0);
         self.prepare_slice(y, y_shape, 1);
+        let may_copy = self.past_calls.are_wanted && shape == Shape::Full && extras.is_empty();
+        let mut past_calls = may_copy.then(|| mem::take(&mut self.past_calls));
         self.produce(at, shape, |this, out| {
             let (x, y) = (this.slice(x, x_shape, 0), this.slice(y, y_shape, 1));
             let [z, t, pixel] = [z, t, pixel].map(|operand| this.values(operand, shape));
@@ -47,11 +49,17 @@ impl Machine {
             } else {
                 let mut points = Points::new(x, y).pixel(pixel.get(0));
                 (points.z, points.t) = (z, t);
+                if let Some(past_calls) = &mut past_calls {
+                    return past_calls.fill(source, points, this.block.columns, out, context);
+                }
                 Samples::Points(points)
             };
             let extras: SmallVec<[_; 8]> = extras.iter().map(|&extra| this.values(extra, shape)).collect();
             source.fill(samples, &extras, out, context);
         });
+        if let Some(past_calls) = past_calls {
+            self.past_calls = past_calls;
+        }
         for result in &at.step.results {
             let register = &mut self.registers[result.register];
             // A block often lies inside one region, and then all that follows from its members is computed once.

@@ -1,24 +1,29 @@
 //! The registers of one thread, and the loop that runs a program's steps on them.
 //!
-//! [`arithmetic`], [`branches`] and [`generators`] each run one kind of step. They reach the registers through
-//! [`operands`].
+//! [`arithmetic`], [`branches`], [`generators`] and [`shifts`] each run one kind of step. They reach the registers
+//! through [`operands`]. [`past_calls`] saves a shade from running a warped generator for each neighbour.
 
 mod arithmetic;
 mod branches;
 mod generators;
 mod operands;
+mod past_calls;
+mod shifts;
 
 use std::cell::RefCell;
 
 use fractile_fields::Points;
-use fractile_fields::engine::{Context, Values};
+use fractile_fields::engine::{Axes, Context, Values};
 
+use self::past_calls::PastCalls;
 use super::buffer::Channels;
+use super::neighbours::Patches;
 use super::program::{Action, Operand, Program, Step};
 use super::queue::Queue;
 use super::register::Register;
 use super::shape::{Block, Shape};
 use super::verdicts::Verdicts;
+use crate::graph::Input;
 
 thread_local! {
     /// Machines that are not running. There are several when a source runs a program of its own.
@@ -43,6 +48,9 @@ pub(crate) struct Machine {
     stand_ins: Vec<Register>,
     verdicts: Verdicts,
     queue: Queue,
+    /// Those of each value that the program shifts, or none. They are set before a program with shifts starts.
+    pub(super) patches: Vec<Patches>,
+    pub(super) past_calls: PastCalls,
 }
 
 /// The step that a machine is at.
@@ -71,6 +79,7 @@ impl Machine {
             self.registers.resize_with(program.registers, Register::default);
         }
         self.verdicts.make_room(program.branches.len());
+        self.past_calls.clear();
         self.block = block;
     }
 
@@ -86,7 +95,17 @@ impl Machine {
         }
     }
 
-    /// Starts on a batch, for a program whose inputs are [`Input::ALL`](crate::graph::Input::ALL).
+    /// Starts on a block of a grid, for a program whose inputs are [`Input::ALL`].
+    pub(super) fn start_grid(&mut self, program: &Program, Axes { x, y, z, t, pixel }: Axes<'_>) {
+        self.start(program, Block { columns: x.len(), rows: y.len() });
+        self.set_input(Input::X as usize, Shape::Across, Values::Each(x));
+        self.set_input(Input::Y as usize, Shape::Down, Values::Each(y));
+        for (input, value) in [(Input::Z, z), (Input::T, t), (Input::Pixel, pixel)] {
+            self.set_input(input as usize, Shape::Uniform, Values::Same(value));
+        }
+    }
+
+    /// The same for a batch.
     pub(super) fn start_batch(&mut self, program: &Program, points: Points<'_>) {
         self.start(program, Block::row(points.len()));
         let (x, y, pixel) = (Values::Each(points.x), Values::Each(points.y), Values::Same(points.pixel));
@@ -138,7 +157,7 @@ impl Machine {
             Action::Binary(op) => self.binary(at, *op),
             Action::Test(verdict) => self.test(at, *verdict),
             Action::Choose(verdict) => self.choose(at, *verdict),
-            Action::Shift(by) => self.shift(at, *by),
+            Action::Shift(by, value) => self.shift(at, *by, *value, context),
             Action::Lookup(lookup) => self.look_up(at, &**lookup),
             Action::Sample(source) => self.sample(at, &**source, context),
         }

@@ -2,7 +2,7 @@
 
 mod spacetime;
 
-use fractile_fields::engine::{Context, RoundingRanges, Samples, Values};
+use fractile_fields::engine::{Context, LineSet, RoundingRanges, Samples, Values};
 use fractile_fields::{Detail, Noise, NoiseBuilder, Style};
 
 use super::{Accepts, Call, Function, Parameter, Problem, Value};
@@ -128,8 +128,8 @@ impl Source for NoiseSource {
         input == Input::Z && self.solid || input == Input::Pixel && self.auto
     }
 
-    fn is_steady(&self, _: usize, ranges: RoundingRanges<'_>) -> bool {
-        self.noise.is_steady(ranges)
+    fn unsteady(&self, _: usize, ranges: RoundingRanges<'_>) -> LineSet {
+        self.noise.unsteady(ranges)
     }
 
     fn gradient(&self, slot: usize) -> Option<[usize; 3]> {

@@ -5,7 +5,9 @@ use std::fmt::Debug;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use fractile_fields::NO_REGION;
-use fractile_fields::engine::{Context, RegionKernel, RegionPlanes, RoundingRanges, Samples, Values};
+use fractile_fields::engine::{
+    Context, LineSet, RegionKernel, RegionPlanes, RoundingRanges, Samples, Values,
+};
 
 use super::Member;
 use super::classes::ID_LIMIT;
@@ -127,8 +129,8 @@ impl Source for RegionSource {
         self.generator.reads(input)
     }
 
-    fn is_steady(&self, slot: usize, ranges: RoundingRanges<'_>) -> bool {
-        self.kernel().is_steady(ranges, Member::ALL[slot] == Member::Edge)
+    fn unsteady(&self, slot: usize, ranges: RoundingRanges<'_>) -> LineSet {
+        self.kernel().unsteady(ranges, Member::ALL[slot] == Member::Edge)
     }
 
     fn capped(&self, slot: usize, cap: f64) -> Option<Shared<dyn Source>> {

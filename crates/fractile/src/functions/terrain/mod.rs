@@ -1,6 +1,6 @@
 //! `brownian`, `diamond_square` and `midpoint`.
 
-use fractile_fields::engine::{Context, RoundingRanges, Samples, Values};
+use fractile_fields::engine::{Context, LineSet, RoundingRanges, Samples, Values};
 use fractile_fields::{Detail, Edges, Terrain, TerrainBuilder};
 
 use super::{Accepts, Call, Function, Parameter, Problem, Value};
@@ -150,8 +150,8 @@ impl Source for TerrainSource {
         input == Input::Pixel && self.auto
     }
 
-    fn is_steady(&self, _: usize, ranges: RoundingRanges<'_>) -> bool {
-        self.terrain.is_steady(ranges)
+    fn unsteady(&self, _: usize, ranges: RoundingRanges<'_>) -> LineSet {
+        self.terrain.unsteady(ranges)
     }
 
     fn ignores_y(&self) -> bool {

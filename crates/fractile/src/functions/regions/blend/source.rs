@@ -1,15 +1,19 @@
 //! Running a blend: the weights of the regions nearby, and a program for each of them.
 
 use std::cell::RefCell;
+use std::ops::Range;
 
-use fractile_fields::BlendLayers;
-use fractile_fields::engine::{ClassBlend, Context, LayerMean, Samples, Values, are_all_same};
+use fractile_fields::engine::{ClassBlend, Context, LayerMean, Samples, Values, are_all_same, count_true};
+use fractile_fields::{BlendLayer, BlendLayers};
 
 use super::last_request::LastRequest;
 use crate::eval::{Block, Machine, Program, Shape, SubField};
 use crate::functions::regions::RegionSource;
 use crate::graph::{Input, Interval, Outputs, Shared, Source, Spacing};
 use crate::wgsl::{NoShader, Shader};
+
+/// The layers are averaged this many samples at a time, so that all they need stays in the first-level cache.
+const STRIP: usize = 512;
 
 /// What finds the regions near each sample, and their weights.
 #[derive(Debug)]
@@ -86,39 +90,61 @@ thread_local! {
     static IDLE: RefCell<Vec<Scratch>> = const { RefCell::new(Vec::new()) };
 }
 
+impl Blend {
+    /// Runs the program on one strip of each layer, and takes the mean. The machine has the strip's extras.
+    fn average(
+        &self,
+        machine: &mut Machine,
+        layers: &[BlendLayer],
+        strip: Range<usize>,
+        means: &mut [LayerMean; 4],
+        mut out: Outputs<'_>,
+        context: &Context,
+    ) {
+        let has_weight = |layer: &&BlendLayer| count_true(&layer.weight[strip.clone()]) > 0;
+        let count = 1 + layers[1..].iter().take_while(has_weight).count();
+        for (depth, layer) in layers[..count].iter().enumerate() {
+            let members = [&layer.id_number, &layer.random, &layer.site_x, &layer.site_y, &layer.site_z];
+            for (index, &member) in self.members.iter().enumerate() {
+                let member = &members[member][strip.clone()];
+                let values =
+                    if are_all_same(member) { Values::Same(member[0]) } else { Values::Each(member) };
+                machine.set_input(index, Shape::Full, values);
+            }
+            let weights = &layer.weight[strip.clone()];
+            for ((sums, values), mean) in
+                out.iter_mut().zip(machine.run(&self.program, context)).zip(&mut *means)
+            {
+                let Some(sums) = sums else { continue };
+                match depth {
+                    // The only layer has all the weight.
+                    0 if count == 1 => sums.copy_from_slice(values),
+                    0 => mean.start(sums, values, weights),
+                    _ => mean.add(sums, values, weights),
+                }
+                if depth > 0 && depth + 1 == count {
+                    mean.finish(sums);
+                }
+            }
+        }
+    }
+}
+
 impl Source for Blend {
     fn fill(&self, at: Samples<'_>, extras: &[Values<'_>], mut out: Outputs<'_>, context: &Context) {
         let mut scratch = IDLE.with_borrow_mut(Vec::pop).unwrap_or_default();
         let extras = self.weigher.fill(at, extras, &self.members, &mut scratch, context);
         let Scratch { layers, means, .. } = &mut scratch;
-        let count = layers.layers().len();
+        let samples = layers.layers().first().map_or(0, |layer| layer.weight.len());
         Machine::with(|machine| {
-            let samples = layers.layers().first().map_or(0, |layer| layer.weight.len());
-            machine.start(&self.program, Block::row(samples));
-            for (index, extra) in extras.iter().enumerate() {
-                machine.set_input(self.members.len() + index, Shape::Full, *extra);
-            }
-            for (depth, layer) in layers.layers().iter().enumerate() {
-                let members = [&layer.id_number, &layer.random, &layer.site_x, &layer.site_y, &layer.site_z];
-                for (index, &member) in self.members.iter().enumerate() {
-                    let member = members[member];
-                    let values =
-                        if are_all_same(member) { Values::Same(member[0]) } else { Values::Each(member) };
-                    machine.set_input(index, Shape::Full, values);
+            for start in (0..samples).step_by(STRIP) {
+                let strip = start..samples.min(start + STRIP);
+                machine.start(&self.program, Block::row(strip.len()));
+                for (index, extra) in extras.iter().enumerate() {
+                    machine.set_input(self.members.len() + index, Shape::Full, extra.slice(strip.clone()));
                 }
-                let channels = out.iter_mut().zip(machine.run(&self.program, context)).zip(&mut *means);
-                for ((sums, values), mean) in channels {
-                    let Some(sums) = sums else { continue };
-                    match depth {
-                        // The only layer has all the weight.
-                        0 if count == 1 => sums.copy_from_slice(values),
-                        0 => mean.start(sums, values, &layer.weight),
-                        _ => mean.add(sums, values, &layer.weight),
-                    }
-                    if depth > 0 && depth + 1 == count {
-                        mean.finish(sums);
-                    }
-                }
+                let out = out.each_mut().map(|sums| sums.as_mut().map(|sums| &mut sums[strip.clone()]));
+                self.average(machine, layers.layers(), strip, means, out, context);
             }
         });
         IDLE.with_borrow_mut(|idle| idle.push(scratch));

@@ -1,0 +1,132 @@
+//! The step that copies each sample's neighbour, and patches the columns or rows in which that copy is wrong.
+
+use fractile_fields::engine::{Axes, Context, LineSet};
+
+use super::{Cursor, Machine};
+use crate::eval::neighbours::patched_lines;
+use crate::eval::program::{Operand, Program};
+use crate::eval::queue::{Operation, TaskInput};
+use crate::eval::sampler::SIDE;
+use crate::eval::shape::Shape;
+use crate::graph::Input;
+
+impl Machine {
+    /// `value` is the operand's index in [`Program::shifted`].
+    pub(super) fn shift(&mut self, at: Cursor<'_>, by: [i8; 2], value: usize, context: &Context) {
+        match self.patches.get(value).map(|&patches| patched_lines(patches, by)) {
+            Some((axis, lines @ 1..)) => {
+                let patch = Patch { program: &at.program.patching[value], axis, lines };
+                self.shift_and_patch(at, by, patch, context);
+            }
+            _ => self.shift_all(at, by),
+        }
+    }
+
+    fn shift_all(&mut self, at: Cursor<'_>, [east, south]: [i8; 2]) {
+        let operand = at.step.operands[0];
+        let shape = self.shape(operand);
+        let distance = match shape {
+            Shape::Across => isize::from(east),
+            Shape::Down => isize::from(south),
+            Shape::Full => isize::from(east) + isize::from(south) * self.block.columns.cast_signed(),
+            Shape::Uniform | Shape::Packed(_) => return self.copy(at, operand),
+        };
+        let Operand::Register(register) = operand else { unreachable!("a constant is uniform") };
+        if self.registers[register].queued_until.is_some() {
+            self.run_queue(at);
+        }
+        self.registers[register].memory(shape).extend_for_shift(distance);
+        if self.is_queued(shape) {
+            let (input, bounds) = (TaskInput::Stored { register, shift: distance }, self.bounds(operand));
+            self.queue.push(at.index, Operation::Copy, [input, TaskInput::Same(0.0), TaskInput::Same(0.0)]);
+            return self.mark_queued(at, bounds);
+        }
+        self.produce_one(at, shape, |this, out| {
+            this.registers[register].stored_plane().shifted(distance, out);
+        });
+    }
+
+    fn shift_and_patch(&mut self, at: Cursor<'_>, by: [i8; 2], patch: Patch<'_>, context: &Context) {
+        let operand = at.step.operands[0];
+        Self::with(|patcher| {
+            let patched = self.run_patch(patcher, by, patch, context);
+            // A block often lies inside one region, and its patches with it.
+            if let Some(value) = self.uniform(operand)
+                && patcher.uniform(patched).is_some_and(|other| other.to_bits() == value.to_bits())
+            {
+                return self.set_uniform(at, value);
+            }
+            let [patched, ..] = patcher.planes(&[patched], Shape::Full);
+            self.run_queue(at);
+            self.prepare_slice(operand, Shape::Full, 0);
+            self.produce_one(at, Shape::Full, |this, out| {
+                let columns = this.block.columns;
+                let distance = isize::from(by[0]) + isize::from(by[1]) * columns.cast_signed();
+                copy_shifted(this.slice(operand, Shape::Full, 0), distance, out);
+                patch.write(patched, columns, out);
+            });
+        });
+    }
+
+    /// Computes the value one pixel from the patched columns or rows, on another machine. Gives that machine's result.
+    fn run_patch(&self, patcher: &mut Self, by: [i8; 2], patch: Patch<'_>, context: &Context) -> Operand {
+        let input = |input: Input| self.registers[input as usize].stored();
+        let [z, t, pixel] = [Input::Z, Input::T, Input::Pixel].map(|uniform| input(uniform)[0]);
+        let mut axes = [Input::X, Input::Y].map(input);
+        // Rows run south, and y runs north.
+        let stride = pixel * f64::from(by[0] - by[1]);
+        let mut moved = [0.0; SIDE];
+        for (moved, line) in moved.iter_mut().zip(indices(patch.lines)) {
+            *moved = axes[patch.axis][line] + stride;
+        }
+        axes[patch.axis] = &moved[..patch.lines.count_ones() as usize];
+        patcher.start_grid(patch.program, Axes { x: axes[0], y: axes[1], z, t, pixel });
+        patcher.execute(patch.program, 0, context);
+        patch.program.outputs[0]
+    }
+}
+
+/// Some columns or rows of a block, and the program that computes a shifted value anywhere.
+#[derive(Clone, Copy)]
+struct Patch<'p> {
+    program: &'p Program,
+    /// 0 for columns, and 1 for rows.
+    axis: usize,
+    lines: LineSet,
+}
+
+impl Patch<'_> {
+    /// Puts the `values` of a block that has only these columns or rows into their places in a whole one.
+    fn write(self, values: &[f64], columns: usize, out: &mut [f64]) {
+        let count = self.lines.count_ones() as usize;
+        for (index, line) in indices(self.lines).enumerate() {
+            if self.axis == 0 {
+                let column = values.chunks_exact(count).map(|row| row[index]);
+                out.chunks_exact_mut(columns).zip(column).for_each(|(row, value)| row[line] = value);
+            } else {
+                out[line * columns..][..columns].copy_from_slice(&values[index * columns..][..columns]);
+            }
+        }
+    }
+}
+
+/// The members of a set, in order.
+pub(super) fn indices(mut lines: LineSet) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let first = lines.trailing_zeros() as usize;
+        lines &= lines.checked_sub(1)?;
+        Some(first)
+    })
+}
+
+/// Fills `out` with the `values` from `distance` further on. The samples that have none there keep their own.
+fn copy_shifted(values: &[f64], distance: isize, out: &mut [f64]) {
+    let (gap, len) = (distance.unsigned_abs(), out.len());
+    if distance < 0 {
+        out[..gap].copy_from_slice(&values[..gap]);
+        out[gap..].copy_from_slice(&values[..len - gap]);
+    } else {
+        out[..len - gap].copy_from_slice(&values[gap..]);
+        out[len - gap..].copy_from_slice(&values[len - gap..]);
+    }
+}

@@ -1,0 +1,165 @@
+//! Copying a field from the next sample, in place of computing it one pixel away.
+//!
+//! `hillshade(h)` reads `h` at `x + pixel`. If the step is a power of two, the next sample mostly lies at exactly that
+//! position. At other steps it often lies a rounding error away, and a copy might change a bit. There are three remedies:
+//!
+//! - Most generators round positions far more coarsely than that. So a field that sees x only through them is *steady*,
+//!   and can be copied all the same. [`copied_field`] finds the columns and rows in which that holds.
+//! - In the other columns and rows, the copy is *patched*: the field is computed there, on a narrow block of their own.
+//! - `perlin(90) - hypot(x, y)` is not steady, because of its arithmetic. [`generators_only`] makes a second program,
+//!   which copies the `perlin` and does the arithmetic for each neighbour.
+//!
+//! Each block runs the program that costs it least, patches included. That may be the one that copies nothing. A warped
+//! generator cannot be copied in any of these ways, but the machine shares its work in `past_calls`.
+
+mod copied_field;
+mod generators_only;
+
+use fractile_fields::engine::LineSet;
+
+pub(super) use self::copied_field::Patches;
+use self::copied_field::{BlockAxis, CopiedField};
+use self::generators_only::copying_generators;
+use super::plan::{Neighbours, Plan};
+use super::program::{Action, Program};
+use crate::graph::{Graph, Id, Input};
+
+/// Past this, copying from neighbouring samples would waste more of a block than it saves.
+const MAX_APRON: usize = 4;
+
+/// Starting a patch, and filling its last vectors, costs about as much as this many more columns of it.
+const PATCH_OVERHEAD: usize = 12;
+
+/// The programs that copy neighbours, and what decides whether a block should run them.
+#[derive(Debug)]
+pub(super) struct Copying {
+    /// It copies whole fields.
+    whole: CopyingProgram,
+    /// It copies only generators.
+    partial: Option<CopyingProgram>,
+    /// The cost of the program that copies nothing.
+    usual_cost: usize,
+}
+
+#[derive(Debug)]
+struct CopyingProgram {
+    program: Program,
+    cost: usize,
+    /// One for each of the program's shifted values, with the cost of computing it. It is `None` if there are so many that
+    /// compiling them would be slow. The program then suits only blocks whose samples are exactly a pixel apart.
+    fields: Option<Vec<(CopiedField, usize)>>,
+}
+
+impl Copying {
+    /// It is `None` if `outputs` read no neighbours, or too many. A program is kept only if it `fits`.
+    pub(super) fn compile(
+        graph: &Graph,
+        outputs: &[Id],
+        usual: &Program,
+        fits: &dyn Fn(&Program) -> bool,
+    ) -> Option<Self> {
+        if !outputs.iter().any(|&id| graph.reads(id, Input::Regular)) {
+            return None;
+        }
+        let whole = CopyingProgram::compile(graph, outputs, usual);
+        if !(1..=MAX_APRON).contains(&whole.program.apron) || !fits(&whole.program) {
+            return None;
+        }
+        let is_steady =
+            whole.fields.as_ref().is_some_and(|all| all.iter().all(|(field, _)| field.is_steady()));
+        let partial = if is_steady { None } else { copying_generators(graph, outputs) };
+        let partial = partial
+            .map(|(graph, outputs)| CopyingProgram::compile(&graph, &outputs, usual))
+            .filter(|partial| partial.program.apron <= whole.program.apron && fits(&partial.program));
+        Some(Self { whole, partial, usual_cost: usual.cost() })
+    }
+
+    /// The margin that a block needs, which is the widest of its programs'.
+    pub(super) fn apron(&self) -> usize {
+        self.whole.program.apron
+    }
+
+    /// Whether this is the program that copies whole fields. Any other runs some generators once for each neighbour.
+    pub(super) fn is_whole(&self, program: &Program) -> bool {
+        std::ptr::eq(program, &raw const self.whole.program)
+    }
+
+    /// The cheapest program for a block with these columns and rows, its apron included. It is `None` if that is the usual one.
+    ///
+    /// `patches` gets those of each of the program's shifted values. It is left empty if none needs any.
+    pub(super) fn program_for(
+        &self,
+        coordinates: [&[f64]; 2],
+        step: f64,
+        patches: &mut Vec<Patches>,
+    ) -> Option<&Program> {
+        patches.clear();
+        let whole_cost = self.whole.cost_with_patches(coordinates, step, patches);
+        let (mut best, mut least) = (&self.whole, whole_cost);
+        if let Some(partial) = self.partial.as_ref().filter(|partial| partial.cost < whole_cost) {
+            let of_whole = patches.len();
+            let trim = self.apron() - partial.program.apron;
+            let cost =
+                partial.cost_with_patches(coordinates.map(|all| &all[trim..all.len() - trim]), step, patches);
+            if cost < whole_cost {
+                (best, least) = (partial, cost);
+                patches.drain(..of_whole);
+            } else {
+                patches.truncate(of_whole);
+            }
+        }
+        (least == self.whole.cost || least < self.usual_cost).then_some(&best.program)
+    }
+}
+
+impl CopyingProgram {
+    fn compile(graph: &Graph, outputs: &[Id], usual: &Program) -> Self {
+        let inputs = &Input::ALL.map(Input::id);
+        let mut program =
+            Program::in_best_order(Plan::new(graph, inputs, outputs, Neighbours::Copied), inputs, outputs);
+        // Shifted values may share most of their work, but each gets a program of its own.
+        let mut steps_left = 4 * usual.steps.len();
+        let mut fields = Some(Vec::new());
+        for &value in &program.shifted {
+            let patching = Program::compile(graph, inputs, &[value]);
+            let (Some(left), Some(list)) = (steps_left.checked_sub(patching.steps.len()), &mut fields) else {
+                fields = None;
+                break;
+            };
+            steps_left = left;
+            list.push((CopiedField::new(graph, value), patching.cost()));
+            program.patching.push(patching);
+        }
+        Self { cost: program.cost(), program, fields }
+    }
+
+    /// Appends the patches that a block needs, and gives the cost of a sample. That is `usize::MAX` if it cannot be patched.
+    fn cost_with_patches(&self, coordinates: [&[f64]; 2], step: f64, patches: &mut Vec<Patches>) -> usize {
+        let axes = [0, 1].map(|axis| BlockAxis::new(axis, coordinates[axis], step, self.program.apron));
+        if axes.iter().all(BlockAxis::is_exact) {
+            return self.cost;
+        }
+        let Some(fields) = &self.fields else { return usize::MAX };
+        let first = patches.len();
+        patches.extend(fields.iter().map(|(field, _)| axes.each_ref().map(|along| field.patches(along))));
+        let mut cost = self.cost;
+        for step in &self.program.steps {
+            if let Action::Shift(by, index) = step.action
+                && let (axis, lines @ 1..) = patched_lines(patches[first + index], by)
+            {
+                let lines = lines.count_ones() as usize + PATCH_OVERHEAD;
+                cost += 1 + fields[index].1 * lines / axes[axis].len();
+            }
+        }
+        cost
+    }
+}
+
+/// The axis of a shift by so many columns east and rows south, and the columns or rows that it must patch.
+pub(super) fn patched_lines(patches: Patches, [east, south]: [i8; 2]) -> (usize, LineSet) {
+    let axis = usize::from(east == 0);
+    (axis, patches[axis][usize::from(east + south < 0)])
+}
+
+#[cfg(test)]
+mod tests;
