@@ -350,7 +350,7 @@ pub(crate) fn prefetch_items<S: Simd, T>(simd: S, items: &[T], start: usize, cou
     }
 }
 
-/// Asks for memory that is about to be written.
+/// Asks for memory that is about to be used.
 pub fn warm<T>(items: &[T]) {
     dispatch!(simd => prefetch_items(simd, items, 0, items.len()));
 }

@@ -166,6 +166,9 @@ impl ColourRamp {
             (stops, (position - start) / length)
         };
         let is_inside = is_past_start & !is_past_end;
+        if is_inside.all_true() {
+            return (piece, along);
+        }
         let flat =
             is_past_end.select(number(last + 1), position.is_nan().select(number(last + 2), number(0)));
         (is_inside.select(piece, flat), is_inside.select(along, splat(simd, 0.0)))

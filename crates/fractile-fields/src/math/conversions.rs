@@ -26,7 +26,8 @@ pub fn narrow_to_u16(values: &[f64], out: &mut [u16]) {
     });
 }
 
-/// Packs planes of red, green, blue and alpha into pixels. Each byte is `(channel * 255.0 + 0.5) as u8`.
+/// Packs planes of red, green, blue and alpha into pixels. Each byte is `(channel * 255.0 + 0.5) as u8`. With an empty
+/// alpha, the pixels are opaque.
 pub fn narrow_to_rgba8(channels: [&[f64]; 4], out: &mut [[u8; 4]]) {
     dispatch!(simd => pack_pixels(simd, channels, out));
 }
@@ -34,20 +35,21 @@ pub fn narrow_to_rgba8(channels: [&[f64]; 4], out: &mut [[u8; 4]]) {
 #[inline(always)]
 fn pack_pixels<S: Simd>(simd: S, [red, green, blue, alpha]: [&[f64]; 4], out: &mut [[u8; 4]]) {
     let (count, lanes) = (out.len(), U32s::<S>::LEN);
-    let [red, green, blue, alpha] = [&red[..count], &green[..count], &blue[..count], &alpha[..count]];
+    let [red, green, blue] = [&red[..count], &green[..count], &blue[..count]];
     if count < lanes {
         for (index, out) in out.iter_mut().enumerate() {
-            *out = [red, green, blue, alpha].map(|channel| (channel[index] * 255.0 + 0.5) as u8);
+            *out = [red, green, blue, alpha].map(|channel| (channel.get(index).unwrap_or(&1.0) * 255.0 + 0.5) as u8);
         }
         return;
     }
     for start in (0..count).step_by(lanes) {
         // The last vector overlaps the one before it, which is quicker than taking the rest one by one.
         let start = start.min(count - lanes);
+        let alpha = if alpha.is_empty() { U32s::<S>::splat(simd, 255) } else { bytes(simd, alpha, start) };
         let pixels = bytes(simd, red, start)
             | bytes(simd, green, start) << 8
             | bytes(simd, blue, start) << 16
-            | bytes(simd, alpha, start) << 24;
+            | alpha << 24;
         for (out, pixel) in out[start..start + lanes].iter_mut().zip(pixels.as_slice()) {
             *out = pixel.to_le_bytes();
         }

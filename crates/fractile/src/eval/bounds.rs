@@ -62,6 +62,11 @@ impl Bounds {
         !self.low.is_nan()
     }
 
+    /// The number that every sample has, if the bounds show that. They cannot tell the two zeros apart.
+    pub(super) fn sole_value(self) -> Option<f64> {
+        (self.low == self.high && self.low != 0.0).then_some(self.low)
+    }
+
     /// Whether a condition is true at every sample or false at every sample, if the bounds show that.
     pub(super) fn truth(self) -> Option<bool> {
         if self.low == 0.0 && self.high == 0.0 { Some(false) } else { self.is_never_zero().then_some(true) }
@@ -133,6 +138,11 @@ impl Bounds {
         }
         let (is_below, is_above) = (self.high < other.low, self.low > other.high);
         Outcome::Within(match op {
+            // `mix` adds such a zero wherever its weight is 0.
+            Binary::Add | Binary::Sub if other.truth() == Some(false) && self.is_never_zero() => {
+                return Outcome::Operand(0);
+            }
+            Binary::Add if self.truth() == Some(false) && other.is_never_zero() => return Outcome::Operand(1),
             Binary::Min | Binary::Max if is_below || is_above => {
                 return Outcome::Operand(usize::from(is_above == (op == Binary::Min)));
             }
@@ -172,7 +182,7 @@ impl Bounds {
     }
 }
 
-/// The shortcut for adding 0 or for multiplying by 0 or 1, if there is one. The `constant` is the operand with this
+/// The shortcut for subtracting 0 or for multiplying by 0 or 1, if there is one. The `constant` is the operand with this
 /// `index`, and `other` bounds the other one.
 fn with_constant(op: Binary, constant: f64, index: usize, other: Bounds) -> Option<Outcome> {
     let unchanged = Outcome::Operand(1 - index);
@@ -181,7 +191,6 @@ fn with_constant(op: Binary, constant: f64, index: usize, other: Bounds) -> Opti
         Binary::Mul if constant == 0.0 && other.is_never_zero() => {
             Some(Outcome::Uniform(constant * other.low))
         }
-        Binary::Add if constant == 0.0 && other.is_never_zero() => Some(unchanged),
         Binary::Sub if index == 1 && constant.to_bits() == 0 => Some(unchanged),
         _ => None,
     }

@@ -57,7 +57,8 @@ impl<'a, T: Sample> From<&'a mut Vec<T>> for Buffer<'a> {
     }
 }
 
-/// The outputs of one field over a block: a number, or the four channels of a colour.
+/// The outputs of one field over a block: a number, or the four channels of a colour. An opaque colour may have an
+/// empty alpha.
 #[derive(Clone, Copy)]
 pub(super) struct Channels<'a> {
     pub(super) planes: [&'a [f64]; 4],

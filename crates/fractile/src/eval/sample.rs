@@ -30,7 +30,7 @@ pub(crate) trait Stored: Copy + Default + Send + Sync + 'static {
 
     fn holds(kind: FieldKind) -> bool;
 
-    /// Converts the samples of `channels` from `start` on, as many as `out` takes.
+    /// Converts the samples of `channels` from `start` on, as many as `out` takes. An empty alpha stands for 1.
     fn store(channels: &[&[f64]; 4], start: usize, out: &mut [Self]);
 
     /// The kernel that writes this type straight from a lone generator, if there is one.
@@ -152,7 +152,7 @@ impl Stored for [u8; 4] {
     }
 
     fn store(channels: &[&[f64]; 4], start: usize, out: &mut [Self]) {
-        narrow_to_rgba8(channels.map(|channel| &channel[start..]), out);
+        narrow_to_rgba8(channels.map(|channel| channel.get(start..).unwrap_or_default()), out);
     }
 }
 
@@ -169,7 +169,7 @@ impl Stored for [f32; 4] {
 
     fn store(channels: &[&[f64]; 4], start: usize, out: &mut [Self]) {
         for (index, out) in (start..).zip(out) {
-            *out = channels.map(|channel| single(channel[index]));
+            *out = channels.map(|channel| single(*channel.get(index).unwrap_or(&1.0)));
         }
     }
 }

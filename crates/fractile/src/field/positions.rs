@@ -1,6 +1,6 @@
 //! A grid or a batch of points as one type, for fronts that sample both into the same kinds of array.
 
-use fractile_fields::engine::split_axes;
+use fractile_fields::engine::{split_axes, warm};
 use fractile_fields::{Grid, Points};
 
 use super::Field;
@@ -35,15 +35,17 @@ pub struct PointRows<'p> {
 impl PointRows<'_> {
     /// Each thread takes the coordinates of a few points apart at a time, so that they never leave its cache.
     fn fill<T: Sample>(self, field: &Field, out: &mut [T]) -> Result<(), Error> {
-        /// As many points as the evaluator takes at once.
-        const RUN: usize = 4096;
         field.check::<T>(self.pixel)?;
         fractile_fields::Error::check_length("the output", self.coordinates.len() / self.dims, out.len())?;
         let alone = field.clone().single_threaded();
+        // The evaluator takes 4,096 points at once. A lone generator is so quick that it gains from the first-level cache.
+        let run = if alone.sampler.kernel::<T>().is_some() { 1024 } else { 4096 };
         let fill = |(coordinates, out): (&[f64], &mut [T])| {
             let mut axes = [(); 3].map(|()| Vec::new());
-            for (coordinates, out) in coordinates.chunks(RUN * self.dims).zip(out.chunks_mut(RUN)) {
-                split_axes(coordinates, &mut axes[..self.dims]);
+            let mut runs = coordinates.chunks(run * self.dims).peekable();
+            for out in out.chunks_mut(run) {
+                split_axes(runs.next().expect("a checked length"), &mut axes[..self.dims]);
+                warm(runs.peek().copied().unwrap_or_default());
                 let points = Points::new(&axes[0], &axes[1]).time(self.time).pixel(self.pixel);
                 alone.sampler.batch(
                     if self.dims == 3 { points.z(&axes[2]) } else { points },

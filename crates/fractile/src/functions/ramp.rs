@@ -175,13 +175,20 @@ impl Lookup for RampLookup {
         Interval::around(self.ramp.colours.iter().map(|colour| colour[channel]).chain([0.0]))
     }
 
-    fn range_over(&self, channel: usize, _: Interval) -> Option<Interval> {
+    fn range_over(&self, channel: usize, inputs: Interval) -> Option<Interval> {
         /// The rounding of a colour between two stops is far less than this share of them.
         const SLACK: f64 = 1e-12;
-        let values = self.ramp.colours.iter().map(|colour| colour[channel]);
+        let Ramp { positions, colours, .. } = &self.ramp;
+        let last = positions.len() - 1;
+        let reached = match inputs {
+            Interval { high, .. } if high < positions[0] => &colours[..1],
+            Interval { low, .. } if low >= positions[last] => &colours[last..],
+            _ => colours,
+        };
+        let values = reached.iter().map(|colour| colour[channel]);
         let Interval { low, high } = Interval::around(values.clone());
         let slack = if low == high { 0.0 } else { SLACK * (low.abs() + high.abs()) };
-        let length = self.ramp.positions[self.ramp.positions.len() - 1] - self.ramp.positions[0];
+        let length = positions[last] - positions[0];
         (values.sum::<f64>() + length).is_finite().then_some(Interval::new(low - slack, high + slack))
     }
 

@@ -8,7 +8,7 @@ use fearless_simd::{f32x4, u32x4};
 
 use super::formula::Basis;
 use crate::hash::{finish, mix};
-use crate::lookup::{lookup_16, lookup_32};
+use crate::lookup::{lookup_16, lookup_32, permute};
 use crate::simd::{F32s, U32s};
 
 /// The cosines of 11.25°, 33.75°, 56.25° and 78.75°.
@@ -74,6 +74,12 @@ impl<const DIMS: usize, const SLOPED: bool> CornerSource for HashedCorners<DIMS,
         let zero = F32s::<S>::splat(simd, 0.0);
         if const { !SLOPED } {
             [index.cast_signed().to_float::<F32s<S>>() * (1.0 / 2147483648.0), zero, zero]
+        } else if const { DIMS == 2 && F32s::<S>::LEN == 8 } {
+            // One shuffle reads eight directions, and the other eight are their opposites.
+            let sign = (index >> 3) << 31;
+            let x = permute(simd, F32s::<S>::from_slice(simd, &DIRECTIONS[0][..8]).to_bits(), index);
+            let y = permute(simd, F32s::<S>::from_slice(simd, &DIRECTIONS[1][..8]).to_bits(), index);
+            [(x ^ sign).bitcast(), (y ^ sign).bitcast(), zero]
         } else if const { DIMS == 2 } {
             [lookup_16(simd, &DIRECTIONS[0], index), lookup_16(simd, &DIRECTIONS[1], index), zero]
         } else {

@@ -8,7 +8,7 @@ use super::{Cursor, Machine};
 use crate::eval::bounds::{Bounds, Outcome};
 use crate::eval::program::Operand;
 use crate::eval::queue::{Operation, TaskInput};
-use crate::graph::{Interval, Lookup};
+use crate::graph::Lookup;
 
 impl Machine {
     pub(super) fn unary(&mut self, at: Cursor<'_>, op: Unary) {
@@ -48,6 +48,9 @@ impl Machine {
                 Outcome::Uniform(value) => self.set_uniform(at, value),
                 Outcome::Operand(index) => self.copy(at, operands[index]),
                 Outcome::Within(bounds) => {
+                    if let Some(value) = bounds.sole_value() {
+                        return self.set_uniform(at, value);
+                    }
                     self.enqueue(at, operation, operands);
                     self.mark_queued(at, bounds);
                 }
@@ -80,13 +83,14 @@ impl Machine {
             let (input, mut slots) = (self.bounds(operand).interval(), 0);
             for result in &at.step.results {
                 let register = &mut self.registers[result.register];
-                match input.and_then(|input| lookup.range_over(result.slot, input)) {
-                    // This is mostly the alpha of an opaque ramp.
-                    Some(Interval { low, high }) if low == high && low != 0.0 => register.set_uniform(low),
-                    range => {
-                        register.set_queued(result.last_use, range.map_or(Bounds::UNKNOWN, Bounds::from));
-                        slots |= 1 << result.slot;
-                    }
+                let range = input.and_then(|input| lookup.range_over(result.slot, input));
+                let bounds = range.map_or(Bounds::UNKNOWN, Bounds::from);
+                // This is mostly the alpha of an opaque ramp, or a block that lies past a ramp's end.
+                if let Some(value) = bounds.sole_value() {
+                    register.set_uniform(value);
+                } else {
+                    register.set_queued(result.last_use, bounds);
+                    slots |= 1 << result.slot;
                 }
             }
             return self.enqueue(at, Operation::Lookup(slots), &[operand]);

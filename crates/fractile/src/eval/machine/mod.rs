@@ -132,6 +132,8 @@ impl Machine {
 
     /// Up to four outputs of the program that has just run.
     pub(super) fn channels(&mut self, outputs: &[Operand]) -> Channels<'_> {
+        let is_opaque = outputs.get(3).is_some_and(|&alpha| self.uniform(alpha) == Some(1.0));
+        let outputs = if is_opaque { &outputs[..3] } else { outputs };
         let is_uniform = self.joint_shape(outputs) == Shape::Uniform;
         Channels {
             planes: self.planes(outputs, if is_uniform { Shape::Uniform } else { Shape::Full }),

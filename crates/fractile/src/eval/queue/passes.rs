@@ -140,6 +140,7 @@ impl Compiler<'_, '_> {
             (Binary::Less, _) if is_swapped => Link::Greater,
             (Binary::Less, _) => Link::Less,
             (Binary::NotEqual, _) => Link::NotEqual,
+            (Binary::Or, _) => Link::Or,
             (Binary::Min | Binary::Max, TaskInput::Same(limit)) if limit.is_nan() => return None,
             (Binary::Min, TaskInput::Same(limit)) if limit.to_bits() == 0 => return None,
             (Binary::Max, TaskInput::Same(limit)) if (-limit).to_bits() == 0 => return None,
