@@ -55,11 +55,14 @@ impl CurveIndex {
     #[inline(always)]
     pub(super) fn near(&self, spot: &Spot) -> impl Iterator<Item = &Curve> {
         let mut link = self.row(spot.place[1] as usize).get(spot.place[0] as usize).copied().unwrap_or(0);
-        std::iter::from_fn(move || {
-            let (number, next) = (link != 0).then(|| self.links[link as usize])?;
-            link = next;
-            Some(&self.curves[number as usize])
-        })
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                let (number, next) = (link != 0).then(|| self.links[link as usize])?;
+                link = next;
+                Some(&self.curves[number as usize])
+            },
+        )
     }
 }
 

@@ -1,5 +1,7 @@
 //! Reading a tile's planes between its nodes.
 
+use std::ops::{Add, Mul, Sub};
+
 use super::model::{greater, mix};
 use super::nodes::{LAKE, Nodes};
 use crate::tiles::area::Area;
@@ -74,7 +76,10 @@ impl Interpolation {
 
 /// The Catmull-Rom spline through four values, `along` of the way from the second to the third.
 #[inline(always)]
-fn spline([a, b, c, d]: [f32; 4], along: f32) -> f32 {
+pub(super) fn spline<T>([a, b, c, d]: [T; 4], along: T) -> T
+where
+    T: Copy + Add<Output = T> + Sub<Output = T> + Mul<Output = T> + Mul<f32, Output = T>,
+{
     let [a, c, d] = [a - b, c - b, d - b];
-    b + 0.5 * along * (c - a + along * (2.0 * a + 4.0 * c - d + along * (d - a - 3.0 * c)))
+    b + along * 0.5 * (c - a + along * (a * 2.0 + c * 4.0 - d + along * (d - a - c * 3.0)))
 }

@@ -65,6 +65,7 @@ mod paths;
 mod refine;
 mod relax;
 mod rills;
+mod row_splines;
 mod smoothing;
 mod streams;
 mod surface;

@@ -11,6 +11,7 @@ use super::curves::Curve;
 use super::interpolation::Interpolation;
 use super::model::{LEAST_RIVER_CELLS, Model, greater, half_width, lesser};
 use super::nodes::{FAR_FROM_BANK, LAKE, Nodes};
+use super::row_splines::RowSplines;
 use super::valleys::MARKED_CHANNELS;
 use crate::context::Tile;
 use crate::tiles::area::Area;
@@ -78,10 +79,16 @@ pub(super) fn sample(
         .tile(cascade.key(WATERS, layer, square), || Waters::new(cascade.model, layer, &nodes));
     let surface =
         Surface { model: cascade.model, cell: cascade.model.cell(layer), nodes: &nodes, waters: &waters };
+    let mut row_splines = RowSplines::default();
+    let (mut lands, mut inside_banks) = (Vec::new(), Vec::new());
     for run in runs {
         match run.whole_nodes() {
             Some(columns) if !waters.has_voids => surface.at_nodes(run, columns, out),
-            _ => surface.between_nodes(run, out),
+            _ => {
+                row_splines.read(nodes.area, nodes.ground(), run, &mut lands);
+                row_splines.read(nodes.area, &nodes.inside_bank, run, &mut inside_banks);
+                surface.between_nodes(run, &lands, &inside_banks, out);
+            }
         }
     }
 }
@@ -107,6 +114,15 @@ pub(super) fn add_sheet_flow(
             flows[spot.sample] = sheet;
         }
     }
+}
+
+/// The two planes that every member is made from, interpolated at one sample.
+#[derive(Clone, Copy)]
+struct Splines {
+    /// The ground, before the beds of rivers are cut into it.
+    land: f32,
+    /// As [`Nodes::inside_bank`].
+    inside_wide_bank: f32,
 }
 
 /// One tile, ready to be sampled.
@@ -146,36 +162,40 @@ impl Surface<'_> {
 
         let channels = self.waters.channels.row(row).get(columns).unwrap_or_default();
         let inside_banks = nodes.inside_bank.get(indices).unwrap_or_default();
-        let near_channels = run.columns.iter().zip(channels).filter(|(_, link)| **link != 0);
-        near_channels.for_each(|(column, _)| self.members(&run.spot(column), out));
-        let within_banks = run.columns.iter().zip(inside_banks).filter(|(_, cells)| **cells > 0.0);
-        within_banks.for_each(|(column, _)| self.members(&run.spot(column), out));
+        let mut sample_again = |at: usize| {
+            let inside_wide_bank = inside_banks.get(at).copied().unwrap_or(FAR_FROM_BANK);
+            self.members(&run.spot(&run.columns[at]), Splines { land: ground[at], inside_wide_bank }, out);
+        };
+        (0..channels.len()).filter(|&at| channels[at] != 0).for_each(&mut sample_again);
+        (0..inside_banks.len()).filter(|&at| inside_banks[at] > 0.0).for_each(sample_again);
     }
 
-    fn between_nodes(&self, run: &Run<'_>, out: &mut ErosionPlanes<'_>) {
+    /// The two lists hold the [`Splines`] of the run's samples. The second is empty if its plane is.
+    fn between_nodes(&self, run: &Run<'_>, lands: &[f32], inside_banks: &[f32], out: &mut ErosionPlanes<'_>) {
+        let samples = run.spots().zip(lands).enumerate().map(|(index, (spot, &land))| {
+            (
+                spot,
+                Splines { land, inside_wide_bank: inside_banks.get(index).copied().unwrap_or(FAR_FROM_BANK) },
+            )
+        });
         let ([Some(heights), None, None, None, None, None], false) = (&mut *out, self.waters.has_voids)
         else {
-            return run.spots().for_each(|spot| self.members(&spot, out));
+            return samples.for_each(|(spot, splines)| self.members(&spot, splines, out));
         };
         // Only the ground is wanted most often, and away from rivers that is just the spline.
-        let (ground, inside_bank) = (self.nodes.ground(), &*self.nodes.inside_bank);
         let channels = self.waters.channels.row(run.row.place as usize);
-        for spot in run.spots() {
-            let at = Interpolation::new(self.nodes.area, &spot);
+        for (spot, splines) in samples {
             let is_near_river = channels.get(spot.place[0] as usize).is_some_and(|&link| link != 0)
-                || !inside_bank.is_empty() && at.cubic(inside_bank) > 0.0;
+                || splines.inside_wide_bank > 0.0;
             heights[spot.sample] =
-                if is_near_river { self.ground_and_surface(&spot).0 } else { at.cubic(ground) }.into();
+                if is_near_river { self.ground_and_surface(&spot, splines).0 } else { splines.land }.into();
         }
     }
 
-    #[inline(never)]
-    fn ground_and_surface(&self, spot: &Spot) -> (f32, f32) {
+    #[inline(always)]
+    fn ground_and_surface(&self, spot: &Spot, Splines { land, inside_wide_bank }: Splines) -> (f32, f32) {
         let (nodes, at) = (self.nodes, Interpolation::new(self.nodes.area, spot));
-        let land = at.cubic(nodes.ground());
         let surface = greater(land, greater(at.lake_level(nodes), self.model.sea));
-        let inside_wide_bank =
-            if nodes.inside_bank.is_empty() { FAR_FROM_BANK } else { at.cubic(&nodes.inside_bank) };
         let narrow_banks = self.waters.channels.near(spot).map(|curve| inside_narrow_bank(curve, spot));
         let inside = narrow_banks.fold(inside_wide_bank, greater) * self.cell as f32;
         if inside <= 0.0 {
@@ -185,7 +205,7 @@ impl Surface<'_> {
         (lesser(land, surface - depth), surface)
     }
 
-    fn members(&self, spot: &Spot, out: &mut ErosionPlanes<'_>) {
+    fn members(&self, spot: &Spot, splines: Splines, out: &mut ErosionPlanes<'_>) {
         let (nodes, at) = (self.nodes, Interpolation::new(self.nodes.area, spot));
         if self.waters.has_voids && at.touches_void(nodes) {
             return;
@@ -196,7 +216,7 @@ impl Surface<'_> {
                 plane[spot.sample] = value.into();
             }
         };
-        let (height, surface) = self.ground_and_surface(spot);
+        let (height, surface) = self.ground_and_surface(spot, splines);
         set(heights, height);
         set(waters, water_level(height, surface));
         set(surfaces, surface);

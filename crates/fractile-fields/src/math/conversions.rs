@@ -38,7 +38,8 @@ fn pack_pixels<S: Simd>(simd: S, [red, green, blue, alpha]: [&[f64]; 4], out: &m
     let [red, green, blue] = [&red[..count], &green[..count], &blue[..count]];
     if count < lanes {
         for (index, out) in out.iter_mut().enumerate() {
-            *out = [red, green, blue, alpha].map(|channel| (channel.get(index).unwrap_or(&1.0) * 255.0 + 0.5) as u8);
+            *out = [red, green, blue, alpha]
+                .map(|channel| (channel.get(index).unwrap_or(&1.0) * 255.0 + 0.5) as u8);
         }
         return;
     }

@@ -142,7 +142,9 @@ impl Bounds {
             Binary::Add | Binary::Sub if other.truth() == Some(false) && self.is_never_zero() => {
                 return Outcome::Operand(0);
             }
-            Binary::Add if self.truth() == Some(false) && other.is_never_zero() => return Outcome::Operand(1),
+            Binary::Add if self.truth() == Some(false) && other.is_never_zero() => {
+                return Outcome::Operand(1);
+            }
             Binary::Min | Binary::Max if is_below || is_above => {
                 return Outcome::Operand(usize::from(is_above == (op == Binary::Min)));
             }
