@@ -29,7 +29,8 @@
 //! ```
 //!
 //! `cascade` fetches tiles from the cache, and finds the tile of each sample. `surface`, `distance`, `basins`
-//! and `network` read the members there. `tests/reference` has the whole cascade in plain code, and is a good place to start.
+//! and `network` read the members there, and `interpolation` and `row_splines` read between the nodes. `tests/reference` has
+//! the whole cascade in plain code, and is a good place to start.
 //!
 //! Three rules hold in every layer, and `tests` checks them:
 //!

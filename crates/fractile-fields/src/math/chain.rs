@@ -199,7 +199,7 @@ impl Run<'_> {
             Link::Greater(other) => update!(self, simd, acc, |a; b = other| truth(simd, b.simd_lt(a))),
             Link::NotEqual(other) => update!(self, simd, acc, |a; b = other| truth(simd, !a.simd_eq(b))),
             Link::Or(other) => {
-                update!(self, simd, acc, |a; b = other| truth(simd, !(a.simd_eq(0.0) & b.simd_eq(0.0))))
+                update!(self, simd, acc, |a; b = other| truth(simd, !(a.simd_eq(0.0) & b.simd_eq(0.0))));
             }
             Link::KeepIf(test, other) => {
                 update!(self, simd, acc, |a, c = test; b = other| c.simd_eq(0.0).select(b, a));

@@ -123,7 +123,9 @@ impl<'a> Sampler<'a> {
                 last: (cells.last >> to_come) + margin + 1,
             });
             let [columns, rows] = stretches.map(Stretch::len);
-            if columns.saturating_mul(rows) > count as u64 * points_a_sample(self.terrain.scheme, to_come) {
+            let is_too_sparse =
+                columns.saturating_mul(rows) > count as u64 * points_a_sample(self.terrain.scheme, to_come);
+            if is_too_sparse && !self.buffers.window.holds(self.terrain, level, stretches) {
                 continue;
             }
             if columns.max(rows) <= SIDE as u64 {

@@ -100,6 +100,12 @@ impl HeightWindow {
         }
     }
 
+    /// Whether it already holds these columns and rows of `level`.
+    pub(super) fn holds(&self, terrain: &Terrain, level: usize, wanted: [Stretch; 2]) -> bool {
+        self.contents == Some((terrain.id, level))
+            && (0..2).all(|axis| self.stretches[axis].miss(wanted[axis]) == 0)
+    }
+
     /// Comes to hold at least these columns and rows of `level`, which must fit a plane.
     ///
     /// A slope or a shade reads a terrain several times, a little to each side. So if the last window only just missed

@@ -86,19 +86,23 @@ def checked_points(points: ArrayLike, time: float, step: float | None) -> NDArra
     return points
 
 
-def row_runs(points: NDArray[Any]) -> Iterator[tuple[slice, _Floats]]:
-    """Some of the points at a time: which they are, and a row of float64 for each."""
+def _parts(points: NDArray[Any]) -> Iterator[tuple[slice, NDArray[Any]]]:
+    """Some of the points at a time: which they are, and a row for each."""
     rows = points.reshape(-1, points.shape[-1])
     # Even with no points there is one run, to find what is wrong with the request.
     for start in range(0, max(len(rows), 1), _RUN):
         part = slice(start, start + _RUN)
-        yield part, np.require(rows[part], np.float64, ["C", "A"])
+        yield part, rows[part]
+
+
+def _floats(values: NDArray[Any]) -> _Floats:
+    return np.require(values, np.float64, ["C", "A"])
 
 
 def runs(points: NDArray[Any]) -> Iterator[tuple[slice, tuple[_Floats, _Floats, _Floats | None]]]:
-    """The same, as their x, y and any z."""
-    for part, rows in row_runs(points):
-        x, y, *z = map(np.ascontiguousarray, rows.T)
+    """Some of the points at a time: which they are, and their x, y and any z."""
+    for part, rows in _parts(points):
+        x, y, *z = map(_floats, rows.T)
         yield part, (x, y, z[0] if z else None)
 
 
@@ -116,8 +120,8 @@ def query(
     is_direct = array.flags.carray and not np.may_share_memory(array, points)
     target = np.asarray(array) if is_direct else np.empty(array.shape, array.dtype)
     samples = target.reshape(-1, *channels(field))
-    for part, rows in row_runs(points):
-        field.query(rows, time, step or 0.0, samples[part], threads)
+    for part, rows in _parts(points):
+        field.query(_floats(rows), time, step or 0.0, samples[part], threads)
     if not is_direct:
         array[...] = target
     return array

@@ -33,6 +33,11 @@ thread_local! {
 /// Takes the column and row of a first sample, and the gradients from there on along x, y and z.
 type Visitor<'v> = dyn FnMut([usize; 2], [&[f32]; 3]) + 'v;
 
+/// Whether this file serves a noise. The cells of simplex noise do not line up with a grid's columns.
+pub(super) fn has_grid_path(sum: &OctaveSum) -> bool {
+    sum.family != Family::Simplex
+}
+
 /// Visits each row of each tile, with its gradients as the change per cell of the first octave.
 pub(super) fn for_each_row(sum: &OctaveSum, axes: Axes<'_>, visit: &mut Visitor<'_>) {
     TOTALS.with_borrow_mut(|totals| {

@@ -5,10 +5,10 @@ mod grid;
 
 use fearless_simd::prelude::*;
 
-use self::grid::for_each_row;
+use self::grid::{for_each_row, has_grid_path};
 use super::basis::Basis;
 use super::batch::{BatchBuffers, OctaveWriter, PointRun, add_located};
-use super::family::{Family, with_basis};
+use super::family::with_basis;
 use super::generator::Noise;
 use super::locate::MAX_RUN;
 use super::octave::Octave;
@@ -58,8 +58,8 @@ impl Noise {
     /// noise gains nothing from a grid.
     #[doc(hidden)]
     pub fn gradient_planes_of_grid(&self, axes: Axes<'_>, out: &mut [Option<&mut [f64]>; 3]) -> bool {
-        let has_grid_path = self.sum.family != Family::Simplex;
-        if has_grid_path {
+        let is_suited = has_grid_path(&self.sum);
+        if is_suited {
             for_each_row(&self.sum, axes, &mut |[column, row], per_cell| {
                 for (axis, plane) in out.iter_mut().enumerate() {
                     if let Some(plane) = plane {
@@ -68,7 +68,7 @@ impl Noise {
                 }
             });
         }
-        has_grid_path
+        is_suited
     }
 
     /// Cuts the points into runs. For each run and axis, calls `visit` with the index of the run's first
@@ -104,7 +104,7 @@ impl Kernel for NoiseGradient<'_> {
 
     fn block(&self, axes: Axes<'_>, out: &mut [[f64; 3]], stride: usize) {
         let sum = &self.noise.sum;
-        if sum.family != Family::Simplex {
+        if has_grid_path(sum) {
             let mut rates = [0.0; grid::SIDE];
             return for_each_row(sum, axes, &mut |[column, row], per_cell| {
                 let out = &mut out[row * stride + column..][..per_cell[0].len()];
