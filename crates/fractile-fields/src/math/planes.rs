@@ -175,6 +175,14 @@ mod tests {
     }
 
     #[test]
+    fn points_are_apart_at_the_limit_and_at_nan() {
+        let (zeros, mut x, mut y, mut found) = ([0.0; 11], [0.4; 11], [-0.4; 11], vec![99]);
+        (x[1], y[7], y[10]) = (0.5, f64::NAN, -3.0);
+        find_apart([&x, &y], [&zeros, &zeros], 0.5, &mut found);
+        assert_eq!(found, [1, 7, 10]);
+    }
+
+    #[test]
     fn one_other_zero_anywhere_makes_a_plane_differ() {
         assert!(are_all_same(&[f64::NAN; 300]));
         for index in 0..300 {

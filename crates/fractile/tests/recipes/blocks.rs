@@ -192,3 +192,27 @@ fn a_long_loop_needs_no_memory_for_each_of_its_turns() {
     let (x, y) = (grid.x(63), grid.y(63));
     assert_eq!(out[64 * 64 - 1], (0..5000).fold(x + y, |v, _| (v * x + y).abs()));
 }
+
+#[test]
+fn ramps_past_their_ends_and_opaque_colours_equal_their_single_points() {
+    // Along x, whole blocks lie before the first stop, between the stops, and past the last.
+    let grid = Grid::new(320, 40).with_origin([-130.0, 0.0]);
+    for (stops, is_opaque) in
+        [("(0, \"#f00\"), (50, \"#08f\")", true), ("(0, \"#f000\"), (50, \"#08f8\")", false)]
+    {
+        let field = field(&format!("ramp(x + perlin(9), ({stops}))"));
+        let bytes: Vec<[u8; 4]> = field.grid_to_vec(&grid).unwrap();
+        let floats: Vec<[f32; 4]> = field.grid_to_vec(&grid).unwrap();
+        for (index, point) in positions(&grid).into_iter().enumerate().step_by(7) {
+            assert_eq!(bytes[index], field.point::<[u8; 4]>(point).unwrap(), "{stops} at {point:?}");
+            assert_eq!(floats[index], field.point::<[f32; 4]>(point).unwrap(), "{stops} at {point:?}");
+        }
+        let ends = if is_opaque {
+            [[255, 0, 0, 255], [0, 136, 255, 255]]
+        } else {
+            [[255, 0, 0, 0], [0, 136, 255, 136]]
+        };
+        assert_eq!([bytes[0], bytes[319]], ends);
+        assert_eq!(floats[0][3], if is_opaque { 1.0 } else { 0.0 });
+    }
+}
