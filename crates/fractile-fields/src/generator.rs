@@ -110,7 +110,7 @@ pub struct Axes<'a> {
     pub pixel: f64,
 }
 
-/// For each column or row of a grid, the range of coordinates that rounding gives it.
+/// Some short ranges of one coordinate. Each holds all that rounding errors can make of one position.
 ///
 /// The sample one pixel east of `x` lies at about `x + pixel`, but seldom to the last bit. Most generators round
 /// positions far more coarsely than that, and so are *steady*: they have one value all over each range.
@@ -124,9 +124,10 @@ pub struct RoundingRanges<'a> {
     pub pixel: f64,
 }
 
-/// Some of up to 64 things, such as the columns of a block. Bit `i` stands for the one with the index `i`. The bits past
-/// the last thing may be set or not.
-pub type LineSet = u64;
+/// A set of indices into a list of at most 64 items, such as the columns of a block. Bit `i` stands for the index `i`.
+///
+/// The bits past the end of the list mean nothing.
+pub type IndexSet = u64;
 
 impl Axes<'_> {
     /// Cuts `grid` into blocks, and visits each with the index of its first sample.

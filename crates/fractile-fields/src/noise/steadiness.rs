@@ -7,23 +7,23 @@ use super::family::with_basis;
 use super::fixed_point::{NEAR, ROUNDER};
 use super::generator::Noise;
 use super::octave_sum::OctaveSum;
-use crate::generator::{LineSet, RoundingRanges};
+use crate::generator::{IndexSet, RoundingRanges};
 use crate::simd::{F64s, load};
 
 impl Noise {
-    /// Those of the `ranges` within which the noise or its gradient may change.
+    /// The indices of the `ranges` within which the noise or its gradient may change.
     ///
     /// They depend on a coordinate only through its rounded terms. Rounding keeps numbers in order, so it is enough that
     /// the two ends of a range give the same terms.
     #[doc(hidden)]
-    pub fn unsteady(&self, ranges: RoundingRanges<'_>) -> LineSet {
+    pub fn unsteady(&self, ranges: RoundingRanges<'_>) -> IndexSet {
         let skew = with_basis!(&self.sum, B => B::SKEW);
         dispatch!(large simd => unsteady_lanes(simd, &self.sum, skew, ranges))
     }
 }
 
 #[inline(always)]
-fn unsteady_lanes<S: Simd>(simd: S, sum: &OctaveSum, skew: f64, ranges: RoundingRanges<'_>) -> LineSet {
+fn unsteady_lanes<S: Simd>(simd: S, sum: &OctaveSum, skew: f64, ranges: RoundingRanges<'_>) -> IndexSet {
     /// This many vectors of ranges share each weight.
     const GROUP: usize = 4;
     let (RoundingRanges { axis, ends, pixel }, lanes) = (ranges, F64s::<S>::LEN);

@@ -9,7 +9,7 @@ use super::site::Site;
 use super::site_box::SiteBox;
 use crate::Error;
 use crate::context::Context;
-use crate::generator::{LineSet, RoundingRanges};
+use crate::generator::{IndexSet, RoundingRanges};
 
 /// A generator of regions.
 pub trait RegionKernel: Send + Sync {
@@ -29,9 +29,9 @@ pub trait RegionKernel: Send + Sync {
         visit: &mut dyn FnMut(Site, Option<i64>) -> ControlFlow<()>,
     ) -> Result<(), Error>;
 
-    /// Those of the `ranges` within which the members may change. The edge counts only if asked for.
-    fn unsteady(&self, _ranges: RoundingRanges<'_>, _with_edge: bool) -> LineSet {
-        LineSet::MAX
+    /// The indices of the `ranges` within which the members may change. The edge counts only if asked for.
+    fn unsteady(&self, _ranges: RoundingRanges<'_>, _with_edge: bool) -> IndexSet {
+        IndexSet::MAX
     }
 
     /// About how far apart the sites are, if they are endless. A list has no spacing.
@@ -68,7 +68,7 @@ impl<R: Regions> RegionKernel for R {
         Ok(())
     }
 
-    fn unsteady(&self, ranges: RoundingRanges<'_>, with_edge: bool) -> LineSet {
+    fn unsteady(&self, ranges: RoundingRanges<'_>, with_edge: bool) -> IndexSet {
         Regions::unsteady(self, ranges, with_edge)
     }
 

@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use super::request::{Outputs, Samples};
 use super::site::Site;
 use super::site_set::SiteSet;
-use crate::generator::{LineSet, RoundingRanges};
+use crate::generator::{IndexSet, RoundingRanges};
 use crate::{Point, Points, Seed};
 
 /// A division of the world into regions that belong to sites.
@@ -24,8 +24,8 @@ pub(crate) trait Regions: Debug + Send + Sync {
     }
 
     /// As [`RegionKernel::unsteady`](super::RegionKernel::unsteady).
-    fn unsteady(&self, _ranges: RoundingRanges<'_>, _with_edge: bool) -> LineSet {
-        LineSet::MAX
+    fn unsteady(&self, _ranges: RoundingRanges<'_>, _with_edge: bool) -> IndexSet {
+        IndexSet::MAX
     }
 
     /// The site that owns one point, or `None` where there is no region.

@@ -35,7 +35,7 @@ pub use builder::TerrainBuilder;
 use self::level::{Level, Scheme};
 use crate::Points;
 use crate::context::GeneratorId;
-use crate::generator::{Axes, Kernel, LineSet, RoundingRanges};
+use crate::generator::{Axes, IndexSet, Kernel, RoundingRanges};
 use crate::lattice::Wrap;
 use crate::plan::{LayerPlan, Plan, lengths};
 
@@ -169,9 +169,9 @@ impl Terrain {
         self.is_profile
     }
 
-    /// Those of the `ranges` within which the heights may change.
+    /// The indices of the `ranges` within which the heights may change.
     #[doc(hidden)]
-    pub fn unsteady(&self, ranges: RoundingRanges<'_>) -> LineSet {
+    pub fn unsteady(&self, ranges: RoundingRanges<'_>) -> IndexSet {
         sampler::unsteady(self, ranges)
     }
 

@@ -11,7 +11,7 @@ use super::plane::SIDE;
 use super::ticks::Ticks;
 use super::window::{HeightWindow, Stretch};
 use crate::Points;
-use crate::generator::{Axes, LineSet, RoundingRanges};
+use crate::generator::{Axes, IndexSet, RoundingRanges};
 use crate::simd::MAX_LANES;
 
 /// A batch is placed this many points at a time: enough for one of the evaluator's blocks.
@@ -63,7 +63,7 @@ pub(super) fn block(terrain: &Terrain, axes: Axes<'_>, out: &mut [f32], stride: 
 pub(super) fn unsteady(
     terrain: &Terrain,
     RoundingRanges { axis, ends, pixel }: RoundingRanges<'_>,
-) -> LineSet {
+) -> IndexSet {
     BUFFERS.with_borrow_mut(|buffers| {
         for (ticks, positions) in buffers.ticks.iter_mut().zip(ends) {
             ticks.place(terrain, axis, terrain.depth_for(pixel), positions);
@@ -71,11 +71,12 @@ pub(super) fn unsteady(
         let [lows, highs] = &buffers.ticks;
         // The ends of a range can also meet because they are whole periods apart.
         let longest = terrain.wraps[axis].map_or(f64::INFINITY, |wrap| 0.5 * wrap.length);
+        // An end that has no cell has a fraction of NaN, which differs from all.
         let differ = |index: usize| {
             (lows.cells[index], lows.fractions[index]) != (highs.cells[index], highs.fractions[index])
                 || (ends[0][index] - ends[1][index]).abs() >= longest
         };
-        (0..ends[0].len()).fold(0, |set, index| set | LineSet::from(differ(index)) << index)
+        (0..ends[0].len()).fold(0, |set, index| set | IndexSet::from(differ(index)) << index)
     })
 }
 

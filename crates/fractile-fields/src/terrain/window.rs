@@ -73,8 +73,9 @@ pub(super) struct HeightWindow {
     pub(super) stretches: [Stretch; 2],
     /// The terrain and the level that `heights` are of.
     contents: Option<(GeneratorId, usize)>,
-    /// What the present window was first wanted for, and the most that a later read has stuck out of that.
+    /// The columns and rows that the present window was first wanted for.
     first_read: [Stretch; 2],
+    /// The most that a later read has stuck out of those.
     needed_margin: u64,
     centres: Plane,
     next: Plane,

@@ -93,7 +93,7 @@ pub(crate) struct Program {
     /// The nodes whose values [`Action::Shift`] copies.
     pub(super) shifted: Vec<Id>,
     /// For each of those, the program that computes it where a copy would be wrong.
-    pub(super) patching: Vec<Self>,
+    pub(super) repairing: Vec<Self>,
     /// The steps before this one need not be run again when only z has changed.
     pub(super) first_slice_step: usize,
 }

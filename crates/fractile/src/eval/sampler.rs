@@ -219,7 +219,7 @@ impl Sampler {
         let program = self
             .copying
             .as_ref()
-            .and_then(|copying| copying.program_for([x, y], step, &mut machine.patches))
+            .and_then(|copying| copying.program_for([x, y], step, &mut machine.repairs))
             .unwrap_or(usual);
         let trim = apron - program.apron;
         let (x, y) = (&x[trim..columns - trim], &y[trim..rows - trim]);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fractile_fields::Seed;
-use fractile_fields::engine::{Context, LineSet, ListHash, NumberHash, RoundingRanges, Samples, Values};
+use fractile_fields::engine::{Context, IndexSet, ListHash, NumberHash, RoundingRanges, Samples, Values};
 
 use super::{Accepts, Call, Function, Parameter, Problem, Value};
 use crate::graph::{Id, Input, Interval, Lookup, Op, Outputs, POSITION_INPUTS, Shared, Source, Term};
@@ -101,7 +101,7 @@ impl Source for ListHash {
         Interval::UNIT
     }
 
-    fn unsteady(&self, _: usize, _: RoundingRanges<'_>) -> LineSet {
+    fn unsteady(&self, _: usize, _: RoundingRanges<'_>) -> IndexSet {
         0
     }
 

@@ -6,7 +6,7 @@ use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::sync::Arc;
 
-use fractile_fields::engine::{Context, Kernel, LineSet, RoundingRanges, Samples, Values};
+use fractile_fields::engine::{Context, IndexSet, Kernel, RoundingRanges, Samples, Values};
 
 use super::{Input, Interval};
 use crate::wgsl::{NoShader, Shader};
@@ -61,10 +61,10 @@ pub(crate) trait Source: Any + Debug + Send + Sync {
     /// Which of z, t and pixel the outputs depend on.
     fn reads(&self, input: Input) -> bool;
 
-    /// Those of the `ranges` within which an output may change, for the same extras. In the other columns or rows,
+    /// The indices of the `ranges` within which an output may change, for the same extras. In the other columns or rows,
     /// a shade or an outline can copy its neighbours at any step, and not only at a power of two.
-    fn unsteady(&self, _slot: usize, _ranges: RoundingRanges<'_>) -> LineSet {
-        LineSet::MAX
+    fn unsteady(&self, _slot: usize, _ranges: RoundingRanges<'_>) -> IndexSet {
+        IndexSet::MAX
     }
 
     /// A quicker source with the same outputs, except that this one is never more than `cap`.

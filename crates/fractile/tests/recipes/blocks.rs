@@ -119,7 +119,7 @@ fn shades_and_outlines_at_an_uneven_step_equal_their_batches_near_and_far() {
 }
 
 #[test]
-fn patched_columns_and_copies_of_warped_generators_equal_their_batches() {
+fn repaired_columns_and_copies_of_warped_generators_equal_their_batches() {
     let warp = ".at(x + 16 * perlin(64, seed: 1), y + 16 * perlin(64, seed: 2))";
     let texts = [
         // These generators have borders between their roundings at whole numbers, which the steps below hit.
@@ -129,6 +129,9 @@ fn patched_columns_and_copies_of_warped_generators_equal_their_batches() {
         format!("hillshade(hillshade(9 * brownian(64, depth: 7){warp}))"),
         "hillshade(if(x > 9, sin(x), perlin(20) * y)) + dx(x, over: pixel) + dy(y, over: pixel)".to_owned(),
         "r = partition(40)\nhillshade(r.blend(r.random * sin(x + y), 20))".to_owned(),
+        // The sample in the middle of a block may have no cell, while others are near.
+        "hillshade(voronoi(8).f1.at(x + if(perlin(9) > 0, 1e40, 0), y + perlin(7)))".to_owned(),
+        "outline(partition(8, depth: 3).at(x + exp(400 * perlin(5)), y + exp(400 * perlin(5))))".to_owned(),
         // Far away, a rounding error is as long as a period.
         "hillshade(perlin(8, period: 32).at(1e17 + 40 * x + 9 * y, y))".to_owned(),
     ];

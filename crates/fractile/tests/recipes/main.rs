@@ -37,6 +37,7 @@ mod shaders;
 mod shortcuts;
 mod site_searches;
 mod solids;
+mod steadiness;
 mod steep_curves;
 mod support;
 mod territories;

@@ -82,7 +82,7 @@ impl RegionSums {
                     let y_terms = squared_offset::<S>(samples[1], probe[1], scales[1]);
                     let mut falloffs = [along_x - y_terms; ROWS];
                     if const { ROWS > 1 } {
-                        // From memory, a number is spread over a vector at no cost.
+                        // A load spreads a number over a vector at no cost. `black_box` keeps the compiler from using shuffles instead.
                         y_terms.store_slice(&mut self.row_terms[..lanes]);
                         for (falloff, &y_term) in
                             falloffs[..rows].iter_mut().zip(std::hint::black_box(&self.row_terms))

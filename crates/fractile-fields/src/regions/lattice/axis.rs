@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use crate::generator::LineSet;
+use crate::generator::IndexSet;
 use crate::lattice::{CELL_LIMIT, Cells, Wrap};
 use crate::math::has_exact_reciprocal;
 use crate::regions::site::NO_CELL;
@@ -225,21 +225,21 @@ impl LatticeAxis {
         )
     }
 
-    /// The ranges of coordinates whose two `ends` differ in their cell or fraction. In any other range, all coordinates
-    /// have the same.
-    pub(crate) fn unsteady(self, ends: [&[f64]; 2]) -> LineSet {
+    /// The ranges within which the cell or the fraction may change. Each range of coordinates is given by its two `ends`.
+    pub(crate) fn unsteady(self, ends: [&[f64]; 2]) -> IndexSet {
         dispatch!(large simd => self.unsteady_lanes(simd, ends))
     }
 
     #[inline(always)]
-    fn unsteady_lanes<S: Simd>(self, simd: S, [firsts, seconds]: [&[f64]; 2]) -> LineSet {
+    fn unsteady_lanes<S: Simd>(self, simd: S, [firsts, seconds]: [&[f64]; 2]) -> IndexSet {
         let mut set = 0;
         for start in (0..firsts.len()).step_by(F64s::<S>::LEN) {
             let first = self.locate_half(simd, load(simd, &firsts[start..]));
             let second = self.locate_half(simd, load(simd, &seconds[start..]));
             let are_alike =
                 first.unwrapped.simd_eq(second.unwrapped) & first.fraction.simd_eq(second.fraction);
-            set |= (!are_alike).to_bitmask() << start;
+            // Two ends that have no cell look alike, though all the world may lie between them.
+            set |= (!(are_alike & first.has_cell & second.has_cell)).to_bitmask() << start;
         }
         set
     }

@@ -7,7 +7,7 @@ use super::cell_rect::CellRect;
 use super::fill::PartitionBuffers;
 use super::stack::LayerStack;
 use crate::context::GeneratorId;
-use crate::generator::{LineSet, RoundingRanges};
+use crate::generator::{IndexSet, RoundingRanges};
 use crate::plan::Plan;
 use crate::regions::blend::Blend;
 use crate::regions::lattice::Layer;
@@ -276,11 +276,11 @@ impl Regions for Partition {
         self.seed
     }
 
-    fn unsteady(&self, ranges: RoundingRanges<'_>, with_edge: bool) -> LineSet {
+    fn unsteady(&self, ranges: RoundingRanges<'_>, with_edge: bool) -> IndexSet {
         // The edge and the sites of a list are measured in f64, and all else from the finest layer's fixed point.
         let finest = &self.layers[self.depth_at(ranges.pixel)];
         if with_edge || self.list.is_some() {
-            LineSet::MAX
+            IndexSet::MAX
         } else {
             finest.axes[ranges.axis].unsteady(ranges.ends)
         }

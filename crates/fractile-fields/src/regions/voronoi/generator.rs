@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use super::fill::fill_voronoi;
-use crate::generator::{Axes, Kernel};
-use crate::generator::{LineSet, RoundingRanges};
+use crate::generator::{Axes, IndexSet, Kernel, RoundingRanges};
 use crate::plan::Plan;
 use crate::regions::blend::Blend;
 use crate::regions::lattice::Layer;
@@ -133,8 +132,8 @@ impl Regions for Voronoi {
         self.seed
     }
 
-    fn unsteady(&self, ranges: RoundingRanges<'_>, _: bool) -> LineSet {
-        if self.list.is_some() { LineSet::MAX } else { self.layer.axes[ranges.axis].unsteady(ranges.ends) }
+    fn unsteady(&self, ranges: RoundingRanges<'_>, _: bool) -> IndexSet {
+        if self.list.is_some() { IndexSet::MAX } else { self.layer.axes[ranges.axis].unsteady(ranges.ends) }
     }
 }
 

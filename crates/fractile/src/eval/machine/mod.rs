@@ -17,7 +17,7 @@ use fractile_fields::engine::{Axes, Context, Values};
 
 use self::past_calls::PastCalls;
 use super::buffer::Channels;
-use super::neighbours::Patches;
+use super::neighbours::Repairs;
 use super::program::{Action, Operand, Program, Step};
 use super::queue::Queue;
 use super::register::Register;
@@ -48,8 +48,9 @@ pub(crate) struct Machine {
     stand_ins: Vec<Register>,
     verdicts: Verdicts,
     queue: Queue,
-    /// Those of each value that the program shifts, or none. They are set before a program with shifts starts.
-    pub(super) patches: Vec<Patches>,
+    /// The columns and rows to repair, for each value that the program shifts. It may be empty if there are none.
+    /// Whoever starts a program that has shifts must set it.
+    pub(super) repairs: Vec<Repairs>,
     pub(super) past_calls: PastCalls,
 }
 

@@ -12,7 +12,7 @@
 use std::ops::Range;
 
 use fractile_fields::Points;
-use fractile_fields::engine::{Context, LineSet, RoundingRanges, Samples, Values, find_apart};
+use fractile_fields::engine::{Context, IndexSet, RoundingRanges, Samples, Values, find_apart};
 
 use super::shifts::indices;
 use crate::graph::{MAX_OUTPUTS, Outputs, Source};
@@ -23,7 +23,7 @@ const MAX_CALLS: usize = 16;
 /// Two calls may be up to this many columns and rows apart. The east and the west side of a shade are two apart.
 const REACH: isize = 2;
 
-/// The last call of each generator in the present block.
+/// One call of each generator in the present block. It is the first, until a later one lies too far from that.
 #[derive(Debug, Default)]
 pub(in crate::eval) struct PastCalls {
     /// Whether this block's calls are worth remembering.
@@ -93,8 +93,7 @@ impl PastCalls {
         if let Some(call) = self.calls[..self.used].get_mut(index)
             && let Some(distance) = call.distance_from(points, middle, columns)
         {
-            call.find_missing(source, points, distance, &mut self.missing.samples);
-            if self.missing.samples.len() > points.len() / 2 {
+            if !call.find_missing(source, points, distance, &mut self.missing.samples) {
                 return source.fill(Samples::Points(points), &[], out, context);
             }
             call.copy(distance, &mut out);
@@ -138,15 +137,20 @@ impl PastCall {
     }
 
     /// Lists the samples whose results may differ from those that this call had `distance` further on.
+    /// Returns false if they are too many for copying to be worth it, as they are for a generator that is never steady.
     fn find_missing(
         &mut self,
         source: &dyn Source,
         points: Points<'_>,
         distance: isize,
         missing: &mut Vec<usize>,
-    ) {
+    ) -> bool {
         if !std::mem::replace(&mut self.knows_fragile, true) {
             self.find_fragile(source, points.pixel);
+        }
+        let most = points.len() / 2;
+        if self.fragile.len() > most {
+            return false;
         }
         let (own, past) = overlap(points.len(), distance);
         let own_positions = [points.x, points.y].map(|axis| &axis[own.clone()]);
@@ -160,10 +164,11 @@ impl PastCall {
         missing.extend((0..own.start).chain(own.end..points.len()));
         let fragile = self.fragile.iter().filter(|sample| past.contains(sample));
         missing.extend(fragile.map(|sample| sample - past.start + own.start));
+        missing.len() <= most
     }
 
     fn find_fragile(&mut self, source: &dyn Source, pixel: f64) {
-        const RUN: usize = LineSet::BITS as usize;
+        const RUN: usize = IndexSet::BITS as usize;
         self.fragile.clear();
         let [x, y] = &self.positions;
         for (first, runs) in (0..).step_by(RUN).zip(x.chunks(RUN).zip(y.chunks(RUN))) {
@@ -223,4 +228,63 @@ impl MissingSamples {
 fn overlap(count: usize, distance: isize) -> (Range<usize>, Range<usize>) {
     let [before, after] = [-distance, distance].map(|gap| gap.max(0).cast_unsigned());
     (before..count - after, after..count - before)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicUsize, Ordering};
+
+    use super::*;
+    use crate::graph::{Input, Interval};
+    use crate::wgsl::{NoShader, Shader};
+
+    /// Gives the whole part of x, and counts the samples that it computes.
+    #[derive(Debug, Default)]
+    struct Stairs(AtomicUsize);
+
+    impl Source for Stairs {
+        fn fill(&self, at: Samples<'_>, _: &[Values<'_>], [out, ..]: Outputs<'_>, _: &Context) {
+            let Samples::Points(points) = at else { unreachable!("the test has no grid") };
+            self.0.fetch_add(points.len(), Ordering::Relaxed);
+            out.unwrap().iter_mut().zip(points.x).for_each(|(out, x)| *out = x.floor());
+        }
+
+        fn unsteady(
+            &self,
+            _: usize,
+            RoundingRanges { axis, ends: [lows, highs], .. }: RoundingRanges<'_>,
+        ) -> IndexSet {
+            let steps =
+                (0..lows.len()).filter(|&index| axis == 0 && lows[index].floor() != highs[index].floor());
+            steps.map(|index| 1 << index).sum()
+        }
+
+        fn range(&self, _: usize) -> Interval {
+            Interval::ALL
+        }
+
+        fn reads(&self, _: Input) -> bool {
+            false
+        }
+
+        fn shader(&self) -> Result<Shader, NoShader> {
+            Err(NoShader::function("stairs"))
+        }
+    }
+
+    #[test]
+    fn a_neighbouring_call_computes_only_its_new_column_and_the_fragile_one() {
+        let (stairs, mut calls) = (Stairs::default(), PastCalls::default());
+        // The fourth column of the first call is at exactly 1. The second call gets there from just below.
+        for (first, error, computed) in [(0.25, 0.0, 6 * 5), (0.5, -1e-15, 2 * 5)] {
+            let (x, y): (Vec<f64>, Vec<f64>) = (0..30)
+                .map(|index| (first + 0.25 * f64::from(index % 6) + error, f64::from(index / 6)))
+                .unzip();
+            let (mut values, mut out) = ([f64::NAN; 30], Outputs::default());
+            out[0] = Some(&mut values);
+            calls.fill(&stairs, Points::new(&x, &y), 6, out, &Context::default());
+            assert_eq!(values.to_vec(), x.iter().map(|x| x.floor()).collect::<Vec<_>>());
+            assert_eq!(stairs.0.swap(0, Ordering::Relaxed), computed);
+        }
+    }
 }

@@ -1,9 +1,9 @@
-//! The step that copies each sample's neighbour, and patches the columns or rows in which that copy is wrong.
+//! The step that copies each sample's neighbour, and repairs the columns or rows in which that copy is wrong.
 
-use fractile_fields::engine::{Axes, Context, LineSet};
+use fractile_fields::engine::{Axes, Context, IndexSet};
 
 use super::{Cursor, Machine};
-use crate::eval::neighbours::patched_lines;
+use crate::eval::neighbours::repaired_lines;
 use crate::eval::program::{Operand, Program};
 use crate::eval::queue::{Operation, TaskInput};
 use crate::eval::sampler::SIDE;
@@ -13,10 +13,10 @@ use crate::graph::Input;
 impl Machine {
     /// `value` is the operand's index in [`Program::shifted`].
     pub(super) fn shift(&mut self, at: Cursor<'_>, by: [i8; 2], value: usize, context: &Context) {
-        match self.patches.get(value).map(|&patches| patched_lines(patches, by)) {
+        match self.repairs.get(value).map(|&repairs| repaired_lines(repairs, by)) {
             Some((axis, lines @ 1..)) => {
-                let patch = Patch { program: &at.program.patching[value], axis, lines };
-                self.shift_and_patch(at, by, patch, context);
+                let repair = Repair { program: &at.program.repairing[value], axis, lines };
+                self.shift_and_repair(at, by, repair, context);
             }
             _ => self.shift_all(at, by),
         }
@@ -46,56 +46,56 @@ impl Machine {
         });
     }
 
-    fn shift_and_patch(&mut self, at: Cursor<'_>, by: [i8; 2], patch: Patch<'_>, context: &Context) {
+    fn shift_and_repair(&mut self, at: Cursor<'_>, by: [i8; 2], repair: Repair<'_>, context: &Context) {
         let operand = at.step.operands[0];
-        Self::with(|patcher| {
-            let patched = self.run_patch(patcher, by, patch, context);
-            // A block often lies inside one region, and its patches with it.
+        Self::with(|repairer| {
+            let repaired = self.run_repair(repairer, by, repair, context);
+            // A block often lies inside one region, and its repairs with it.
             if let Some(value) = self.uniform(operand)
-                && patcher.uniform(patched).is_some_and(|other| other.to_bits() == value.to_bits())
+                && repairer.uniform(repaired).is_some_and(|other| other.to_bits() == value.to_bits())
             {
                 return self.set_uniform(at, value);
             }
-            let [patched, ..] = patcher.planes(&[patched], Shape::Full);
+            let [repaired, ..] = repairer.planes(&[repaired], Shape::Full);
             self.run_queue(at);
             self.prepare_slice(operand, Shape::Full, 0);
             self.produce_one(at, Shape::Full, |this, out| {
                 let columns = this.block.columns;
                 let distance = isize::from(by[0]) + isize::from(by[1]) * columns.cast_signed();
                 copy_shifted(this.slice(operand, Shape::Full, 0), distance, out);
-                patch.write(patched, columns, out);
+                repair.write(repaired, columns, out);
             });
         });
     }
 
-    /// Computes the value one pixel from the patched columns or rows, on another machine. Gives that machine's result.
-    fn run_patch(&self, patcher: &mut Self, by: [i8; 2], patch: Patch<'_>, context: &Context) -> Operand {
+    /// Computes the value one pixel from the repaired columns or rows, on another machine. Gives that machine's result.
+    fn run_repair(&self, repairer: &mut Self, by: [i8; 2], repair: Repair<'_>, context: &Context) -> Operand {
         let input = |input: Input| self.registers[input as usize].stored();
         let [z, t, pixel] = [Input::Z, Input::T, Input::Pixel].map(|uniform| input(uniform)[0]);
         let mut axes = [Input::X, Input::Y].map(input);
         // Rows run south, and y runs north.
         let stride = pixel * f64::from(by[0] - by[1]);
         let mut moved = [0.0; SIDE];
-        for (moved, line) in moved.iter_mut().zip(indices(patch.lines)) {
-            *moved = axes[patch.axis][line] + stride;
+        for (moved, line) in moved.iter_mut().zip(indices(repair.lines)) {
+            *moved = axes[repair.axis][line] + stride;
         }
-        axes[patch.axis] = &moved[..patch.lines.count_ones() as usize];
-        patcher.start_grid(patch.program, Axes { x: axes[0], y: axes[1], z, t, pixel });
-        patcher.execute(patch.program, 0, context);
-        patch.program.outputs[0]
+        axes[repair.axis] = &moved[..repair.lines.count_ones() as usize];
+        repairer.start_grid(repair.program, Axes { x: axes[0], y: axes[1], z, t, pixel });
+        repairer.execute(repair.program, 0, context);
+        repair.program.outputs[0]
     }
 }
 
 /// Some columns or rows of a block, and the program that computes a shifted value anywhere.
 #[derive(Clone, Copy)]
-struct Patch<'p> {
+struct Repair<'p> {
     program: &'p Program,
     /// 0 for columns, and 1 for rows.
     axis: usize,
-    lines: LineSet,
+    lines: IndexSet,
 }
 
-impl Patch<'_> {
+impl Repair<'_> {
     /// Puts the `values` of a block that has only these columns or rows into their places in a whole one.
     fn write(self, values: &[f64], columns: usize, out: &mut [f64]) {
         let count = self.lines.count_ones() as usize;
@@ -111,7 +111,7 @@ impl Patch<'_> {
 }
 
 /// The members of a set, in order.
-pub(super) fn indices(mut lines: LineSet) -> impl Iterator<Item = usize> {
+pub(super) fn indices(mut lines: IndexSet) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let first = lines.trailing_zeros() as usize;
         lines &= lines.checked_sub(1)?;

@@ -1,6 +1,6 @@
 //! One value that is copied from the next sample, and the columns and rows in which that copy would be wrong.
 
-use fractile_fields::engine::{Binary, LineSet, RoundingRanges};
+use fractile_fields::engine::{Binary, IndexSet, RoundingRanges};
 
 use crate::eval::plan::{Neighbours, Plan};
 use crate::eval::sampler::SIDE;
@@ -10,10 +10,10 @@ use crate::graph::{Graph, Id, Input, Op, Shared, Source};
 type GeneratorOutputs = Vec<(Shared<dyn Source>, usize)>;
 
 /// The columns or rows whose copy is wrong: first for the shift to the east or south, then for the opposite one.
-pub(in crate::eval) type AxisPatches = [LineSet; 2];
+pub(in crate::eval) type AxisRepairs = [IndexSet; 2];
 
 /// The columns and the rows in which a value must be computed, because its copy is wrong.
-pub(in crate::eval) type Patches = [AxisPatches; 2];
+pub(in crate::eval) type Repairs = [AxisRepairs; 2];
 
 /// The columns or the rows of a block, its apron included.
 pub(super) struct BlockAxis {
@@ -23,7 +23,7 @@ pub(super) struct BlockAxis {
     pixel: f64,
     apron: usize,
     /// Where the next coordinate is not exactly one pixel away.
-    inexact: AxisPatches,
+    inexact: AxisRepairs,
     /// The least and the greatest coordinate that stands for each column or row. They are set only if some are inexact.
     ends: [[f64; SIDE]; 2],
 }
@@ -33,8 +33,8 @@ impl BlockAxis {
         let stride = if axis == 0 { pixel } else { -pixel };
         let mut inexact = [0; 2];
         for (index, pair) in coordinates.windows(2).enumerate() {
-            inexact[0] |= LineSet::from((pair[0] + stride).to_bits() != pair[1].to_bits()) << index;
-            inexact[1] |= LineSet::from((pair[1] - stride).to_bits() != pair[0].to_bits()) << (index + 1);
+            inexact[0] |= IndexSet::from((pair[0] + stride).to_bits() != pair[1].to_bits()) << index;
+            inexact[1] |= IndexSet::from((pair[1] - stride).to_bits() != pair[0].to_bits()) << (index + 1);
         }
         let ends = match inexact {
             [0, 0] => [[0.0; SIDE]; 2],
@@ -89,13 +89,13 @@ impl CopiedField {
         Self { generators }
     }
 
-    /// Whether the value sees x and y only through generators.
-    pub(super) fn is_steady(&self) -> bool {
+    /// Whether the value does no arithmetic on x or y.
+    pub(super) fn has_only_generators(&self) -> bool {
         self.generators.iter().all(Option::is_some)
     }
 
     /// A copy is right if the next sample lies at exactly the wanted position, or if the value is steady around it.
-    pub(super) fn patches(&self, along: &BlockAxis) -> AxisPatches {
+    pub(super) fn repairs(&self, along: &BlockAxis) -> AxisRepairs {
         let Some(generators) = self.generators[along.axis].as_ref().filter(|_| !along.is_exact()) else {
             return along.inexact;
         };
@@ -103,9 +103,10 @@ impl CopiedField {
             generators.iter().fold(0, |set, (source, slot)| set | source.unsteady(*slot, along.ranges()));
         // The value may itself read its neighbours.
         for _ in 1..along.apron {
-            unsteady |= unsteady << 1 | unsteady >> 1;
+            unsteady |= (unsteady << 1) | (unsteady >> 1);
         }
-        [along.inexact[0] & unsteady >> 1, along.inexact[1] & unsteady << 1]
+        // The first shift copies each column from the next, and the second from the one before.
+        [along.inexact[0] & (unsteady >> 1), along.inexact[1] & (unsteady << 1)]
     }
 }
 

@@ -5,19 +5,19 @@
 //!
 //! - Most generators round positions far more coarsely than that. So a field that sees x only through them is *steady*,
 //!   and can be copied all the same. [`copied_field`] finds the columns and rows in which that holds.
-//! - In the other columns and rows, the copy is *patched*: the field is computed there, on a narrow block of their own.
+//! - In the other columns and rows, the copy is *repaired*: the field is computed there, on a narrow block of their own.
 //! - `perlin(90) - hypot(x, y)` is not steady, because of its arithmetic. [`generators_only`] makes a second program,
 //!   which copies the `perlin` and does the arithmetic for each neighbour.
 //!
-//! Each block runs the program that costs it least, patches included. That may be the one that copies nothing. A warped
+//! Each block runs the program that costs it least, repairs included. That may be the one that copies nothing. A warped
 //! generator cannot be copied in any of these ways, but the machine shares its work in `past_calls`.
 
 mod copied_field;
 mod generators_only;
 
-use fractile_fields::engine::LineSet;
+use fractile_fields::engine::IndexSet;
 
-pub(super) use self::copied_field::Patches;
+pub(super) use self::copied_field::Repairs;
 use self::copied_field::{BlockAxis, CopiedField};
 use self::generators_only::copying_generators;
 use super::plan::{Neighbours, Plan};
@@ -27,8 +27,8 @@ use crate::graph::{Graph, Id, Input};
 /// Past this, copying from neighbouring samples would waste more of a block than it saves.
 const MAX_APRON: usize = 4;
 
-/// Starting a patch, and filling its last vectors, costs about as much as this many more columns of it.
-const PATCH_OVERHEAD: usize = 12;
+/// Starting a repair, and filling its last vectors, costs about as much as this many more columns of it.
+const REPAIR_OVERHEAD: usize = 12;
 
 /// The programs that copy neighbours, and what decides whether a block should run them.
 #[derive(Debug)]
@@ -65,9 +65,9 @@ impl Copying {
         if !(1..=MAX_APRON).contains(&whole.program.apron) || !fits(&whole.program) {
             return None;
         }
-        let is_steady =
-            whole.fields.as_ref().is_some_and(|all| all.iter().all(|(field, _)| field.is_steady()));
-        let partial = if is_steady { None } else { copying_generators(graph, outputs) };
+        let has_only_generators =
+            whole.fields.as_ref().is_some_and(|all| all.iter().all(|(field, _)| field.has_only_generators()));
+        let partial = if has_only_generators { None } else { copying_generators(graph, outputs) };
         let partial = partial
             .map(|(graph, outputs)| CopyingProgram::compile(&graph, &outputs, usual))
             .filter(|partial| partial.program.apron <= whole.program.apron && fits(&partial.program));
@@ -86,28 +86,29 @@ impl Copying {
 
     /// The cheapest program for a block with these columns and rows, its apron included. It is `None` if that is the usual one.
     ///
-    /// `patches` gets those of each of the program's shifted values. It is left empty if none needs any.
+    /// `repairs` gets an item for each of the program's shifted values. It stays empty if the samples are exactly a pixel apart.
     pub(super) fn program_for(
         &self,
         coordinates: [&[f64]; 2],
         step: f64,
-        patches: &mut Vec<Patches>,
+        repairs: &mut Vec<Repairs>,
     ) -> Option<&Program> {
-        patches.clear();
-        let whole_cost = self.whole.cost_with_patches(coordinates, step, patches);
+        repairs.clear();
+        let whole_cost = self.whole.cost_with_repairs(coordinates, step, repairs);
         let (mut best, mut least) = (&self.whole, whole_cost);
         if let Some(partial) = self.partial.as_ref().filter(|partial| partial.cost < whole_cost) {
-            let of_whole = patches.len();
+            let of_whole = repairs.len();
             let trim = self.apron() - partial.program.apron;
             let cost =
-                partial.cost_with_patches(coordinates.map(|all| &all[trim..all.len() - trim]), step, patches);
+                partial.cost_with_repairs(coordinates.map(|all| &all[trim..all.len() - trim]), step, repairs);
             if cost < whole_cost {
                 (best, least) = (partial, cost);
-                patches.drain(..of_whole);
+                repairs.drain(..of_whole);
             } else {
-                patches.truncate(of_whole);
+                repairs.truncate(of_whole);
             }
         }
+        // A block that needs no repair always copies, since the costs are too rough to be trusted when they are close.
         (least == self.whole.cost || least < self.usual_cost).then_some(&best.program)
     }
 }
@@ -121,33 +122,34 @@ impl CopyingProgram {
         let mut steps_left = 4 * usual.steps.len();
         let mut fields = Some(Vec::new());
         for &value in &program.shifted {
-            let patching = Program::compile(graph, inputs, &[value]);
-            let (Some(left), Some(list)) = (steps_left.checked_sub(patching.steps.len()), &mut fields) else {
+            let repairing = Program::compile(graph, inputs, &[value]);
+            let (Some(left), Some(list)) = (steps_left.checked_sub(repairing.steps.len()), &mut fields)
+            else {
                 fields = None;
                 break;
             };
             steps_left = left;
-            list.push((CopiedField::new(graph, value), patching.cost()));
-            program.patching.push(patching);
+            list.push((CopiedField::new(graph, value), repairing.cost()));
+            program.repairing.push(repairing);
         }
         Self { cost: program.cost(), program, fields }
     }
 
-    /// Appends the patches that a block needs, and gives the cost of a sample. That is `usize::MAX` if it cannot be patched.
-    fn cost_with_patches(&self, coordinates: [&[f64]; 2], step: f64, patches: &mut Vec<Patches>) -> usize {
+    /// Appends the repairs that a block needs, and gives the cost of a sample. That is `usize::MAX` if it cannot be repaired.
+    fn cost_with_repairs(&self, coordinates: [&[f64]; 2], step: f64, repairs: &mut Vec<Repairs>) -> usize {
         let axes = [0, 1].map(|axis| BlockAxis::new(axis, coordinates[axis], step, self.program.apron));
         if axes.iter().all(BlockAxis::is_exact) {
             return self.cost;
         }
         let Some(fields) = &self.fields else { return usize::MAX };
-        let first = patches.len();
-        patches.extend(fields.iter().map(|(field, _)| axes.each_ref().map(|along| field.patches(along))));
+        let first = repairs.len();
+        repairs.extend(fields.iter().map(|(field, _)| axes.each_ref().map(|along| field.repairs(along))));
         let mut cost = self.cost;
         for step in &self.program.steps {
             if let Action::Shift(by, index) = step.action
-                && let (axis, lines @ 1..) = patched_lines(patches[first + index], by)
+                && let (axis, lines @ 1..) = repaired_lines(repairs[first + index], by)
             {
-                let lines = lines.count_ones() as usize + PATCH_OVERHEAD;
+                let lines = lines.count_ones() as usize + REPAIR_OVERHEAD;
                 cost += 1 + fields[index].1 * lines / axes[axis].len();
             }
         }
@@ -155,10 +157,10 @@ impl CopyingProgram {
     }
 }
 
-/// The axis of a shift by so many columns east and rows south, and the columns or rows that it must patch.
-pub(super) fn patched_lines(patches: Patches, [east, south]: [i8; 2]) -> (usize, LineSet) {
+/// The axis of a shift by so many columns east and rows south, and the columns or rows that it must repair.
+pub(super) fn repaired_lines(repairs: Repairs, [east, south]: [i8; 2]) -> (usize, IndexSet) {
     let axis = usize::from(east == 0);
-    (axis, patches[axis][usize::from(east + south < 0)])
+    (axis, repairs[axis][usize::from(east + south < 0)])
 }
 
 #[cfg(test)]

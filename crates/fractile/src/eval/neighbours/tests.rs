@@ -8,22 +8,22 @@ enum Copied {
     Generators,
     Fields,
     /// Whole fields, with this many columns and rows of each computed again.
-    PatchedFields([u32; 2]),
+    RepairedFields([u32; 2]),
 }
 
 /// What a block of 64² samples copies from its neighbours.
 fn copied(text: &str, grid: Grid) -> Copied {
     let field = Recipe::new(text).unwrap().output().unwrap();
     let (x, y): (Vec<f64>, Vec<f64>) = (0..64).map(|index| (grid.x(index), grid.y(index))).unzip();
-    let (copying, mut patches) = (field.sampler.copying.unwrap(), Vec::new());
-    let Some(program) = copying.program_for([&x, &y], grid.step, &mut patches) else {
+    let (copying, mut repairs) = (field.sampler.copying.unwrap(), Vec::new());
+    let Some(program) = copying.program_for([&x, &y], grid.step, &mut repairs) else {
         return Copied::Nothing;
     };
-    let counts = patches.first().map(|axes| axes.map(|[ahead, behind]| (ahead | behind).count_ones()));
+    let counts = repairs.first().map(|axes| axes.map(|[ahead, behind]| (ahead | behind).count_ones()));
     match counts {
         _ if !copying.is_whole(program) => Copied::Generators,
         None | Some([0, 0]) => Copied::Fields,
-        Some(counts) => Copied::PatchedFields(counts),
+        Some(counts) => Copied::RepairedFields(counts),
     }
 }
 
@@ -54,15 +54,15 @@ fn only_what_cannot_tell_a_rounding_error_is_copied_from_an_inexact_neighbour() 
 }
 
 #[test]
-fn a_few_inexact_columns_are_patched() {
+fn a_few_inexact_columns_are_repaired() {
     let grid = Grid::new(64, 64).with_step(8.0 / 15.0).with_offset(256, 256);
     let is_inexact = |index: usize| grid.x(index) + grid.step != grid.x(index + 1);
     let gaps = (0..63).filter(|&index| is_inexact(index)).count() as u32;
     assert!((1..16).contains(&gaps), "{gaps}");
     // Each gap has a column on either side.
-    assert_eq!(copied("hillshade(partition(77).edge)", grid), Copied::PatchedFields([2 * gaps; 2]));
+    assert_eq!(copied("hillshade(partition(77).edge)", grid), Copied::RepairedFields([2 * gaps; 2]));
     assert_eq!(
         copied("hillshade(perlin(90).at(x + perlin(9.1), y))", grid),
-        Copied::PatchedFields([2 * gaps, 0])
+        Copied::RepairedFields([2 * gaps, 0])
     );
 }

@@ -2,7 +2,7 @@
 
 mod spacetime;
 
-use fractile_fields::engine::{Context, LineSet, RoundingRanges, Samples, Values};
+use fractile_fields::engine::{Context, IndexSet, RoundingRanges, Samples, Values};
 use fractile_fields::{Detail, Noise, NoiseBuilder, Style};
 
 use super::{Accepts, Call, Function, Parameter, Problem, Value};
@@ -128,7 +128,7 @@ impl Source for NoiseSource {
         input == Input::Z && self.solid || input == Input::Pixel && self.auto
     }
 
-    fn unsteady(&self, _: usize, ranges: RoundingRanges<'_>) -> LineSet {
+    fn unsteady(&self, _: usize, ranges: RoundingRanges<'_>) -> IndexSet {
         self.noise.unsteady(ranges)
     }
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use fractile_fields::NO_REGION;
 use fractile_fields::engine::{
-    Context, LineSet, RegionKernel, RegionPlanes, RoundingRanges, Samples, Values,
+    Context, IndexSet, RegionKernel, RegionPlanes, RoundingRanges, Samples, Values,
 };
 
 use super::Member;
@@ -129,7 +129,7 @@ impl Source for RegionSource {
         self.generator.reads(input)
     }
 
-    fn unsteady(&self, slot: usize, ranges: RoundingRanges<'_>) -> LineSet {
+    fn unsteady(&self, slot: usize, ranges: RoundingRanges<'_>) -> IndexSet {
         self.kernel().unsteady(ranges, Member::ALL[slot] == Member::Edge)
     }
 

@@ -1,6 +1,6 @@
 //! `brownian`, `diamond_square` and `midpoint`.
 
-use fractile_fields::engine::{Context, LineSet, RoundingRanges, Samples, Values};
+use fractile_fields::engine::{Context, IndexSet, RoundingRanges, Samples, Values};
 use fractile_fields::{Detail, Edges, Terrain, TerrainBuilder};
 
 use super::{Accepts, Call, Function, Parameter, Problem, Value};
@@ -150,7 +150,7 @@ impl Source for TerrainSource {
         input == Input::Pixel && self.auto
     }
 
-    fn unsteady(&self, _: usize, ranges: RoundingRanges<'_>) -> LineSet {
+    fn unsteady(&self, _: usize, ranges: RoundingRanges<'_>) -> IndexSet {
         self.terrain.unsteady(ranges)
     }
 
