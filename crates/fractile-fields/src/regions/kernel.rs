@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::blend::{BlendLayers, Blendable, SiteRegions};
+use super::blend::{BlendLayers, Blendable, SiteRegions, unsteady_weights};
 use super::regions_trait::Regions;
 use super::request::{Outputs, RegionPlanes, Samples};
 use super::site::Site;
@@ -31,6 +31,11 @@ pub trait RegionKernel: Send + Sync {
 
     /// The indices of the `ranges` within which the members may change. The edge counts only if asked for.
     fn unsteady(&self, _ranges: RoundingRanges<'_>, _with_edge: bool) -> IndexSet {
+        IndexSet::MAX
+    }
+
+    /// The same for the weights of [`Self::blend`].
+    fn unsteady_weights(&self, _width: f64, _ranges: RoundingRanges<'_>) -> IndexSet {
         IndexSet::MAX
     }
 
@@ -70,6 +75,10 @@ impl<R: Regions> RegionKernel for R {
 
     fn unsteady(&self, ranges: RoundingRanges<'_>, with_edge: bool) -> IndexSet {
         Regions::unsteady(self, ranges, with_edge)
+    }
+
+    fn unsteady_weights(&self, width: f64, ranges: RoundingRanges<'_>) -> IndexSet {
+        unsteady_weights(&SiteRegions(self), width, ranges)
     }
 
     fn site_spacing(&self) -> Option<f64> {

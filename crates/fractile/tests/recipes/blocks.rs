@@ -129,6 +129,8 @@ fn repaired_columns_and_copies_of_warped_generators_equal_their_batches() {
         format!("hillshade(hillshade(9 * brownian(64, depth: 7){warp}))"),
         "hillshade(if(x > 9, sin(x), perlin(20) * y)) + dx(x, over: pixel) + dy(y, over: pixel)".to_owned(),
         "r = partition(40)\nhillshade(r.blend(r.random * sin(x + y), 20))".to_owned(),
+        // With this width, the steps below also hit the borders between the roundings of a blend's probes.
+        "r = voronoi(40)\nr.blend(r.site_x, 24) + hillshade(r.blend(r.random * x + r.site_y, 24))".to_owned(),
         // The sample in the middle of a block may have no cell, while others are near.
         "hillshade(voronoi(8).f1.at(x + if(perlin(9) > 0, 1e40, 0), y + perlin(7)))".to_owned(),
         "outline(partition(8, depth: 3).at(x + exp(400 * perlin(5)), y + exp(400 * perlin(5))))".to_owned(),

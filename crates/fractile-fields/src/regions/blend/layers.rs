@@ -17,8 +17,9 @@ use crate::regions::site::{Cell, NO_REGION, NOWHERE, Site};
 /// layer has weight 1, id -1 and NaN for the rest.
 #[derive(Debug, Default)]
 pub struct BlendLayers {
-    /// There may be more than are in use, which are kept for their memory.
+    /// The first `count` are in use. The others are kept for their memory.
     pub(super) layers: Vec<BlendLayer>,
+    count: usize,
     pub(super) weights: Weights,
     members: MemberBuffers,
     /// The memory in which a [`ClassBlend`](super::ClassBlend) receives the classes of its probes.
@@ -51,7 +52,7 @@ pub struct BlendLayer {
 impl BlendLayers {
     /// As many layers as the most regions that have weight at any one sample.
     pub fn layers(&self) -> &[BlendLayer] {
-        &self.layers[..self.weights.layers.as_slice().len()]
+        &self.layers[..self.count]
     }
 
     /// Lets later blends leave out `id`, and those of `id_number`, `random`, `site_x`, `site_y` and `site_z` whose
@@ -59,6 +60,35 @@ impl BlendLayers {
     #[doc(hidden)]
     pub fn want_only(&mut self, members: &[usize]) {
         self.wanted = Some(std::array::from_fn(|member| members.contains(&member)));
+    }
+
+    /// Becomes a rectangle of the `whole` blend of a grid, whose rows are `stride` long. It has no `id`, and those of the
+    /// other members that `whole` was asked for.
+    #[doc(hidden)]
+    pub fn crop_from(
+        &mut self,
+        whole: &Self,
+        stride: usize,
+        [left, top]: [usize; 2],
+        [columns, rows]: [usize; 2],
+    ) {
+        let crop = |from: &[f64], to: &mut Vec<f64>| {
+            to.clear();
+            (top..top + rows).for_each(|row| to.extend_from_slice(&from[row * stride + left..][..columns]));
+        };
+        self.count = whole.count;
+        self.layers.resize_with(self.layers.len().max(self.count), BlendLayer::default);
+        for (layer, from) in self.layers.iter_mut().zip(whole.layers()) {
+            crop(&from.weight, &mut layer.weight);
+            let BlendLayer { id_number, random, site_x, site_y, site_z, .. } = layer;
+            let members = [&from.id_number, &from.random, &from.site_x, &from.site_y, &from.site_z];
+            let pairs = members.into_iter().zip([id_number, random, site_x, site_y, site_z]);
+            for ((from, to), _) in
+                pairs.zip(whole.wanted.unwrap_or([true; 5])).filter(|&(_, is_wanted)| is_wanted)
+            {
+                crop(from, to);
+            }
+        }
     }
 
     /// Becomes the blend of some regions that have sites.
@@ -114,6 +144,7 @@ impl BlendLayers {
     pub(super) fn copy_weights(&mut self) {
         self.weights.layers.fill_unused();
         let found = self.weights.layers.as_slice();
+        self.count = found.len();
         self.layers.resize_with(self.layers.len().max(found.len()), BlendLayer::default);
         for (layer, found) in self.layers.iter_mut().zip(found) {
             layer.weight.clone_from(&found.weights);

@@ -40,3 +40,4 @@ pub use classes::ClassBlend;
 pub use generator::Blend;
 pub use layers::{BlendLayer, BlendLayers};
 pub use mean::LayerMean;
+pub(super) use probes::unsteady_weights;

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::blendable::Blendable;
 use crate::Points;
+use crate::generator::{IndexSet, RoundingRanges};
 use crate::hash::Kind;
 use crate::lattice::Wrap;
 use crate::regions::label::Label;
@@ -51,6 +52,15 @@ impl<'a> ProbeLattice<'a> {
             Layer::new(regions.seed(), Kind::Blend, 0, axes, Placement { dims, jitter: JITTER, drift: 0.0 });
         Self { regions, layer, radii, scales }
     }
+}
+
+/// The indices of the `ranges` within which a blend's weights may change. They depend on a sample only through its place on
+/// the lattice of probes.
+pub(crate) fn unsteady_weights(regions: &dyn Blendable, width: f64, ranges: RoundingRanges<'_>) -> IndexSet {
+    if regions.check_width(width).is_err() {
+        return IndexSet::MAX;
+    }
+    ProbeLattice::new(regions, width).layer.axes[ranges.axis].unsteady(ranges.ends)
 }
 
 /// Some of the columns, rows and slices of a [`ProbeBox`].

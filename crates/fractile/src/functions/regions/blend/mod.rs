@@ -1,6 +1,6 @@
 //! `.blend`: a field averaged over the regions near each point.
 
-mod last_request;
+mod recent_weights;
 mod source;
 
 use std::sync::Arc;

@@ -6,7 +6,7 @@ use std::ops::Range;
 use fractile_fields::engine::{ClassBlend, Context, LayerMean, Samples, Values, are_all_same, count_true};
 use fractile_fields::{BlendLayer, BlendLayers};
 
-use super::last_request::LastRequest;
+use super::recent_weights::{RecentWeights, Request};
 use crate::eval::{Block, Machine, Program, Shape, SubField};
 use crate::functions::regions::RegionSource;
 use crate::graph::{Input, Interval, Outputs, Shared, Source, Spacing};
@@ -23,31 +23,24 @@ pub(super) enum Weigher {
 }
 
 impl Weigher {
-    /// Sets the layers, with at least these `members`. Gives back the extra inputs that are not its own. Classes take
-    /// one: the class of each sample.
-    fn fill<'e, 'v>(
+    /// Gives the layers, with at least these `members`, and the extra inputs that are not its own. Classes take one: the
+    /// class of each sample.
+    fn weigh<'w, 'e, 'v>(
         &self,
         at: Samples<'_>,
         extras: &'e [Values<'v>],
         members: &[usize],
-        Scratch { layers, request, .. }: &mut Scratch,
+        weights: &'w mut RecentWeights,
         context: &Context,
-    ) -> &'e [Values<'v>] {
+    ) -> (&'w BlendLayers, &'e [Values<'v>]) {
         match self {
             Self::Cells { generator, width } => {
-                if !request.repeats(generator, *width, members, at) {
-                    layers.want_only(members);
-                    generator.kernel().blend(at, *width, layers, context);
-                }
-                if context.has_stopped() {
-                    request.forget();
-                }
-                extras
+                (weights.layers(Request { regions: generator, width: *width, members, context }, at), extras)
             }
             Self::Classes { blend, class } => {
-                request.forget();
+                let layers = weights.spare();
                 blend.fill(at, extras[0], &|points, out| class.batch(points, out, context), layers);
-                &extras[1..]
+                (layers, &extras[1..])
             }
         }
     }
@@ -80,8 +73,7 @@ pub(super) struct Blend {
 /// The memory of a blend that is running.
 #[derive(Default)]
 struct Scratch {
-    layers: BlendLayers,
-    request: LastRequest,
+    weights: RecentWeights,
     means: [LayerMean; 4],
 }
 
@@ -133,8 +125,8 @@ impl Blend {
 impl Source for Blend {
     fn fill(&self, at: Samples<'_>, extras: &[Values<'_>], mut out: Outputs<'_>, context: &Context) {
         let mut scratch = IDLE.with_borrow_mut(Vec::pop).unwrap_or_default();
-        let extras = self.weigher.fill(at, extras, &self.members, &mut scratch, context);
-        let Scratch { layers, means, .. } = &mut scratch;
+        let Scratch { weights, means } = &mut scratch;
+        let (layers, extras) = self.weigher.weigh(at, extras, &self.members, weights, context);
         let samples = layers.layers().first().map_or(0, |layer| layer.weight.len());
         Machine::with(|machine| {
             for start in (0..samples).step_by(STRIP) {
