@@ -34,6 +34,11 @@ pub(super) enum Action {
 }
 
 impl Action {
+    /// Whether it is the arithmetic of a warp or a sum of noises, of which bounds could hardly ever spare any.
+    pub(super) fn is_smooth(&self) -> bool {
+        matches!(self, Self::Binary(Binary::Add | Binary::Sub | Binary::Mul | Binary::Div) | Self::Sample(_))
+    }
+
     /// Roughly how many additions take as long.
     pub(super) fn cost(&self) -> usize {
         match self {
@@ -90,6 +95,8 @@ pub(crate) struct Program {
     pub(super) branches: Vec<[Branch; 2]>,
     /// How many samples in from a block's edge [`Action::Shift`] leaves wrong.
     pub(super) apron: usize,
+    /// Whether some step is not [smooth](Action::is_smooth). If none is, no time is spent on finding bounds.
+    pub(super) needs_bounds: bool,
     /// The nodes whose values [`Action::Shift`] copies.
     pub(super) shifted: Vec<Id>,
     /// For each of those, the program that computes it where a copy would be wrong.

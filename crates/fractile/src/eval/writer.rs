@@ -48,7 +48,8 @@ impl<'p> Writer<'p> {
         }
         writer.write_all(&z, others);
         let outputs = outputs.iter().map(|&id| writer.operand(plan.resolve(id))).collect();
-        Program { outputs, ..writer.program }
+        let needs_bounds = !writer.program.steps.iter().all(|step| step.action.is_smooth());
+        Program { outputs, needs_bounds, ..writer.program }
     }
 
     fn write_all(&mut self, inputs: &[Id], nodes: &[Id]) {

@@ -44,7 +44,12 @@ impl Machine {
     pub(super) fn compute(&mut self, at: Cursor<'_>, operation: Operation, operands: &[Operand]) {
         let shape = self.result_shape(at, operands);
         if self.is_queued(shape) {
-            return match self.outcome(operation, operands) {
+            let outcome = if at.program.needs_bounds {
+                self.outcome(operation, operands)
+            } else {
+                Outcome::Within(Bounds::UNKNOWN)
+            };
+            return match outcome {
                 Outcome::Uniform(value) => self.set_uniform(at, value),
                 Outcome::Operand(index) => self.copy(at, operands[index]),
                 Outcome::Within(bounds) => {
