@@ -45,6 +45,19 @@ fn a_lone_generator_gives_the_evaluators_bits() {
 }
 
 #[test]
+fn a_wide_grid_is_the_same_wherever_its_buffer_starts() {
+    let grid = Grid::new(272, 19).with_offset(-30, -9);
+    for text in ["voronoi(32).f1", "voronoi(32).random"] {
+        let expected: Vec<f32> = batch(&field(text), &positions(&grid));
+        for start in 0..16 {
+            let mut buffer = vec![f32::NAN; start + grid.len()];
+            field(text).grid(&grid, &mut buffer[start..]).unwrap();
+            assert!(buffer[start..] == expected, "{text} from {start}");
+        }
+    }
+}
+
+#[test]
 fn chunks_and_points_allocate_nothing_once_warm() {
     for text in [
         "perlin(128)",

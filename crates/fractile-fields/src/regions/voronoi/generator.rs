@@ -154,6 +154,15 @@ impl Kernel for Singles {
     }
 
     fn block(&self, axes: Axes<'_>, out: &mut [f32], stride: usize) {
-        self.voronoi.fill(Samples::Axes(axes), Outputs { stride, ..(self.outputs)(out) });
+        /// The singles in a cache line.
+        const LINE: usize = 16;
+        // Patches that share cache lines take half as long again, and a caller's buffer seldom starts on one. So in a
+        // wide grid, the columns before the first whole line are done apart.
+        let is_wide = axes.x.len() >= 16 * LINE && stride.is_multiple_of(LINE);
+        let ragged = if is_wide { out.as_ptr().align_offset(LINE * size_of::<f32>()) % LINE } else { 0 };
+        for columns in [0..ragged, ragged..axes.x.len()].into_iter().filter(|columns| !columns.is_empty()) {
+            let outputs = Outputs { stride, ..(self.outputs)(&mut out[columns.start..]) };
+            self.voronoi.fill(Samples::Axes(Axes { x: &axes.x[columns], ..axes }), outputs);
+        }
     }
 }
