@@ -129,6 +129,19 @@ pub struct RoundingRanges<'a> {
 /// The bits past the end of the list mean nothing.
 pub type IndexSet = u64;
 
+/// The members of a set, in order. The bitmask of a vector's lanes is such a set too.
+#[inline(always)]
+pub fn indices(mut set: IndexSet) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let first = set.trailing_zeros() as usize;
+            set &= set.checked_sub(1)?;
+            Some(first)
+        },
+    )
+}
+
 impl Axes<'_> {
     /// Cuts `grid` into blocks, and visits each with the index of its first sample.
     #[inline]

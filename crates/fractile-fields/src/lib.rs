@@ -50,7 +50,7 @@ pub mod engine {
     pub use crate::context::{Context, GeneratorId, Tile, TileKey};
     pub use crate::erosion::{ErosionInput, ErosionPlanes};
     pub use crate::escape::{SMOOTH_DISTANCE, SetPlanes};
-    pub use crate::generator::{Axes, IndexSet, Kernel, RoundingRanges};
+    pub use crate::generator::{Axes, IndexSet, Kernel, RoundingRanges, indices};
     pub use crate::hash::{ListHash, NumberHash};
     pub use crate::math::{
         Address, Argument, Binary, CHAIN_RUN, ColourRamp, Indexing, Link, Unary, are_all_same, choose,

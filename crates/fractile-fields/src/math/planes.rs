@@ -2,6 +2,7 @@
 
 use fearless_simd::prelude::*;
 
+use crate::generator::indices;
 use crate::simd::{F64s, load, load_wide};
 
 /// How many of `conditions` are true, which is anything but zero.
@@ -25,10 +26,9 @@ pub fn find_where(conditions: &[f64], truth: bool, out: &mut Vec<u32>) {
 fn push_where<S: Simd>(simd: S, conditions: &[f64], truth: bool, out: &mut Vec<u32>) {
     for (first, conditions) in (0..).step_by(F64s::<S>::LEN).zip(conditions.chunks(F64s::<S>::LEN)) {
         let zeros = load::<S, F64s<S>>(simd, conditions).simd_eq(0.0).to_bitmask();
-        let mut found = (if truth { !zeros } else { zeros }) & ((1 << conditions.len()) - 1);
-        while found != 0 {
-            out.push(first + found.trailing_zeros());
-            found &= found - 1;
+        let found = (if truth { !zeros } else { zeros }) & ((1 << conditions.len()) - 1);
+        for lane in indices(found) {
+            out.push(first + lane as u32);
         }
     }
 }
@@ -51,10 +51,9 @@ fn push_changes<S: Simd>(simd: S, x: &[f64], y: &[f64], out: &mut Vec<usize>) {
             changes |= load::<S, F64s<S>>(simd, &axis[first..]).to_bits()
                 ^ load::<S, F64s<S>>(simd, &axis[first - 1..]).to_bits();
         }
-        let mut found = (!changes.simd_eq(0)).to_bitmask();
-        while found != 0 {
-            out.push(first + found.trailing_zeros() as usize);
-            found &= found - 1;
+        let found = (!changes.simd_eq(0)).to_bitmask();
+        for lane in indices(found) {
+            out.push(first + lane);
         }
     }
 }
@@ -95,10 +94,9 @@ fn push_apart<S: Simd>(simd: S, first: [&[f64]; 2], second: [&[f64]; 2], limit: 
             let gap = load::<S, F64s<S>>(simd, &first[start..]) - load::<S, F64s<S>>(simd, &second[start..]);
             are_near &= gap.abs().simd_lt(limit);
         }
-        let mut found = (!are_near).to_bitmask() & ((1 << F64s::<S>::LEN.min(count - start)) - 1);
-        while found != 0 {
-            out.push(start + found.trailing_zeros() as usize);
-            found &= found - 1;
+        let found = (!are_near).to_bitmask() & ((1 << F64s::<S>::LEN.min(count - start)) - 1);
+        for lane in indices(found) {
+            out.push(start + lane);
         }
     }
 }

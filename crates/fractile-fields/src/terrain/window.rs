@@ -56,6 +56,11 @@ impl Stretch {
     }
 }
 
+/// How far the `wanted` columns and rows stick out of those that are `held`.
+fn miss(held: [Stretch; 2], wanted: [Stretch; 2]) -> u64 {
+    held[0].miss(wanted[0]).max(held[1].miss(wanted[1]))
+}
+
 /// A window of at most this many columns and rows is kept after the next level has been made from it.
 const KEPT_SIDE: usize = 16;
 
@@ -103,8 +108,7 @@ impl HeightWindow {
 
     /// Whether it already holds these columns and rows of `level`.
     pub(super) fn holds(&self, terrain: &Terrain, level: usize, wanted: [Stretch; 2]) -> bool {
-        self.contents == Some((terrain.id, level))
-            && (0..2).all(|axis| self.stretches[axis].miss(wanted[axis]) == 0)
+        self.contents == Some((terrain.id, level)) && miss(self.stretches, wanted) == 0
     }
 
     /// Comes to hold at least these columns and rows of `level`, which must fit a plane.
@@ -113,20 +117,19 @@ impl HeightWindow {
     /// them, the new one gets that much margin all round, and serves the reads that follow. The next block of samples
     /// starts with the margin that this one needed.
     pub(super) fn cover(&mut self, terrain: &Terrain, level: usize, wanted: [Stretch; 2]) {
-        let miss_of = |held: [Stretch; 2]| held[0].miss(wanted[0]).max(held[1].miss(wanted[1]));
         let is_slight = |margin: u64| {
             wanted
                 .iter()
                 .all(|stretch| margin <= stretch.len() / 4 && stretch.len() + 4 * margin < SIDE as u64)
         };
         let is_same = self.contents.replace((terrain.id, level)) == Some((terrain.id, level));
-        let miss = miss_of(self.stretches);
-        let stretches = if is_same && (miss == 0 || is_slight(miss)) {
-            self.needed_margin = self.needed_margin.max(miss_of(self.first_read));
-            if miss == 0 {
+        let gap = miss(self.stretches, wanted);
+        let stretches = if is_same && (gap == 0 || is_slight(gap)) {
+            self.needed_margin = self.needed_margin.max(miss(self.first_read, wanted));
+            if gap == 0 {
                 return;
             }
-            [0, 1].map(|axis| self.stretches[axis].widened_for(wanted[axis], miss as i64))
+            [0, 1].map(|axis| self.stretches[axis].widened_for(wanted[axis], gap as i64))
         } else {
             let margin = std::mem::take(&mut self.needed_margin);
             let margin = if is_same && is_slight(margin) { margin as i64 } else { 0 };
@@ -151,7 +154,7 @@ impl HeightWindow {
         for (level, (wanted, kept)) in plan.iter().zip(&self.kept).enumerate().rev() {
             if let Some(kept) = kept
                 && kept.terrain == terrain
-                && (0..2).all(|axis| kept.stretches[axis].miss(wanted[axis]) == 0)
+                && miss(kept.stretches, *wanted) == 0
             {
                 self.stretches = kept.stretches;
                 for (row, heights) in kept.rows[..kept.stretches[1].len() as usize].iter().enumerate() {

@@ -15,6 +15,11 @@ impl Block {
     pub(super) fn len(self) -> usize {
         self.columns * self.rows
     }
+
+    /// How many samples further on the one is that lies so many columns east and rows south.
+    pub(super) fn distance(self, [east, south]: [i8; 2]) -> isize {
+        isize::from(east) + isize::from(south) * self.columns.cast_signed()
+    }
 }
 
 /// How a value varies over a block, and so how many numbers are stored for it.

@@ -9,6 +9,7 @@ use fearless_simd::prelude::*;
 
 use super::label_layers::{LabelLayers, UNUSED};
 use super::probes::{ProbeBox, ProbeRanges};
+use crate::generator::indices;
 use crate::regions::label::Label;
 use crate::regions::request::OutputRect;
 use crate::simd::{F32s, MAX_LANES, U32s, load, store, store_wide};
@@ -219,7 +220,7 @@ fn write_one_by_one(
     layers: &mut LabelLayers,
     start: usize,
 ) {
-    for lane in (0..MAX_LANES).filter(|lane| weighted >> lane & 1 == 1) {
+    for lane in indices(weighted) {
         let layer = layers.layer(next_layers[lane]);
         layer.labels[start + lane] = label;
         layer.weights[start + lane] = weights[lane];

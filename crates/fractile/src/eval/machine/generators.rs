@@ -39,7 +39,8 @@ impl Machine {
         self.prepare_all(at, &operands[2..], shape);
         self.prepare_slice(x, x_shape, 0);
         self.prepare_slice(y, y_shape, 1);
-        let may_copy = self.past_calls.are_wanted && shape == Shape::Full && extras.is_empty();
+        let may_copy =
+            self.past_calls.are_wanted && !(upright || turned) && shape == Shape::Full && extras.is_empty();
         let mut past_calls = may_copy.then(|| mem::take(&mut self.past_calls));
         self.produce(at, shape, |this, out| {
             let (x, y) = (this.slice(x, x_shape, 0), this.slice(y, y_shape, 1));

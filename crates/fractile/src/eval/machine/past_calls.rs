@@ -12,9 +12,8 @@
 use std::ops::Range;
 
 use fractile_fields::Points;
-use fractile_fields::engine::{Context, IndexSet, RoundingRanges, Samples, Values, find_apart};
+use fractile_fields::engine::{Context, IndexSet, RoundingRanges, Samples, Values, find_apart, indices};
 
-use super::shifts::indices;
 use crate::graph::{MAX_OUTPUTS, Outputs, Source};
 
 /// No more generators than this are remembered in one block, which bounds the memory.

@@ -1,6 +1,6 @@
 //! The step that copies each sample's neighbour, and repairs the columns or rows in which that copy is wrong.
 
-use fractile_fields::engine::{Axes, Context, IndexSet};
+use fractile_fields::engine::{Axes, Context, IndexSet, indices};
 
 use super::{Cursor, Machine};
 use crate::eval::neighbours::repaired_lines;
@@ -28,7 +28,7 @@ impl Machine {
         let distance = match shape {
             Shape::Across => isize::from(east),
             Shape::Down => isize::from(south),
-            Shape::Full => isize::from(east) + isize::from(south) * self.block.columns.cast_signed(),
+            Shape::Full => self.block.distance([east, south]),
             Shape::Uniform | Shape::Packed(_) => return self.copy(at, operand),
         };
         let Operand::Register(register) = operand else { unreachable!("a constant is uniform") };
@@ -60,10 +60,8 @@ impl Machine {
             self.run_queue(at);
             self.prepare_slice(operand, Shape::Full, 0);
             self.produce_one(at, Shape::Full, |this, out| {
-                let columns = this.block.columns;
-                let distance = isize::from(by[0]) + isize::from(by[1]) * columns.cast_signed();
-                copy_shifted(this.slice(operand, Shape::Full, 0), distance, out);
-                repair.write(repaired, columns, out);
+                copy_shifted(this.slice(operand, Shape::Full, 0), this.block.distance(by), out);
+                repair.write(repaired, this.block.columns, out);
             });
         });
     }
@@ -108,15 +106,6 @@ impl Repair<'_> {
             }
         }
     }
-}
-
-/// The members of a set, in order.
-pub(super) fn indices(mut lines: IndexSet) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let first = lines.trailing_zeros() as usize;
-        lines &= lines.checked_sub(1)?;
-        Some(first)
-    })
 }
 
 /// Fills `out` with the `values` from `distance` further on. The samples that have none there keep their own.

@@ -61,16 +61,14 @@ impl Copying {
         if !outputs.iter().any(|&id| graph.reads(id, Input::Regular)) {
             return None;
         }
-        let whole = CopyingProgram::compile(graph, outputs, usual);
-        if !(1..=MAX_APRON).contains(&whole.program.apron) || !fits(&whole.program) {
-            return None;
-        }
+        let is_useful = |program: &Program| (1..=MAX_APRON).contains(&program.apron) && fits(program);
+        let whole = CopyingProgram::compile(graph, outputs, usual, &is_useful)?;
         let has_only_generators =
             whole.fields.as_ref().is_some_and(|all| all.iter().all(|(field, _)| field.has_only_generators()));
         let partial = if has_only_generators { None } else { copying_generators(graph, outputs) };
+        let fits_whole = |program: &Program| program.apron <= whole.program.apron && fits(program);
         let partial = partial
-            .map(|(graph, outputs)| CopyingProgram::compile(&graph, &outputs, usual))
-            .filter(|partial| partial.program.apron <= whole.program.apron && fits(&partial.program));
+            .and_then(|(graph, outputs)| CopyingProgram::compile(&graph, &outputs, usual, &fits_whole));
         Some(Self { whole, partial, usual_cost: usual.cost() })
     }
 
@@ -114,10 +112,19 @@ impl Copying {
 }
 
 impl CopyingProgram {
-    fn compile(graph: &Graph, outputs: &[Id], usual: &Program) -> Self {
+    /// It is `None` if the program is not `wanted`. That is asked before the programs for its repairs are compiled.
+    fn compile(
+        graph: &Graph,
+        outputs: &[Id],
+        usual: &Program,
+        wanted: &dyn Fn(&Program) -> bool,
+    ) -> Option<Self> {
         let inputs = &Input::ALL.map(Input::id);
         let mut program =
             Program::in_best_order(Plan::new(graph, inputs, outputs, Neighbours::Copied), inputs, outputs);
+        if !wanted(&program) {
+            return None;
+        }
         // Shifted values may share most of their work, but each gets a program of its own.
         let mut steps_left = 4 * usual.steps.len();
         let mut fields = Some(Vec::new());
@@ -132,7 +139,7 @@ impl CopyingProgram {
             list.push((CopiedField::new(graph, value), repairing.cost()));
             program.repairing.push(repairing);
         }
-        Self { cost: program.cost(), program, fields }
+        Some(Self { cost: program.cost(), program, fields })
     }
 
     /// Appends the repairs that a block needs, and gives the cost of a sample. That is `usize::MAX` if it cannot be repaired.
