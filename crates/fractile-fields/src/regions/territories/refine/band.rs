@@ -12,7 +12,7 @@ impl Nodes {
     /// Takes over the owners of `coarse`. A node is firm if the coarse nodes that it lies on or between are firm, and have one owner.
     ///
     /// With no cost field the ground is even everywhere, so there is no need to look for spurs.
-    pub(super) fn below(coarse: &Patch, layer: u32, window: Area, finds_spurs: bool) -> Self {
+    pub(super) fn from_parents(coarse: &Patch, layer: u32, window: Area, finds_spurs: bool) -> Self {
         let firm = firm_claims(coarse, layer - 1, finds_spurs);
         let (width, parents) = (coarse.area.width, coarse.area);
         let mut nodes =
@@ -66,15 +66,15 @@ impl Nodes {
         band
     }
 
-    /// Decides which spurs are firm, and takes those out of the `band` and the `steps`.
+    /// Decides which spurs are firm, and takes those out of the `band` and the `step_costs`.
     ///
     /// On even ground, spurs are what makes a border ragged, so they are kept. On uneven ground, a spur often lies just
     /// across a ridge or a river. If it were firm, it would hold the border there in every finer layer.
-    pub(super) fn keep_spurs_on_even_ground(&mut self, band: &mut Vec<u32>, steps: &mut [u32]) {
+    pub(super) fn keep_spurs_on_even_ground(&mut self, band: &mut Vec<u32>, step_costs: &mut [u32]) {
         let mut kept = Vec::new();
         band.retain(|&index| {
             let index = index as usize;
-            if self.claims[index] < UNCLAIMED && !self.is_on_uneven_ground(index, steps) {
+            if self.claims[index] < UNCLAIMED && !self.is_on_uneven_ground(index, step_costs) {
                 kept.push(index);
                 return false;
             }
@@ -83,17 +83,17 @@ impl Nodes {
         });
         for index in kept {
             self.claims[index] = NARROW_COST << 16 | u32::from(self.labels[index]);
-            steps[index] = 0;
+            step_costs[index] = 0;
         }
     }
 
-    /// Gives each node of the band its cheapest claim. `steps` are their costs, and are 0 for all other nodes.
-    pub(super) fn spread(&mut self, steps: &[u32], countries: Option<&[u16]>) {
+    /// Gives each node of the band its cheapest claim. `step_costs` are their costs, and are 0 for all other nodes.
+    pub(super) fn spread(&mut self, step_costs: &[u32], countries: Option<&[u16]>) {
         let (width, mut next) = (self.window.width, self.claims.clone());
         let len = self.window.len() - 2 * width;
-        let firsts = [0, width - 1, width + 1, 2 * width];
+        let neighbour_starts = [0, width - 1, width + 1, 2 * width];
         // A step from another country costs more than any claim.
-        let walls: [Vec<u32>; 4] = firsts.map(|first| match countries {
+        let walls: [Vec<u32>; 4] = neighbour_starts.map(|first| match countries {
             Some(countries) => {
                 let pairs = countries[width..].iter().zip(&countries[first..][..len]);
                 pairs.map(|(own, other)| if own == other { 0 } else { UNCLAIMED }).collect()
@@ -107,8 +107,8 @@ impl Nodes {
             // The loops have no branch and no bounds check, so that they are vectorised.
             dispatch!(large _simd => {
                 let from = |first: usize| self.claims[first..].iter().copied();
-                let sides = from(firsts[0]).zip(from(firsts[1])).zip(from(firsts[2]).zip(from(firsts[3])));
-                let nodes = next[width..][..len].iter_mut().zip(from(width).zip(&steps[width..])).zip(sides);
+                let sides = from(neighbour_starts[0]).zip(from(neighbour_starts[1])).zip(from(neighbour_starts[2]).zip(from(neighbour_starts[3])));
+                let nodes = next[width..][..len].iter_mut().zip(from(width).zip(&step_costs[width..])).zip(sides);
                 if countries.is_none() {
                     for ((out, (own, &step)), ((south, west), (east, north))) in nodes {
                         *out = cheapest(own, south.min(west).min(east.min(north)), step);
@@ -135,16 +135,16 @@ impl Nodes {
 fn firm_claims(coarse: &Patch, layer: u32, finds_spurs: bool) -> Vec<u32> {
     let (labels, width) = (&coarse.labels[..], coarse.area.width);
     let len = labels.len() - 2 * (width + 1);
-    let firsts = [0, 1, 2, width, width + 2, 2 * width, 2 * width + 1, 2 * width + 2];
+    let neighbour_starts = [0, 1, 2, width, width + 2, 2 * width, 2 * width + 1, 2 * width + 2];
     let (mut is_inner, mut is_by_inner) = (vec![1_u16; labels.len()], vec![0_u16; labels.len()]);
     let mut claims = vec![0; labels.len()];
     dispatch!(large _simd => {
-        for first in firsts {
+        for first in neighbour_starts {
             let pairs = labels[width + 1..].iter().zip(&labels[first..][..len]);
             is_inner[width + 1..].iter_mut().zip(pairs).for_each(|(is_inner, (own, other))| *is_inner &= u16::from(own == other));
         }
         // An inner node has the owner of each of its neighbours.
-        for first in firsts {
+        for first in neighbour_starts {
             is_by_inner[width + 1..].iter_mut().zip(&is_inner[first..][..len]).for_each(|(is_by, is_inner)| *is_by |= is_inner);
         }
         for ((claim, &label), (&is_inner, &is_by_inner)) in claims.iter_mut().zip(labels).zip(is_inner.iter().zip(&is_by_inner)) {

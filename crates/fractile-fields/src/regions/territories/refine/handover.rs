@@ -72,12 +72,12 @@ impl Nodes {
     pub(super) fn trim(
         &mut self,
         band: &[u32],
-        steps: &[u32],
+        step_costs: &[u32],
         countries: Option<&[u16]>,
         is_capital: &dyn Fn(u16, [i64; 2]) -> bool,
     ) {
         let mut turns: [Vec<_>; 4] = Default::default();
-        for &index in band.iter().filter(|&&index| self.is_on_uneven_ground(index as usize, steps)) {
+        for &index in band.iter().filter(|&&index| self.is_on_uneven_ground(index as usize, step_costs)) {
             let (node, turn) = self.turn_of(index);
             turns[turn].push((index as usize, node));
         }
@@ -90,7 +90,7 @@ impl Nodes {
                 continue;
             }
             // The cost of a firm node was never read, so it counts as 0.
-            let weights = sides.map(|side| border_weight(steps[index] >> 16, steps[side] >> 16));
+            let weights = sides.map(|side| border_weight(step_costs[index] >> 16, step_costs[side] >> 16));
             // Giving the node to an owner removes the pieces of border between it and that owner's nodes.
             let saving = |label: u16| -> u32 {
                 owners

@@ -64,22 +64,22 @@ impl Cascade<'_> {
             return Patch::uniform(area, *owner);
         }
 
-        let mut nodes = Nodes::below(&coarse, layer, window, model.settings.cost.is_some());
+        let mut nodes = Nodes::from_parents(&coarse, layer, window, model.settings.cost.is_some());
         if let Some(outer) = &outer {
             nodes.vacate(&coarse.capitals, outer);
         }
         let countries = outer.as_ref().map(|outer| &outer.labels[..]);
         let mut band = nodes.band();
-        let mut steps = vec![0; window.len()];
+        let mut step_costs = vec![0; window.len()];
         for (&index, cost) in band.iter().zip(model.costs(layer, window, &band, self.time, self.context)) {
-            steps[index as usize] = cost << 16;
+            step_costs[index as usize] = cost << 16;
         }
-        nodes.keep_spurs_on_even_ground(&mut band, &mut steps);
-        nodes.spread(&steps, countries);
+        nodes.keep_spurs_on_even_ground(&mut band, &mut step_costs);
+        nodes.spread(&step_costs, countries);
         let arrivals = nodes.keep_capitals(&coarse, layer, if outer.is_none() { &newcomers } else { &[] });
         nodes.hand_over(&band, &arrivals, countries);
         if model.settings.cost.is_some() {
-            nodes.trim(&band, &steps, countries, &|label, node| {
+            nodes.trim(&band, &step_costs, countries, &|label, node| {
                 coarse.capitals[usize::from(label)].node(layer) == node
             });
         }
@@ -116,9 +116,10 @@ impl Nodes {
 
     /// Whether the costs around a node differ by more than chance explains. Firm nodes have no step, and do not count.
     #[inline(always)]
-    fn is_on_uneven_ground(&self, index: usize, steps: &[u32]) -> bool {
+    fn is_on_uneven_ground(&self, index: usize, step_costs: &[u32]) -> bool {
         let width = self.window.width;
-        let [south, middle, north] = [index - width, index, index + width].map(|at| &steps[at - 1..at + 2]);
+        let [south, middle, north] =
+            [index - width, index, index + width].map(|at| &step_costs[at - 1..at + 2]);
         let around = [south[0], south[1], south[2], middle[0], middle[2], north[0], north[1], north[2]];
         // Taking 1 away turns a firm node's 0 into the largest number, which keeps it out of the minimum without a branch.
         let least =
